@@ -1,0 +1,1 @@
+"""Staff, their roles, and the company that they quote for."""

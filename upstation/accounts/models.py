@@ -1,0 +1,111 @@
+from typing import Any, ClassVar
+
+from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
+from django.core.validators import MaxValueValidator, MinValueValidator, URLValidator
+from django.db import models
+
+DEFAULT_TERMS = (
+    "Prices are in US dollars and are confirmed on order. Lead times run from the accepted order. "
+    "Performance figures are predictions, not guarantees. "
+    "The customer provides the space, power and cooling on the facilities sheet."
+)
+
+
+class Role(models.TextChoices):
+    ENGINEER = "engineer", "Sales engineer"
+    ADMINISTRATOR = "administrator", "Administrator"
+
+
+class UserManager(BaseUserManager["User"]):
+    def create_user(self, email: str, password: str | None = None, **fields: Any) -> "User":
+        user = self.model(email=email.lower(), **fields)
+        user.set_password(password)
+        user.save()
+        return user
+
+    def create_superuser(self, email: str, password: str | None = None, **fields: Any) -> "User":
+        return self.create_user(email, password, role=Role.ADMINISTRATOR, **fields)
+
+
+class User(AbstractBaseUser):
+    """A member of staff. Customers have no account."""
+
+    email = models.EmailField("e-mail address", unique=True)
+    name = models.CharField(max_length=100, blank=True, help_text="Shown to customers and on proposals.")
+    role = models.CharField(max_length=20, choices=Role, default=Role.ENGINEER)
+    is_active = models.BooleanField("active", default=True)
+
+    objects: ClassVar[UserManager] = UserManager()
+
+    USERNAME_FIELD = "email"
+    EMAIL_FIELD = "email"
+
+    class Meta:
+        ordering = ["email"]
+
+    def __str__(self) -> str:
+        return self.name or self.email
+
+    def clean(self) -> None:
+        self.email = self.email.lower()
+
+    @property
+    def is_administrator(self) -> bool:
+        return self.is_active and self.role == Role.ADMINISTRATOR
+
+    # Django's admin asks these. The role is the only permission there is.
+
+    @property
+    def is_staff(self) -> bool:
+        return self.is_administrator
+
+    def has_perm(self, perm: str, obj: object = None) -> bool:
+        return self.is_administrator
+
+    def has_module_perms(self, app_label: str) -> bool:
+        return self.is_administrator
+
+
+class Company(models.Model):
+    """The seller, as pages and proposals name it. There is one row at most."""
+
+    name = models.CharField("company name", max_length=100, default="UpStation")
+    logo = models.BinaryField(default=b"", help_text="A PNG image, or empty.")
+    email = models.EmailField("contact e-mail", blank=True)
+    phone = models.CharField("contact phone", max_length=40, blank=True)
+    address = models.TextField(max_length=300, blank=True)
+    region = models.CharField(
+        max_length=100, default="United States", help_text="Where the catalog's prices apply."
+    )
+    meeting_url = models.URLField(
+        "meeting link",
+        blank=True,
+        validators=[URLValidator(schemes=["http", "https"])],
+        help_text="Where customers book a call.",
+    )
+    terms = models.TextField(
+        "default terms",
+        max_length=5000,
+        blank=True,
+        default=DEFAULT_TERMS,
+        help_text="An engineer can change them for one proposal.",
+    )
+    validity_days = models.PositiveSmallIntegerField(
+        "days a proposal is valid", default=30, validators=[MinValueValidator(1), MaxValueValidator(365)]
+    )
+
+    class Meta:
+        verbose_name_plural = "company"
+        constraints = [models.CheckConstraint(condition=models.Q(pk=1), name="one_company")]
+
+    def __str__(self) -> str:
+        return self.name
+
+    @classmethod
+    def current(cls) -> "Company":
+        """The saved settings, or the defaults. The logo is read only when it is asked for."""
+        return cls.objects.defer("logo").first() or cls(pk=1)
+
+    @property
+    def logo_png(self) -> bytes:
+        return bytes(self.logo)

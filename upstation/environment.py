@@ -1,0 +1,136 @@
+"""Reads the operator's settings. A bad one stops the start with its name."""
+
+import os
+import secrets
+import tempfile
+from pathlib import Path
+from typing import Any
+from urllib.parse import SplitResult, urlsplit
+
+import environ
+from django.core.exceptions import ImproperlyConfigured
+
+PACKAGE_DIR = Path(__file__).resolve().parent
+# A wheel carries templates/ and static/ inside the package; a clone has them beside it.
+IS_INSTALLED = (PACKAGE_DIR / "templates").is_dir()
+ASSETS_DIR = PACKAGE_DIR if IS_INSTALLED else PACKAGE_DIR.parent
+MIN_SECRET_LENGTH = 50
+PERIODS_S = {"second": 1, "minute": 60, "hour": 3600, "day": 86400}
+
+
+class BadSettingError(ImproperlyConfigured):
+    def __init__(self, name: str, problem: str) -> None:
+        super().__init__(f"{name} {problem}")
+
+
+def text(name: str, default: str = "") -> str:
+    return os.environ.get(name, "").strip() or default
+
+
+def flag(name: str) -> bool:
+    value = text(name, "false").lower()
+    if value not in {"1", "true", "yes", "on", "0", "false", "no", "off"}:
+        raise BadSettingError(name, f"must be true or false, not {value!r}.")
+    return value in {"1", "true", "yes", "on"}
+
+
+def whole_number(name: str, default: int, lowest: int, highest: int) -> int:
+    value = text(name, str(default))
+    if not (value.isdecimal() and len(value) < 12 and lowest <= int(value) <= highest):
+        raise BadSettingError(name, f"must be a whole number from {lowest} to {highest}, not {value!r}.")
+    return int(value)
+
+
+def rate(name: str, default: str) -> tuple[int, int]:
+    """A limit such as 100/hour, as (requests, seconds)."""
+    value = text(name, default)
+    count, _, period = value.partition("/")
+    if not (count.isdecimal() and len(count) < 10 and int(count) > 0 and period in PERIODS_S):
+        raise BadSettingError(name, f"must look like 100/hour (or second, minute, day), not {value!r}.")
+    return int(count), PERIODS_S[period]
+
+
+def public_url() -> SplitResult | None:
+    value = text("UPSTATION_URL").rstrip("/")
+    if not value:
+        return None
+    try:
+        url = urlsplit(value)
+        valid = url.scheme in {"http", "https"} and url.hostname and not url.path and url.port != 0
+    except ValueError:
+        valid = False
+    if not valid:
+        raise BadSettingError("UPSTATION_URL", f"must look like https://quotes.example.com, not {value!r}.")
+    return url
+
+
+def data_dir() -> Path:
+    if chosen := text("UPSTATION_DATA_DIR"):
+        return Path(chosen).expanduser().resolve()
+    if IS_INSTALLED:
+        return Path(text("XDG_DATA_HOME", "~/.local/share")).expanduser() / "upstation"
+    return ASSETS_DIR / "var"
+
+
+def sqlite_file() -> Path:
+    return data_dir() / "upstation.sqlite3"
+
+
+def secret_key() -> str:
+    """The operator's key, or else the data folder's, which is made on first use."""
+    if given := text("UPSTATION_SECRET_KEY"):
+        if len(given) < MIN_SECRET_LENGTH:
+            raise BadSettingError("UPSTATION_SECRET_KEY", f"needs at least {MIN_SECRET_LENGTH} characters.")
+        return given
+    path = data_dir() / "secret-key"
+    try:
+        if not path.exists():
+            _write_new_key(path)
+        return path.read_text().strip()
+    except OSError as error:
+        raise BadSettingError(
+            "UPSTATION_DATA_DIR", f"must be a folder that can be written: {error}."
+        ) from None
+
+
+def _write_new_key(path: Path) -> None:
+    path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+    with tempfile.NamedTemporaryFile("w", dir=path.parent, delete=False) as draft:
+        draft.write(secrets.token_urlsafe(MIN_SECRET_LENGTH))
+    # Renamed into place, so that a crash can't leave half a key.
+    Path(draft.name).replace(path)
+
+
+def database() -> dict[str, Any]:
+    url = text("DATABASE_URL")
+    if not url:
+        return {
+            "ENGINE": "django.db.backends.sqlite3",
+            "NAME": sqlite_file(),
+            "CONN_MAX_AGE": 600,
+            "OPTIONS": {
+                # A deferred transaction that turns into a write fails at once when another writer is
+                # ahead; an immediate one waits its turn.
+                "transaction_mode": "IMMEDIATE",
+                "timeout": 20,
+                "init_command": "PRAGMA journal_mode=WAL; PRAGMA secure_delete=ON",
+            },
+        }
+    problem = "must look like postgres://user:password@host/name. Leave it unset for SQLite."
+    if not url.startswith(("postgres://", "postgresql://")):
+        raise BadSettingError("DATABASE_URL", problem)
+    try:
+        return {**environ.Env.db_url_config(url), "CONN_MAX_AGE": 600, "CONN_HEALTH_CHECKS": True}
+    except ValueError:
+        raise BadSettingError("DATABASE_URL", problem) from None
+
+
+def mail() -> dict[str, Any]:
+    url = text("UPSTATION_EMAIL_URL", "consolemail://")
+    problem = "must look like smtp+tls://user:password@host:587 (or smtp://, smtp+ssl://)."
+    if not url.startswith(("smtp://", "smtp+tls://", "smtp+ssl://", "consolemail://")):
+        raise BadSettingError("UPSTATION_EMAIL_URL", problem)
+    try:
+        return dict(environ.Env.email_url_config(url))
+    except ValueError:
+        raise BadSettingError("UPSTATION_EMAIL_URL", problem) from None

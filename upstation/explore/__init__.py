@@ -1,0 +1,1 @@
+"""Public pages about the performance prediction."""

@@ -1,0 +1,1 @@
+"""Customers' work: the wizard, the workspace and proposals."""

@@ -1,0 +1,139 @@
+"""Django's settings. Everything that an operator may change comes from the environment: docs/operating.md."""
+
+from csp.constants import NONE, SELF
+
+from upstation import environment
+
+DATA_DIR = environment.data_dir()
+SECRET_KEY = environment.secret_key()
+DEBUG = environment.flag("UPSTATION_DEBUG")
+
+INSTALLED_APPS = [
+    "upstation.core",
+    "upstation.accounts",
+    "upstation.catalog",
+    "upstation.projects",
+    "upstation.explore",
+    "upstation.api",
+    "allauth",
+    "allauth.account",
+    "django_htmx",
+    "template_partials",
+    "django.contrib.admin",
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.humanize",
+    "django.contrib.messages",
+    "django.contrib.sessions",
+    "django.contrib.staticfiles",
+    "django.forms",
+]
+
+MIDDLEWARE = [
+    "django.middleware.security.SecurityMiddleware",
+    "whitenoise.middleware.WhiteNoiseMiddleware",
+    "csp.middleware.CSPMiddleware",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.common.CommonMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django.contrib.messages.middleware.MessageMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "django_htmx.middleware.HtmxMiddleware",
+    "allauth.account.middleware.AccountMiddleware",
+]
+
+ROOT_URLCONF = "upstation.urls"
+WSGI_APPLICATION = "upstation.wsgi.application"
+
+DATABASES = {"default": environment.database()}
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+
+# Pages
+
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        "DIRS": [environment.ASSETS_DIR / "templates"],
+        "APP_DIRS": True,
+        "OPTIONS": {
+            "builtins": ["template_partials.templatetags.partials"],
+            "context_processors": [
+                "django.template.context_processors.request",
+                "django.contrib.auth.context_processors.auth",
+                "django.contrib.messages.context_processors.messages",
+                "upstation.accounts.context.company",
+            ],
+        },
+    }
+]
+FORM_RENDERER = "upstation.core.forms.SiteRenderer"
+
+STATIC_URL = "/static/"
+STATICFILES_DIRS = [environment.ASSETS_DIR / "static"]
+# Files are served from where they are installed, so there is no collecting step to forget.
+WHITENOISE_USE_FINDERS = True
+WHITENOISE_MAX_AGE = 0 if DEBUG else 600
+
+LANGUAGE_CODE = "en-us"
+USE_I18N = False
+TIME_ZONE = "UTC"
+
+# Address and transport
+
+_url = environment.public_url()
+_https = _url is not None and _url.scheme == "https"
+PUBLIC_URL = _url.geturl() if _url else ""
+ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *([str(_url.hostname)] if _url else [])]
+CSRF_TRUSTED_ORIGINS = [PUBLIC_URL] if _url else []
+TRUSTED_PROXIES = environment.whole_number("UPSTATION_TRUSTED_PROXIES", 0, 0, 10)
+SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = _https
+# Private links stay out of other sites' logs. "no-referrer" would break the CSRF check.
+SECURE_REFERRER_POLICY = "same-origin"
+CONTENT_SECURITY_POLICY = {
+    "DIRECTIVES": {
+        "default-src": [SELF],
+        "img-src": [SELF, "data:"],
+        "object-src": [NONE],
+        "base-uri": [NONE],
+        "form-action": [SELF],
+        "frame-ancestors": [NONE],
+    }
+}
+
+# Limits, for each client address
+
+RATE_LIMITS = {
+    "projects": environment.rate("UPSTATION_LIMIT_PROJECTS", "600/hour"),
+    "quotes": environment.rate("UPSTATION_LIMIT_QUOTES", "60/hour"),
+    "pdfs": environment.rate("UPSTATION_LIMIT_PDFS", "600/hour"),
+    "api": environment.rate("UPSTATION_LIMIT_API", "10000/hour"),
+}
+
+DRAFT_EXPIRY_DAYS = environment.whole_number("UPSTATION_DRAFT_DAYS", 90, 1, 3650)
+
+# Staff
+
+AUTH_USER_MODEL = "accounts.User"
+AUTHENTICATION_BACKENDS = ["allauth.account.auth_backends.AuthenticationBackend"]
+LOGIN_URL = "account_login"
+LOGIN_REDIRECT_URL = "home"
+ACCOUNT_LOGIN_METHODS = {"email"}
+ACCOUNT_SIGNUP_FIELDS = ["email*", "password1*"]
+ACCOUNT_USER_MODEL_USERNAME_FIELD = None
+ACCOUNT_EMAIL_VERIFICATION = "none"
+
+# Mail
+
+_mail = environment.mail()
+EMAIL_BACKEND = _mail["EMAIL_BACKEND"]
+EMAIL_HOST = _mail["EMAIL_HOST"]
+EMAIL_PORT = _mail["EMAIL_PORT"] or 25
+EMAIL_HOST_USER = _mail["EMAIL_HOST_USER"]
+EMAIL_HOST_PASSWORD = _mail["EMAIL_HOST_PASSWORD"]
+EMAIL_USE_TLS = _mail.get("EMAIL_USE_TLS", False)
+EMAIL_USE_SSL = _mail.get("EMAIL_USE_SSL", False)
+EMAIL_TIMEOUT = 10
+DEFAULT_FROM_EMAIL = environment.text(
+    "UPSTATION_EMAIL_FROM", f"upstation@{_url.hostname if _url else 'localhost'}"
+)
