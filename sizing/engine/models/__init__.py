@@ -1,0 +1,1 @@
+"""Models: their shape, what they weigh, and how one is read from a config.json."""

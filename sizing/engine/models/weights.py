@@ -1,0 +1,46 @@
+"""What a model's weights really take, part by part."""
+
+from typing import NamedTuple
+
+from sizing.engine.models.shape import AiModel
+from sizing.engine.values import Precision
+
+# Facts of the formats. FP4 (NVFP4) has an 8-bit scale for 16 weights; INT4 (AWQ, GPTQ) has a
+# 16-bit scale and a 4-bit zero for 128.
+STORED_BITS: dict[Precision, float] = {
+    "fp32": 32,
+    "bf16": 16,
+    "fp16": 16,
+    "fp8": 8,
+    "int8": 8,
+    "fp4": 4 + 8 / 16,
+    "int4": 4 + 20 / 128,
+}
+
+
+class Weights(NamedTuple):
+    dense_gb: float
+    experts_gb: float
+    embeddings_gb: float
+    vision_gb: float
+
+    @property
+    def total_gb(self) -> float:
+        return self.dense_gb + self.experts_gb + self.embeddings_gb + self.vision_gb
+
+
+def weigh(model: AiModel, precision: Precision) -> Weights:
+    """Quantising leaves the embeddings and the vision tower at 16 bits."""
+    dense_bits = expert_bits = STORED_BITS[precision]
+    plain_bits = max(16, dense_bits)
+    if precision == model.native_precision:
+        dense_bits = model.native_dense_bits or dense_bits
+        expert_bits = model.native_expert_bits or expert_bits
+    experts_b, embeddings_b = model.expert_params_b, model.embedding_params_b
+    dense_b = max(0.0, model.params_b - model.vision_params_b - experts_b - embeddings_b)
+    return Weights(
+        dense_gb=dense_b * dense_bits / 8,
+        experts_gb=experts_b * expert_bits / 8,
+        embeddings_gb=embeddings_b * plain_bits / 8,
+        vision_gb=model.vision_params_b * plain_bits / 8,
+    )

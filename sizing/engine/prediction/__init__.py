@@ -1,0 +1,1 @@
+"""Memory and speed of given hardware, from forms fitted to measurements."""

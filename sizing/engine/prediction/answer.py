@@ -1,0 +1,59 @@
+"""The answer about given hardware. Figures are best estimates, with no safety margin."""
+
+from typing import Annotated
+
+from pydantic import AfterValidator, Field
+
+from sizing.engine.design.notes import Assumption
+from sizing.engine.values import Frozen, Precision
+
+# Six figures keep exact sizes checkable, and drop the noise of floating point.
+Figure = Annotated[float, AfterValidator(lambda value: float(f"{value:.6g}"))]
+Range = tuple[Figure, Figure]
+_RANGE = "Holds the middle 80% of measured runs"
+
+
+class GpuMemory(Frozen):
+    """What fills each GPU of a replica."""
+
+    weights_gb: Figure
+    overhead_gb: Figure = Field(description="The engine's own, and the share that it leaves unused")
+    kv_gb: Figure
+    capacity_gb: Figure
+
+
+class Prediction(Frozen):
+    """Fields that do not apply are null, as are the speeds of a model whose weights do not load."""
+
+    fits: bool
+    model: str = Field(description="The model's name")
+    precision: Precision
+    params_b: Figure
+    active_params_b: Figure
+
+    weights_gb: Figure | None = None
+    kv_gb_per_request: Figure | None = Field(None, description="Whole model, input plus output tokens")
+    state_gb_per_request: Figure | None = Field(
+        None, description="Of linear or Mamba layers, beside the cache"
+    )
+    max_requests: int | None = Field(None, description="That KV memory holds")
+    concurrent_requests: int | None = Field(None, description="The load that the speeds are for")
+    ttft_ms: Figure | None = None
+    itl_ms: Figure | None = None
+    output_tokens_per_s: Figure | None = Field(None, description="The replica's")
+    requests_per_s: Figure | None = None
+    ttft_range_ms: Range | None = Field(None, description=_RANGE)
+    itl_range_ms: Range | None = Field(None, description=_RANGE)
+    output_range_tokens_per_s: Range | None = Field(None, description=_RANGE)
+    gpu_memory: GpuMemory | None = None
+
+    tokens_per_s_per_gpu: Figure | None = None
+    speed_range_tokens_per_s_per_gpu: Range | None = Field(None, description=_RANGE)
+    memory_gb_per_gpu: Figure | None = None
+    days: Figure | None = Field(None, description="For `tokens_b`, with the stops of a whole run")
+
+    warnings: tuple[str, ...] = Field(
+        (), description="Why it does not fit, and what was assumed of the model"
+    )
+    unmeasured: tuple[str, ...] = Field((), description="How this lies outside what was measured")
+    assumptions: tuple[Assumption, ...] = Field((), description="Each default taken")

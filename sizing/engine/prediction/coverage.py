@@ -1,0 +1,64 @@
+"""Says, in plain sentences, where a prediction lies outside what was measured."""
+
+from sizing.engine.catalog.parts import Gpu
+from sizing.engine.models.shape import AiModel
+from sizing.engine.prediction.constants import GpuRuns, Measured
+
+_FEW_RUNS = 20
+
+
+def serving_gaps(
+    model: AiModel,
+    gpu: Gpu,
+    measured: Measured,
+    *,
+    width: int,
+    stages: int,
+    input_tokens: float,
+    batch: float,
+) -> list[str]:
+    gaps = _gpu_gaps(model, gpu, measured)
+    if stages > 1:
+        gaps.append("No measured replica spans more than one server.")
+    if width > 1 and gpu.interconnect == "pcie":
+        gaps.append("Few measured runs split a model across PCIe cards.")
+    if input_tokens > measured.input_tokens:
+        gaps.append(f"Latency was measured only for inputs up to {measured.input_tokens:,} tokens.")
+    if batch > measured.concurrent_requests:
+        most = measured.concurrent_requests
+        gaps.append(f"Latency was measured only up to {most:,} requests at once on a replica.")
+    if model.linear_layers:
+        gaps.append("No model with linear-attention or Mamba layers was measured serving.")
+    if model.attended_tokens or model.extra_cache_values:
+        gaps.append("No model with sparse or compressed attention was measured serving.")
+    return gaps
+
+
+def training_gaps(gpu: Gpu, measured: Measured, sequence_tokens: int) -> list[str]:
+    gaps = []
+    runs = _runs(gpu, measured).training
+    if not runs:
+        gaps.append(f"No training was measured on the {gpu.name}: its data sheet sets the speed.")
+    if sequence_tokens > measured.sequence_tokens:
+        most = measured.sequence_tokens
+        gaps.append(f"Training was measured only for sequences up to {most:,} tokens.")
+    return gaps
+
+
+def _gpu_gaps(model: AiModel, gpu: Gpu, measured: Measured) -> list[str]:
+    runs = _runs(gpu, measured)
+    if not runs.dense + runs.mixture:
+        return [f"No serving was measured on the {gpu.name}: its data sheet sets the speed."]
+    alike, kind = (runs.mixture, "mixture of experts") if model.experts else (runs.dense, "dense model")
+    if not alike:
+        return [f"No latency of a {kind} was measured on the {gpu.name}."]
+    if alike < _FEW_RUNS:
+        return [f"Few runs measure the latency of a {kind} on the {gpu.name}."]
+    return []
+
+
+def _runs(gpu: Gpu, measured: Measured) -> GpuRuns:
+    for runs in measured.gpus:
+        if runs.sku == gpu.sku:
+            return runs
+    return GpuRuns(sku=gpu.sku, dense=0, mixture=0, training=0)

@@ -1,0 +1,25 @@
+"""What a GPU's data sheet means for a given precision."""
+
+from sizing.engine.catalog.parts import Gpu
+from sizing.engine.prediction.constants import MemoryConstants
+from sizing.engine.values import Precision
+
+GB_PER_GIB = 2**30 / 1e9
+
+
+def capacity_gb(gpu: Gpu, constants: MemoryConstants) -> float:
+    """The memory that software sees, in decimal GB. Labels mix GB and GiB."""
+    return float(gpu.visible_memory_gib or gpu.memory_gb * constants.visible_share) * GB_PER_GIB
+
+
+def arithmetic(gpu: Gpu, precision: Precision) -> tuple[Precision, float]:
+    """The precision that the card computes in, and its dense peak there in TFLOPS.
+
+    Weights in a format that the card has no hardware for are unpacked to 16 bits, as INT4 always
+    is: they save memory and bandwidth, but no arithmetic. FP32 runs as TF32, at half the rate.
+    """
+    if precision == "fp4" and gpu.fp4_tflops:
+        return "fp4", float(gpu.fp4_tflops)
+    if precision in ("fp8", "int8") and gpu.fp8_tflops:
+        return "fp8", float(gpu.fp8_tflops)
+    return "bf16", float(gpu.bf16_tflops) / (2 if precision == "fp32" else 1)

@@ -1,0 +1,30 @@
+"""What fills each GPU of a serving replica."""
+
+from typing import NamedTuple
+
+from sizing.engine.catalog.parts import Gpu
+from sizing.engine.models.shape import AiModel
+from sizing.engine.prediction.constants import MemoryConstants
+
+# Engines profile a smaller batch, and so reserve less, on cards below this size.
+_FULL_RESERVE_FROM_GB = 80
+
+
+class MemoryUse(NamedTuple):
+    """One GPU, in decimal GB. The overhead includes the share that the engine leaves unused."""
+
+    weights_gb: float
+    overhead_gb: float
+    kv_gb: float
+    capacity_gb: float
+
+
+def engine_overhead_gb(model: AiModel, gpu: Gpu, gpus: int, constants: MemoryConstants) -> float:
+    """Working space for logits and activations, the CUDA context, and NCCL's buffers."""
+    working_gb = (
+        constants.gb_per_100k_vocab * model.vocab / 1e5
+        + constants.gb_per_10k_hidden * model.hidden_size / 1e4
+    )
+    batch_share = min(1.0, float(gpu.memory_gb) / _FULL_RESERVE_FROM_GB)
+    collective_gb = constants.multi_gpu_gb if gpus > 1 else 0.0
+    return constants.base_gb + working_gb * batch_share + collective_gb
