@@ -7,8 +7,8 @@ from pydantic import AfterValidator, Field
 from sizing.engine.design.notes import Assumption
 from sizing.engine.values import Frozen, Precision
 
-# Six figures keep exact sizes checkable, and drop the noise of floating point.
-Figure = Annotated[float, AfterValidator(lambda value: float(f"{value:.6g}"))]
+# Ten figures keep exact sizes checkable, and drop the noise of floating point.
+Figure = Annotated[float, AfterValidator(lambda value: float(f"{value:.10g}"))]
 Range = tuple[Figure, Figure]
 _RANGE = "Holds the middle 80% of measured runs"
 

@@ -34,11 +34,13 @@ def serving_gaps(
     return gaps
 
 
-def training_gaps(gpu: Gpu, measured: Measured, sequence_tokens: int) -> list[str]:
+def training_gaps(gpu: Gpu, measured: Measured, sequence_tokens: int, gpus: int) -> list[str]:
     gaps = []
     runs = _runs(gpu, measured).training
     if not runs:
         gaps.append(f"No training was measured on the {gpu.name}: its data sheet sets the speed.")
+    if gpus > 1 and gpu.interconnect == "pcie":
+        gaps.append("Training across PCIe cards was measured only for small models in one machine.")
     if sequence_tokens > measured.sequence_tokens:
         most = measured.sequence_tokens
         gaps.append(f"Training was measured only for sequences up to {most:,} tokens.")

@@ -14,6 +14,7 @@ from sizing.engine.prediction.speed import Speed
 from sizing.engine.values import KvPrecision, Precision, Software
 
 WIDTHS = (1, 2, 4, 8)
+_ENGINE_BATCH = 2048  # the most requests that engines run at once
 
 
 class Point(NamedTuple):
@@ -69,6 +70,7 @@ class Replica:
         self._request_gb = self._reserved_gb(tokens)
         self.loads = self._empty.weights_gb < self._empty.capacity_gb
         self.max_requests = max(0, int(self._pool_gb / self._request_gb))
+        self.fullest_batch = max(1, min(self.max_requests, _ENGINE_BATCH * pipeline_stages))
 
         self._speed = Speed(
             model,

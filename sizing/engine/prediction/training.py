@@ -62,5 +62,5 @@ class Job:
     def fits(self, gpus: int, sequence_shards: int = 1) -> bool:
         return self.planned_memory_gb(gpus, sequence_shards) <= self.capacity_gb
 
-    def unmeasured(self) -> list[str]:
-        return training_gaps(self._gpu, self._constants.measured, self._sequence_tokens)
+    def unmeasured(self, gpus: int = 1) -> list[str]:
+        return training_gaps(self._gpu, self._constants.measured, self._sequence_tokens, gpus)
