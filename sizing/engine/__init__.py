@@ -1,0 +1,1 @@
+"""Plain Python with no Django, clock or file: see `sizing.engine.size.size`."""

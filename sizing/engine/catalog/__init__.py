@@ -1,0 +1,1 @@
+"""What is for sale and the planning conventions, as one immutable snapshot."""

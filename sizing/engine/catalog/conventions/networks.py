@@ -1,0 +1,62 @@
+from sizing.engine.catalog.conventions.field import convention
+from sizing.engine.values import Frozen
+
+
+class NetworkConventions(Frozen):
+    peer_ports: int = convention(
+        2, 1, 4, "ports", "MLAG peer link", "Ports that each leaf keeps for its partner"
+    )
+    customer_ports: int = convention(
+        2, 2, 4, "ports", "Customer uplink", "Front-end ports left free for the customer's network"
+    )
+    frontend_oversubscription: float = convention(
+        3, 1, 8, "to 1", "Front-end oversubscription", "Host bandwidth over uplink bandwidth on a leaf"
+    )
+    storage_oversubscription: float = convention(
+        4 / 3, 1, 3, "to 1", "Storage oversubscription", "The same, on leaves that have storage nodes"
+    )
+    storage_network_node_gb_s: float = convention(
+        40,
+        1,
+        1000,
+        "GB/s",
+        "Storage network, by node",
+        "Demand a GPU node from which storage gets its own network",
+    )
+    storage_network_total_gb_s: float = convention(
+        300,
+        10,
+        100_000,
+        "GB/s",
+        "Storage network, in all",
+        "Total demand from which storage gets its own network",
+    )
+    storage_nic_gbps: int = convention(
+        200,
+        25,
+        1600,
+        "Gb/s",
+        "Storage NIC speed",
+        "Each of the two ports added to a GPU node for a storage network",
+    )
+    in_rack_m: float = convention(2, 0.5, 5, "m", "Link inside a rack", "Planned cable length")
+    host_to_leaf_m: float = convention(20, 3, 50, "m", "Host to leaf", "Planned cable length between racks")
+    leaf_to_spine_m: float = convention(
+        30, 3, 50, "m", "Leaf to spine", "Planned cable length, also from spine to super-spine"
+    )
+    oob_uplink_m: float = convention(
+        30,
+        3,
+        100,
+        "m",
+        "Out-of-band uplink",
+        "Planned cable length from a rack to the next out-of-band switch",
+    )
+    copper_fraction: float = convention(
+        0.25,
+        0,
+        1,
+        "fraction",
+        "Likely copper",
+        "Fabric links that usually prove short enough for copper, noted outside the total",
+    )

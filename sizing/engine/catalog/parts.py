@@ -1,0 +1,206 @@
+"""Every kind of part. Fields are flat, so that each is one form field and one spreadsheet column."""
+
+from datetime import date
+from typing import Annotated, Literal, Self
+
+from pydantic import Field, model_validator
+
+from sizing.engine.values import Flag, Frozen, Money, Name, Note, real, refuse, whole
+
+Sku = Annotated[str, Field(pattern=r"^[A-Za-z0-9][A-Za-z0-9._+-]*$", max_length=64)]
+Gbps = Annotated[int, whole(1, 12_800)]
+Count = Annotated[int, whole(1, 4096)]
+CountOrNone = Annotated[int, whole(0, 4096)]
+Figure = Annotated[float, real(0.01, 1_000_000)]
+Watts = Annotated[float, real(0, 100_000)]
+Height = Annotated[int, whole(1, 40)]
+DimmType = Literal["rdimm", "udimm"]
+Fibre = Literal["multimode", "single-mode"]
+
+
+class Part(Frozen):
+    sku: Sku = Field(title="SKU")
+    name: Name
+    price: Money | None = Field(None, title="List price (USD)")
+    price_date: date | None = None
+    lead_time_weeks: Annotated[int, whole(0, 260)] | None = Field(None, title="Lead time (weeks)")
+    estimated: tuple[Name, ...] = Field(
+        (), max_length=64, description="The fields that are estimates and not a vendor's figures"
+    )
+    retired: Flag = False
+    notes: Note = ""
+
+
+class PricedPart(Part):
+    price: Money = Field(title="List price (USD)")
+
+
+class Gpu(Part):
+    """A card. Servers are priced with theirs; only a desk-side box buys cards one by one."""
+
+    kind: Literal["gpu"] = "gpu"
+    interconnect: Literal["nvlink", "pcie"]
+    memory_gb: Figure = Field(title="Memory (GB, as labelled)")
+    visible_memory_gib: Figure | None = Field(None, title="Memory that software sees (GiB)")
+    memory_bandwidth_gb_s: Figure = Field(title="Memory bandwidth (GB/s)")
+    bf16_tflops: Figure = Field(title="Dense BF16 (TFLOPS)")
+    fp8_tflops: Figure | None = Field(None, title="Dense FP8 (TFLOPS)")
+    fp4_tflops: Figure | None = Field(None, title="Dense FP4 (TFLOPS)")
+    link_gb_s: Figure = Field(title="Link to other GPUs (GB/s each way)")
+    tdp_w: Figure = Field(title="Power (W)")
+    slot_width: Count | None = Field(None, title="Width (slots)")
+    fp64: Flag = Field(False, title="Fast at double precision")
+    consumer: Flag = Field(False, title="Consumer card", description="Its driver licence limits its use")
+    workstation: Flag = Field(False, title="Offered in desk-side boxes")
+    for_sale: Flag = Field(True, description="Off for cards kept only to check predictions against")
+    cloud_on_demand_usd_h: Money | None = Field(None, title="Cloud, on demand (USD a GPU-hour)")
+    cloud_long_term_usd_h: Money | None = Field(None, title="Cloud, long term (USD a GPU-hour)")
+    cloud_price_date: date | None = None
+
+
+class Racked(PricedPart):
+    height_ru: Height = Field(title="Height (U)")
+    weight_kg: Figure = Field(title="Weight (kg)")
+
+
+class Host(Racked):
+    """A server with two front-end ports, one for each leaf of a pair."""
+
+    provisioned_kw: Figure = Field(title="Power to provision (kW)")
+    typical_kw: Figure = Field(title="Typical power (kW)")
+    cpu_cores: Count = Field(title="CPU cores")
+    ram_gb: Annotated[int, whole(1, 1_000_000)] = Field(title="RAM (GB)")
+    port_gbps: Gbps = Field(title="Front-end port speed (Gb/s)")
+
+
+class GpuServer(Host):
+    kind: Literal["gpu_server"] = "gpu_server"
+    gpu: Sku = Field(title="GPU SKU")
+    gpu_count: Annotated[int, whole(8, 8)] = Field(8, title="GPUs", description="Every server holds eight")
+    fabric_port_gbps: Gbps | None = Field(
+        None, title="Fabric port speed (Gb/s)", description="One port a GPU; empty on PCIe servers"
+    )
+    cpu_model: Name = Field(title="CPU model")
+    cpu_count: Count = Field(title="CPUs")
+    dimm_slots: Annotated[int, whole(2, 256)] = Field(title="DIMM slots")
+    nvme_bays: Count = Field(title="NVMe bays")
+    nvme_count: Count = Field(title="NVMe drives fitted")
+    nvme_drive_tb: Figure = Field(title="NVMe drive size (TB)")
+    psu_count: Count = Field(title="Power supplies")
+    psu_w: Figure = Field(title="Power supply rating (W)")
+    only_when_pinned: Flag = Field(False, description="Listed as an alternative, never recommended unasked")
+
+    @property
+    def is_hgx(self) -> bool:
+        return self.fabric_port_gbps is not None
+
+
+class ManagementNode(Host):
+    kind: Literal["management_node"] = "management_node"
+
+
+class StorageNode(Host):
+    """Priced without its data drives."""
+
+    kind: Literal["storage_node"] = "storage_node"
+    media: Literal["nvme", "hdd"]
+    drive_count: Annotated[int, whole(3, 512)] = Field(title="Drive bays")
+    db_nvme_count: CountOrNone = Field(0, title="NVMe DB/WAL drives included")
+    read_ec_gb_s: Figure = Field(title="Read, erasure coded (GB/s)")
+    write_ec_gb_s: Figure = Field(title="Write, erasure coded (GB/s)")
+    read_replica3_gb_s: Figure = Field(title="Read, three copies (GB/s)")
+    write_replica3_gb_s: Figure = Field(title="Write, three copies (GB/s)")
+
+
+class Dimm(PricedPart):
+    kind: Literal["dimm"] = "dimm"
+    dimm_type: DimmType = Field(title="DIMM type")
+    capacity_gb: Count = Field(title="Capacity (GB)")
+
+
+class Drive(PricedPart):
+    kind: Literal["drive"] = "drive"
+    media: Literal["nvme", "hdd", "m2"]
+    capacity_tb: Figure = Field(title="Capacity (TB)")
+
+
+class Nic(PricedPart):
+    kind: Literal["nic"] = "nic"
+    ports: Count
+    port_gbps: Gbps = Field(title="Port speed (Gb/s)")
+    power_w: Watts = Field(title="Power (W)")
+
+
+class Switch(Racked):
+    kind: Literal["switch"] = "switch"
+    ports: Annotated[int, whole(16, 1024)] = Field(multiple_of=4)
+    port_gbps: Gbps = Field(title="Port speed (Gb/s)")
+    cage: Name
+    uplink_ports: CountOrNone = Field(0, title="Separate uplink ports")
+    uplink_gbps: Gbps | None = Field(None, title="Uplink speed (Gb/s)")
+    power_w: Figure = Field(title="Power with optics (W)")
+
+    @model_validator(mode="after")
+    def _uplinks_have_a_speed(self) -> Self:
+        if self.uplink_ports and not self.uplink_gbps:
+            raise refuse("uplink_gbps", "A switch with separate uplink ports needs their speed")
+        return self
+
+
+class Optic(PricedPart):
+    kind: Literal["optic"] = "optic"
+    speed_gbps: Gbps = Field(title="Speed (Gb/s)")
+    cage: Name
+    side: Literal["any", "switch", "server"] = Field("any", title="Fits")
+    fibre: Fibre
+    connector: Literal["mpo", "lc"]
+    fibres: Annotated[int, whole(1, 4)] = Field(1, title="Cables a link", description="2 for a twin port")
+    lanes: Count = Field(description="Optical lanes; both ends of a link must have the same")
+    reach_m: Figure = Field(title="Reach (m)")
+    power_w: Watts = Field(title="Power (W)")
+
+
+class Cable(PricedPart):
+    kind: Literal["cable"] = "cable"
+    medium: Literal["dac", "aec", "aoc", "cat6", "multimode", "single-mode"]
+    length_m: Figure = Field(title="Length (m)")
+    speed_gbps: Gbps | None = Field(None, title="Speed (Gb/s)", description="Empty for plain fibre")
+    connector: Literal["mpo", "lc"] | None = Field(None, description="For plain fibre")
+    fanout: Annotated[int, whole(1, 16)] = Field(1, description="Ends on the far side: over 1 on a breakout")
+
+
+class Rack(PricedPart):
+    kind: Literal["rack"] = "rack"
+    height_ru: Annotated[int, whole(12, 60)] = Field(title="Height (U)")
+    width_mm: Figure = Field(title="Width (mm)")
+    depth_mm: Figure = Field(title="Depth (mm)")
+    weight_kg: Figure = Field(title="Weight, empty (kg)")
+    static_load_kg: Figure = Field(title="Load it carries (kg)")
+
+
+class Circuit(Part):
+    kind: Literal["circuit"] = "circuit"
+    volts: Count
+    phases: Annotated[int, whole(1, 3)]
+    breaker_a: Count = Field(title="Breaker (A)")
+    usable_kw: Figure = Field(title="Continuous load (kW)")
+    plug: Name
+
+
+class Pdu(PricedPart):
+    kind: Literal["pdu"] = "pdu"
+    circuit: Sku = Field(title="Circuit SKU")
+    rated_kw: Figure = Field(title="Rating (kW)")
+    c13_outlets: CountOrNone = Field(title="C13 outlets")
+    c19_outlets: CountOrNone = Field(title="C19 outlets")
+
+
+class Whip(PricedPart):
+    kind: Literal["whip"] = "whip"
+    circuit: Sku = Field(title="Circuit SKU")
+    length_m: Figure = Field(title="Length (m)")
+
+
+class RearDoor(PricedPart):
+    kind: Literal["rear_door"] = "rear_door"
+    capacity_kw: Figure = Field(title="Heat it removes (kW)")

@@ -1,0 +1,101 @@
+"""The catalog as the engine reads it. Its JSON is `/catalog.json`."""
+
+from collections import Counter, defaultdict
+from datetime import date
+from functools import cached_property
+from typing import Annotated, Literal, Self, TypeVar, cast, get_args
+
+from pydantic import Field, model_validator
+
+from sizing.engine.catalog import parts as p
+from sizing.engine.catalog.box_parts import BoxPart
+from sizing.engine.catalog.conventions import Conventions
+from sizing.engine.models.shape import AiModel
+from sizing.engine.prediction.constants import PredictionConstants
+from sizing.engine.values import Flag, Frozen, refuse
+
+_Kinds = (
+    p.Gpu
+    | p.GpuServer
+    | p.ManagementNode
+    | p.StorageNode
+    | p.Dimm
+    | p.Drive
+    | p.Nic
+    | p.Switch
+    | p.Optic
+    | p.Cable
+    | p.Rack
+    | p.Circuit
+    | p.Pdu
+    | p.Whip
+    | p.RearDoor
+    | BoxPart
+)
+AnyPart = Annotated[_Kinds, Field(discriminator="kind")]
+PART_KINDS: dict[str, type[p.Part]] = {cls.model_fields["kind"].default: cls for cls in get_args(_Kinds)}
+
+Kind = TypeVar("Kind", bound=p.Part)
+
+
+class CatalogGapError(Exception):
+    """The catalog lacks a part that a design needs. `size` turns this into a finding."""
+
+
+class Catalog(Frozen):
+    """Lookups are cached on the instance: build a changed catalog anew, never with `model_copy`."""
+
+    format: Literal[1] = 1
+    price_date: date
+    planning_prices: Flag = Field(True, description="Prices are planning estimates, not a vendor's offer")
+    parts: tuple[AnyPart, ...]
+    ai_models: tuple[AiModel, ...]
+    sizing: Conventions = Conventions()
+    prediction: PredictionConstants
+
+    @model_validator(mode="after")
+    def _skus_are_unique(self) -> Self:
+        for sku, uses in Counter(part.sku for part in self.parts).items():
+            if uses > 1:
+                raise refuse("parts", f"The SKU {sku} is used {uses} times")
+        return self
+
+    @cached_property
+    def by_sku(self) -> dict[str, AnyPart]:
+        return {part.sku: part for part in self.parts}
+
+    @cached_property
+    def gpus(self) -> dict[str, p.Gpu]:
+        """Every GPU, those retired or kept for validation included."""
+        return {part.sku: part for part in self.parts if isinstance(part, p.Gpu)}
+
+    @cached_property
+    def models(self) -> dict[str, AiModel]:
+        return {model.slug: model for model in self.ai_models}
+
+    @cached_property
+    def platforms(self) -> dict[str, p.GpuServer]:
+        """The cheapest server for each GPU on sale, by the GPU's SKU."""
+        on_sale = {gpu.sku for gpu in self.on_sale(p.Gpu) if gpu.for_sale}
+        servers: dict[str, p.GpuServer] = {}
+        for server in self.on_sale(p.GpuServer):
+            if server.gpu in on_sale:
+                servers.setdefault(server.gpu, server)
+        return servers
+
+    @cached_property
+    def memo(self) -> dict[object, object]:
+        """Room for answers that depend on this catalog alone, such as the cheapest cable for a link."""
+        return {}
+
+    @cached_property
+    def _on_sale(self) -> dict[type[p.Part], list[p.Part]]:
+        kinds = defaultdict(list)
+        for part in sorted(self.parts, key=lambda part: (part.price or 0, part.sku)):
+            if not part.retired:
+                kinds[cast(type[p.Part], type(part))].append(cast(p.Part, part))
+        return dict(kinds)
+
+    def on_sale(self, kind: type[Kind]) -> list[Kind]:
+        """The parts of one kind that are not retired, cheapest first."""
+        return cast(list[Kind], self._on_sale.get(kind, []))

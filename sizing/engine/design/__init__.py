@@ -1,0 +1,1 @@
+"""What a sizing returns. `Design`, in `result`, holds the rest."""

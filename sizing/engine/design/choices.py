@@ -1,0 +1,60 @@
+"""What else the buyer could do, now and later."""
+
+from decimal import Decimal
+
+from pydantic import Field
+
+from sizing.engine.design.bill import Bill
+from sizing.engine.request.requirement import Outlook
+from sizing.engine.values import Frozen
+
+
+class Headline(Frozen):
+    """A design in a few figures."""
+
+    gpus: int
+    nodes: int
+    racks: int
+    kw: float
+    typical_kw: float
+    total: Decimal
+    needed_gpus: int
+    lead_time_weeks: int
+    ttft_ms: float | None = Field(None, description="Of the slowest serving workload")
+    itl_ms: float | None = None
+
+
+class Alternative(Frozen):
+    """The same requirement on another platform: its price, or the reason why it can't serve."""
+
+    platform: str
+    name: str
+    gpus: int | None = None
+    total: Decimal | None = None
+    reason: str | None = None
+    why_not: str | None = Field(None, description="For one that can serve, why it was not recommended")
+    headline: Headline | None = None
+
+
+class Saving(Frozen):
+    """What one change to the answers would save, on the same platform."""
+
+    code: str
+    change: str
+    caveat: str
+    gpus_freed: int = Field(description="Servers ship full, so freed GPUs may save no money")
+    total: Decimal
+    saves: Decimal
+
+
+class GrowthPlan(Frozen):
+    outlook: Outlook
+    months: int
+    first_limit: str = Field(description="The first limit that growth will meet")
+    to_replace: tuple[str, ...] = Field((), description="To grow a proof of concept")
+    expansion: Bill | None = Field(None, description="What is bought after day one to reach the horizon")
+
+
+class AcceptanceStep(Frozen):
+    test: str
+    pass_mark: str

@@ -1,0 +1,89 @@
+"""The GPUs and nodes of a design."""
+
+from typing import Literal
+
+from pydantic import Field
+
+from sizing.engine.design.notes import Input
+from sizing.engine.values import Frozen, Method, Precision
+
+
+class Range(Frozen):
+    """Where about eight in ten measured runs fell."""
+
+    low: float
+    high: float
+
+
+class MemorySlice(Frozen):
+    label: str
+    gb: float
+
+
+class GpuMemory(Frozen):
+    """What fills one GPU at the peak."""
+
+    capacity_gb: float
+    slices: tuple[MemorySlice, ...]
+
+
+class LoadPoint(Frozen):
+    concurrent_requests: int = Field(description="Over all replicas")
+    ttft_ms: float
+    itl_ms: float
+
+
+class WorkloadResult(Frozen):
+    """Speeds are best estimates. Sizing keeps a margin on top, so that the limits hold."""
+
+    kind: Literal["inference", "training", "fine_tuning", "hpc", "other"]
+    label: str
+    asked: tuple[Input, ...] = Field((), description="The workload as understood, defaults filled in")
+    platform: str
+    gpus: int = Field(description="Workloads that share a card each count it")
+    stated_share: float | None = None
+    share: float = Field(0, description="Its part of all the workloads' GPUs")
+    params_b: float | None = None
+    precision: Precision | None = None
+    model_memory_gb: float | None = Field(None, description="Parameters x bytes x the planning factor")
+    memory: GpuMemory | None = None
+    basis: Literal["predicted", "measured", "stated"] = "predicted"
+    unmeasured: tuple[str, ...] = Field((), description="How this lies outside what was measured")
+
+    gpus_per_replica: int | None = None
+    replicas: int | None = None
+    shares_card: bool = False
+    concurrent_requests: int | None = Field(None, description="At the peak, over all replicas")
+    capacity_requests: int | None = Field(None, description="Most at once inside the limits")
+    requests_per_s: float | None = None
+    output_tokens_per_s: float | None = Field(None, description="At the peak, over all replicas")
+    utilization: float | None = None
+    ttft_ms: float | None = None
+    itl_ms: float | None = None
+    ttft_range_ms: Range | None = None
+    itl_range_ms: Range | None = None
+    max_ttft_ms: float | None = None
+    max_itl_ms: float | None = None
+    curve: tuple[LoadPoint, ...] = Field((), description="Latency against load, on these replicas")
+
+    method: Method | None = None
+    tokens_b: float | None = None
+    tokens_per_s_per_gpu: float | None = None
+    gpu_hours: float | None = Field(None, description="Of one whole run")
+    days: float | None = None
+    days_range: Range | None = None
+    days_per_billion_tokens: float | None = None
+
+
+class Pool(Frozen):
+    platform: str
+    name: str = Field(description="The GPU's name")
+    server: str | None = Field(description="SKU; null for a desk-side box")
+    hgx: bool
+    nodes: int
+    gpus: int = Field(description="As installed")
+    needed_gpus: int
+    spare_gpus: int
+    ram_gb: int
+    nvme_tb: float
+    node_loss: str = Field(description="What survives the loss of one node")

@@ -1,0 +1,35 @@
+"""How a design explains itself."""
+
+from typing import Literal
+
+from pydantic import Field
+
+from sizing.engine.values import Frozen
+
+Severity = Literal["blocker", "warning", "note"]
+
+
+class Finding(Frozen):
+    code: str
+    severity: Severity
+    message: str
+    remedy: str
+
+
+class Assumption(Frozen):
+    field: str = Field(description="The request field that would replace it, if there is one")
+    label: str
+    value: str
+
+
+class Input(Frozen):
+    name: str
+    value: str
+
+
+class Step(Frozen):
+    key: str = Field(description="The path of the figure in the design, such as `pools.0.nodes`")
+    title: str
+    inputs: tuple[Input, ...]
+    rule: str
+    result: str

@@ -1,0 +1,46 @@
+"""The design: everything that a page, PDF or spreadsheet needs, with no catalog beside it."""
+
+from typing import Literal
+
+from pydantic import Field
+
+from sizing.engine.catalog.snapshot import AnyPart
+from sizing.engine.design.bill import Bill
+from sizing.engine.design.choices import AcceptanceStep, Alternative, GrowthPlan, Headline, Saving
+from sizing.engine.design.compute import Pool, WorkloadResult
+from sizing.engine.design.inventory import Inventory
+from sizing.engine.design.networks import Networks
+from sizing.engine.design.notes import Assumption, Finding, Input, Step
+from sizing.engine.design.site import Facilities, Racks
+from sizing.engine.design.storage import Tier
+from sizing.engine.values import Frozen
+
+
+class Design(Frozen):
+    format: Literal[1] = 1
+    deployment: Literal["cluster", "workstation"] = "cluster"
+    buildable: bool = Field(description="False when any finding is a blocker")
+    summary: str = Field(description="The recommendation in one sentence")
+    platform_reason: str = ""
+    headline: Headline
+    asked: tuple[Input, ...] = Field((), description="The answers that are not about one workload")
+    pools: tuple[Pool, ...]
+    workloads: tuple[WorkloadResult, ...]
+    management_nodes: int = 0
+    networks: Networks = Networks()
+    storage: Tier | None = None
+    archive: Tier | None = None
+    racks: Racks | None = Field(None, description="Null for a desk-side box, or if the catalog lacks a part")
+    facilities: Facilities | None = None
+    bom: Bill
+    growth: GrowthPlan | None = None
+    horizon: "Design | None" = None
+    alternatives: tuple[Alternative, ...] = ()
+    savings: tuple[Saving, ...] = ()
+    stack: tuple[Input, ...] = Field((), description="Suggested software, which is not on the bill")
+    acceptance: tuple[AcceptanceStep, ...] = ()
+    findings: tuple[Finding, ...] = Field(description="Blockers first; the first is the largest caveat")
+    assumptions: tuple[Assumption, ...] = ()
+    working: tuple[Step, ...] = ()
+    inventory: Inventory = Inventory()
+    parts: dict[str, AnyPart] = Field({}, description="The catalog's entry for every SKU named here")

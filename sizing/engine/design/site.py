@@ -1,0 +1,92 @@
+"""The racks of a design, and what they ask of the building."""
+
+from decimal import Decimal
+from typing import Literal
+
+from pydantic import Field
+
+from sizing.engine.request.requirement import RacksFrom
+from sizing.engine.values import Frozen
+
+RackRole = Literal["compute", "network", "central", "storage", "management", "mixed"]
+
+
+class Slot(Frozen):
+    """Each rack of a type holds `count` devices of a group, carrying on from the rack before."""
+
+    devices: str
+    first: int = Field(description="The first rack's first device, from 0")
+    count: int
+
+
+class RackType(Frozen):
+    role: RackRole
+    count: int
+    first: int = Field(description="The number of its first rack, from 1")
+    used_ru: int
+    kw: float
+    weight_kg: float = Field(description="With the cabinet")
+    floor_kg_m2: float
+    circuit: str
+    circuit_pairs: int
+    contents: tuple[Slot, ...] = Field(description="From the bottom up")
+
+
+class Racks(Frozen):
+    count: int
+    nodes_per_rack: int = Field(description="What a rack can hold, of the largest pool")
+    bound_by: Literal["power", "space"]
+    total_kw: float = Field(description="To provision")
+    typical_kw: float
+    limit_kw: float = Field(description="The site's limit for one rack")
+    voltage: int
+    cabinet: str
+    height_ru: int
+    supplied_by: RacksFrom
+    types: tuple[RackType, ...]
+
+
+class Check(Frozen):
+    """One thing that the buyer settles before ordering."""
+
+    topic: Literal["power", "cooling", "floor", "fabric", "storage", "lead_time"]
+    title: str
+    status: Literal["blocked", "open", "fine"]
+    facts: tuple[str, ...]
+    actions: tuple[str, ...]
+
+
+class Phase(Frozen):
+    name: str
+    start_week: int = Field(description="From the decision to buy")
+    end_week: int
+
+
+class CircuitNeed(Frozen):
+    circuit: str
+    name: str
+    plug: str
+    count: int = Field(description="A and B feeds together")
+
+
+class Colocation(Frozen):
+    """Apart from the purchase, and from electricity."""
+
+    years: int
+    usd_per_kw_month: Decimal
+    monthly: Decimal
+    total: Decimal
+
+
+class Facilities(Frozen):
+    heat_kw: float
+    heat_btu_h: int
+    cooling_class: str
+    densest_rack_kw: float
+    heaviest_rack_kg: float
+    floor_kg_m2: float
+    circuits: tuple[CircuitNeed, ...]
+    lead_time_weeks: int
+    schedule: tuple[Phase, ...]
+    checks: tuple[Check, ...]
+    colocation: Colocation | None = None

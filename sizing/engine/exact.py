@@ -1,0 +1,40 @@
+"""Rounding that float error can't tip.
+
+A figure goes through a 12-digit decimal string before it is rounded or compared: far more digits than any
+input has, and far fewer than the place where a short chain of float operations goes wrong.
+"""
+
+import math
+
+
+def exact(value: float) -> float:
+    """
+    >>> exact(0.1 + 0.2)
+    0.3
+    """
+    return float(f"{value:.12g}")
+
+
+def round_up(value: float) -> int:
+    """
+    >>> round_up(50 * 1.1)
+    55
+    """
+    return math.ceil(exact(value))
+
+
+def round_down(value: float) -> int:
+    """
+    >>> round_down(30.6 / 10.2), round_down(0.3 / 0.1)
+    (3, 3)
+    """
+    return math.floor(exact(value))
+
+
+def divide_up(count: int, size: int) -> int:
+    """How many containers of `size` hold `count` things.
+
+    >>> divide_up(17, 8)
+    3
+    """
+    return -(-count // size)

@@ -1,0 +1,1 @@
+"""What is asked, and the defaults that complete it."""

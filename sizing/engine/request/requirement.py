@@ -1,0 +1,114 @@
+"""The size request. None means "not said": the design lists the default that it took."""
+
+from typing import Annotated, Literal, Self
+
+from pydantic import Field, model_validator
+
+from sizing.engine.request.box import BoxAnswers, OwnershipAnswers
+from sizing.engine.request.workloads import GpuCount, ModelWork, Workload
+from sizing.engine.values import MAX_GPUS, WHOLE, Flag, Frozen, Name, real, refuse, whole
+
+GPUS_PER_NODE = 8
+MAX_WORKLOADS = 32
+
+Outlook = Literal["fixed", "proof_of_concept", "platform"]
+Protection = Literal["erasure", "replica3", "nas", "raid"]
+DataKind = Literal["text", "compressed_media", "uncompressed_vision", "unknown"]
+RacksFrom = Literal["upstation", "customer", "colo"]
+Terabytes = Annotated[float, real(0, 10_000_000)]
+
+
+class Growth(Frozen):
+    outlook: Outlook | None = None
+    extra_gpus: GpuCount | None = None
+    load_factor: Annotated[float, real(1, 1000)] | None = None
+    months: Annotated[int, whole(1, 120), WHOLE] | None = None
+
+    @model_validator(mode="after")
+    def _platform_has_one_size(self) -> Self:
+        if self.extra_gpus and self.load_factor:
+            raise refuse("load_factor", "Give extra_gpus or load_factor, not both")
+        sized = bool(self.extra_gpus or self.load_factor)
+        if self.outlook == "platform" and not sized:
+            raise refuse("extra_gpus", "A growing platform needs extra_gpus or load_factor")
+        if sized and self.outlook not in (None, "platform"):
+            raise refuse("outlook", "Only the outlook 'platform' grows")
+        return self
+
+
+class StorageAnswers(Frozen):
+    dataset_tb: Terabytes | None = None
+    growth_tb: Terabytes | None = None
+    archive_tb: Terabytes | None = None
+    data_kind: DataKind | None = None
+    read_gb_s: Annotated[float, real(0, 100_000)] | None = None
+    checkpoint_pause_s: Annotated[float, real(1, 86_400)] | None = None
+    checkpoint_interval_min: Annotated[float, real(1, 10_080)] | None = None
+    retained_checkpoints: Annotated[int, whole(1, 5), WHOLE] | None = None
+    model_versions: Annotated[int, whole(1, 1000), WHOLE] | None = None
+    async_checkpoints: Flag = False
+    protection: Protection | None = None
+    supplied_by: Literal["upstation", "customer"] = "upstation"
+    fast_tier: Flag | None = Field(None, description="Ask for a shared fast tier, or leave it out")
+    parallel_file_system: Literal["standalone", "converged"] | None = Field(
+        None, description="On storage nodes, or on the GPU nodes' own drives"
+    )
+
+
+class Site(Frozen):
+    rack_kw: Annotated[float, real(0.5, 1000)] | None = None
+    voltage: Literal[208, 415] | None = None
+    rack_positions: Annotated[int, whole(1, 100_000), WHOLE] | None = None
+    floor_kg_m2: Annotated[float, real(10, 50_000)] | None = None
+    racks_from: RacksFrom = "upstation"
+    colo_years: Literal[1, 3, 5] | None = None
+
+
+class Options(Frozen):
+    redundant_fabric: Flag = False
+    fat_tree: Flag = False
+    even_spines: Flag = False
+    infiniband_required: Flag = False
+    gpu_fabric: Flag = True
+    fabric_supplied_by: Literal["upstation", "customer"] = "upstation"
+    spare_nodes: Annotated[int, whole(0, 256), WHOLE] = 0
+    management_nodes: Annotated[int, whole(1, 3), WHOLE] | None = None
+    host_ram_ratio: Annotated[float, real(1, 2), Field(multiple_of=0.5)] | None = None
+    local_nvme_tb: Annotated[float, real(1, 2000)] | None = Field(None, description="Wanted in each GPU node")
+
+
+class Requirement(Frozen):
+    """Every field is optional, but there must be a workload, a count or a budget."""
+
+    workloads: tuple[Workload, ...] = Field((), max_length=MAX_WORKLOADS)
+    sharing: Literal["dedicated", "time_shared"] = "dedicated"
+    gpus: GpuCount | None = None
+    nodes: Annotated[int, whole(1, MAX_GPUS // GPUS_PER_NODE), WHOLE] | None = None
+    coupled: Flag | None = Field(None, description="With no workload: whether the GPUs must work as one")
+    budget_usd: Annotated[float, real(1, 1e12)] | None = None
+    platform: Name | None = None
+    deployment: Literal["cluster", "workstation"] = "cluster"
+    growth: Growth = Growth()
+    storage: StorageAnswers = StorageAnswers()
+    site: Site = Site()
+    options: Options = Options()
+    box: BoxAnswers = BoxAnswers()
+    ownership: OwnershipAnswers = OwnershipAnswers()
+
+    @property
+    def stated_gpus(self) -> int | None:
+        return self.gpus or (self.nodes * GPUS_PER_NODE if self.nodes else None)
+
+    @model_validator(mode="after")
+    def _is_answerable(self) -> Self:
+        if not (self.workloads or self.stated_gpus or self.budget_usd):
+            raise refuse("workloads", "Give a workload, a GPU or node count, or a budget")
+        if self.gpus and self.nodes:
+            raise refuse("nodes", "Give gpus or nodes, not both")
+        if (self.stated_gpus or 0) + (self.growth.extra_gpus or 0) > MAX_GPUS:
+            raise refuse("growth.extra_gpus", f"The cluster can grow to {MAX_GPUS:,} GPUs at most")
+        for index, work in enumerate(self.workloads):
+            measured = isinstance(work, ModelWork) and work.measured_tokens_per_s_per_gpu
+            if measured and not (getattr(work, "measured_on", None) or self.platform):
+                raise refuse(f"workloads.{index}.measured_on", "Say which GPU this was measured on")
+        return self

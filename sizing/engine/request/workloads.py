@@ -1,0 +1,165 @@
+"""The kinds of work, as they are asked for. None means "not said": see `resolve` for the defaults."""
+
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import Discriminator, Field, Tag, model_validator
+
+from sizing.engine.values import (
+    MAX_GPUS,
+    WHOLE,
+    Flag,
+    Frozen,
+    KvPrecision,
+    Method,
+    Name,
+    Precision,
+    Software,
+    branch,
+    real,
+    refuse,
+    whole,
+)
+
+Preset = Literal["chat", "rag", "coding", "batch"]
+Tokens = Annotated[int, whole(1, 16_000_000), WHOLE]
+GpuCount = Annotated[int, whole(1, MAX_GPUS), WHOLE]
+Billions = Annotated[float, real(0.001, 100_000)]
+Rate = Annotated[float, real(0.001, 1e9)]
+
+
+class ModelSize(Frozen):
+    """A model known only by its size; a typical shape is assumed."""
+
+    params_b: Billions
+    active_params_b: Billions | None = None
+
+    @model_validator(mode="after")
+    def _active_within_total(self) -> Self:
+        if (self.active_params_b or 0) > self.params_b:
+            raise refuse("active_params_b", "Active parameters can't exceed the total")
+        return self
+
+
+class ModelConfig(Frozen):
+    config: dict[str, Any] | str = Field(description="A Hugging Face config.json, parsed or as text")
+
+
+def _model_form(value: object) -> str | None:
+    if isinstance(value, dict):
+        return branch("config" if "config" in value else "size")
+    forms: dict[type, str] = {str: branch("slug"), ModelSize: branch("size"), ModelConfig: branch("config")}
+    return forms.get(type(value))
+
+
+ModelChoice = Annotated[
+    Annotated[Name, Tag(branch("slug"))]
+    | Annotated[ModelSize, Tag(branch("size"))]
+    | Annotated[ModelConfig, Tag(branch("config"))],
+    Discriminator(
+        _model_form,
+        custom_error_type="model_form",
+        custom_error_message='Give a slug from the catalog, {"params_b": ...} or {"config": ...}',
+    ),
+]
+
+
+class Work(Frozen):
+    name: Name | None = Field(None, description="A label for documents")
+    share: Annotated[float, real(0.001, 1)] | None = Field(
+        None, description="Its part of the cluster. Sizes only work that nothing else sizes"
+    )
+
+
+class ModelWork(Work):
+    model: ModelChoice
+    precision: Precision | None = None
+    software: Software | None = None
+    measured_tokens_per_s_per_gpu: Annotated[float, real(0.01, 1e8)] | None = Field(
+        None, description="Your own measurement, which replaces the prediction on that GPU"
+    )
+    measured_on: Name | None = Field(None, description="The GPU it was measured on; default: `platform`")
+
+
+class Inference(ModelWork):
+    kind: Literal["inference"] = "inference"
+    kv_precision: KvPrecision | None = None
+    preset: Preset | None = Field(None, description="Fills in lengths and latency limits; default `chat`")
+    concurrent_requests: Annotated[int, whole(1, 100_000_000), WHOLE] | None = None
+    requests_per_s: Rate | None = None
+    users: Annotated[int, whole(1, 1_000_000_000), WHOLE] | None = Field(None, description="A head count")
+    batch_requests: Annotated[int, whole(1, 10**12), WHOLE] | None = None
+    batch_hours: Annotated[float, real(0.01, 8760)] | None = None
+    input_tokens: Tokens | None = None
+    output_tokens: Tokens | None = None
+    max_context_tokens: Tokens | None = None
+    max_ttft_ms: Annotated[float, real(0.1, 1e9)] | None = None
+    max_itl_ms: Annotated[float, real(0.01, 1e9)] | None = None
+    utilization: Annotated[float, real(0.001, 1)] | None = None
+
+    @model_validator(mode="after")
+    def _one_load(self) -> Self:
+        loads = [n for n in ("concurrent_requests", "requests_per_s", "batch_requests") if getattr(self, n)]
+        if len(loads) > 1:
+            raise refuse(loads[1], f"Give the load once: {loads[0]} is given too")
+        if self.batch_hours and not self.batch_requests:
+            raise refuse("batch_requests", "A batch's deadline needs the number of requests")
+        return self
+
+
+class Training(ModelWork):
+    kind: Literal["training", "fine_tuning"]
+    method: Method | None = None
+    tokens_b: Annotated[float, real(0.000001, 1_000_000)] | None = None
+    days: Annotated[float, real(0.001, 3650)] | None = None
+    sequence_tokens: Tokens | None = None
+    sequences_per_gpu: Annotated[int, whole(1, 4096), WHOLE] | None = None
+
+    @model_validator(mode="after")
+    def _deadline_has_tokens(self) -> Self:
+        if self.days and not self.tokens_b:
+            raise refuse("tokens_b", "A deadline needs the number of tokens to train on")
+        return self
+
+
+class Hpc(Work):
+    kind: Literal["hpc"]
+    gpus: GpuCount | None = None
+    coupled: Flag | None = Field(None, description="Whether the GPUs work as one; default true")
+    fp64: Flag = False
+
+
+class Other(Work):
+    """Work that is no language model: speech, images, desktops, rendering."""
+
+    kind: Literal["other"]
+    memory_gb: Annotated[float, real(0.001, 100_000)]
+    demand: Rate = Field(description="Peak demand, in any unit")
+    rate_per_gpu: Rate = Field(description="What one GPU delivers, in the same unit")
+
+
+_BRANCHES = {
+    "inference": "inference",
+    "training": "job",
+    "fine_tuning": "job",
+    "hpc": "hpc",
+    "other": "other",
+}
+
+
+def workload_branch(value: object) -> str | None:
+    kind = value.get("kind", "inference") if isinstance(value, dict) else getattr(value, "kind", "inference")
+    return branch(_BRANCHES[kind]) if isinstance(kind, str) and kind in _BRANCHES else None
+
+
+Workload = Annotated[
+    Annotated[Inference, Tag(branch("inference"))]
+    | Annotated[Training, Tag(branch("job"))]
+    | Annotated[Hpc, Tag(branch("hpc"))]
+    | Annotated[Other, Tag(branch("other"))],
+    Discriminator(
+        workload_branch,
+        custom_error_type="workload_kind",
+        custom_error_message="Input should be 'inference', 'training', 'fine_tuning', 'hpc' or 'other'",
+        custom_error_context={"field": "kind"},
+    ),
+]
