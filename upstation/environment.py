@@ -64,6 +64,14 @@ def public_url() -> SplitResult | None:
     return url
 
 
+def trusted_proxies(*, https: bool) -> int:
+    count = whole_number("UPSTATION_TRUSTED_PROXIES", 0, 0, 10)
+    if https and not count:
+        # The server speaks plain HTTP, so without a proxy's word it would redirect to HTTPS for ever.
+        raise BadSettingError("UPSTATION_TRUSTED_PROXIES", "must be 1 or more when UPSTATION_URL is https.")
+    return count
+
+
 def data_dir() -> Path:
     if chosen := text("UPSTATION_DATA_DIR"):
         return Path(chosen).expanduser().resolve()

@@ -30,15 +30,20 @@ INSTALLED_APPS = [
 ]
 
 MIDDLEWARE = [
+    "upstation.core.middleware.health",
+    "upstation.core.logs.log_requests",
     "django.middleware.security.SecurityMiddleware",
+    "upstation.core.middleware.CompressText",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "csp.middleware.CSPMiddleware",
+    "upstation.core.middleware.keep_private",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "upstation.core.middleware.refuse_unreadable",
     "django_htmx.middleware.HtmxMiddleware",
     "allauth.account.middleware.AccountMiddleware",
 ]
@@ -48,6 +53,14 @@ WSGI_APPLICATION = "upstation.wsgi.application"
 
 DATABASES = {"default": environment.database()}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+CACHES = {
+    "default": {
+        "BACKEND": "django.core.cache.backends.db.DatabaseCache",
+        "LOCATION": "core_cacheentry",
+        # At the default of 300, a flood of sign-in attempts would push out the counts that limit it.
+        "OPTIONS": {"MAX_ENTRIES": 100_000},
+    }
+}
 
 # Pages
 
@@ -86,7 +99,11 @@ _https = _url is not None and _url.scheme == "https"
 PUBLIC_URL = _url.geturl() if _url else ""
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *([str(_url.hostname)] if _url else [])]
 CSRF_TRUSTED_ORIGINS = [PUBLIC_URL] if _url else []
-TRUSTED_PROXIES = environment.whole_number("UPSTATION_TRUSTED_PROXIES", 0, 0, 10)
+CSRF_FAILURE_VIEW = "upstation.core.errors.stale_form"
+TRUSTED_PROXIES = environment.trusted_proxies(https=_https)
+SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https") if TRUSTED_PROXIES else None
+SECURE_HSTS_SECONDS = 365 * 86400 if _https else 0
+SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = _https
 SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = _https
 # Private links stay out of other sites' logs. "no-referrer" would break the CSRF check.
 SECURE_REFERRER_POLICY = "same-origin"
@@ -101,8 +118,13 @@ CONTENT_SECURITY_POLICY = {
     }
 }
 
-# Limits, for each client address
+# Limits
 
+MAX_BODY_BYTES = 2**20
+# Room for a 10 MB catalog file and the form around it.
+MAX_STAFF_BODY_BYTES = 11 * 2**20
+DATA_UPLOAD_MAX_MEMORY_SIZE = MAX_STAFF_BODY_BYTES
+DATA_UPLOAD_MAX_NUMBER_FILES = 20
 RATE_LIMITS = {
     "projects": environment.rate("UPSTATION_LIMIT_PROJECTS", "600/hour"),
     "quotes": environment.rate("UPSTATION_LIMIT_QUOTES", "60/hour"),
@@ -118,6 +140,15 @@ AUTH_USER_MODEL = "accounts.User"
 AUTHENTICATION_BACKENDS = ["allauth.account.auth_backends.AuthenticationBackend"]
 LOGIN_URL = "account_login"
 LOGIN_REDIRECT_URL = "home"
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator", "OPTIONS": {"min_length": 10}},
+    {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
+]
+ACCOUNT_ADAPTER = "upstation.accounts.adapter.StaffAdapter"
+ACCOUNT_EMAIL_SUBJECT_PREFIX = ""
+ACCOUNT_EMAIL_UNKNOWN_ACCOUNTS = False
+ACCOUNT_LOGIN_ON_PASSWORD_RESET = True
+ACCOUNT_SESSION_REMEMBER = True
 ACCOUNT_LOGIN_METHODS = {"email"}
 ACCOUNT_SIGNUP_FIELDS = ["email*", "password1*"]
 ACCOUNT_USER_MODEL_USERNAME_FIELD = None
@@ -137,3 +168,18 @@ EMAIL_TIMEOUT = 10
 DEFAULT_FROM_EMAIL = environment.text(
     "UPSTATION_EMAIL_FROM", f"upstation@{_url.hostname if _url else 'localhost'}"
 )
+
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {"private": {"()": "upstation.core.logs.PrivateFormatter"}},
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "private"}},
+    "root": {"handlers": ["stderr"], "level": "WARNING"},
+    "loggers": {
+        "upstation": {"level": "INFO"},
+        "django": {"handlers": [], "level": "WARNING"},
+        # Each request already has a line of ours, so these two speak only of failures.
+        "django.request": {"level": "ERROR"},
+        "django.server": {"handlers": [], "level": "ERROR", "propagate": True},
+    },
+}

@@ -1,4 +1,12 @@
-from django.urls import URLPattern
+from django.urls import path
+
+from upstation.accounts import views
 
 app_name = "accounts"
-urlpatterns: list[URLPattern] = []
+urlpatterns = [
+    path("setup/<str:token>/", views.setup, name="setup"),
+    path("staff/people/", views.people, name="people"),
+    path("staff/people/<int:pk>/", views.person, name="person"),
+    path("staff/company/", views.company, name="company"),
+    path("logo.png", views.logo, name="logo"),
+]

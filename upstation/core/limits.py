@@ -9,9 +9,10 @@ from typing import Any, Literal, TypeVar, cast
 
 from django.conf import settings
 from django.db import connection
-from django.http import HttpRequest, HttpResponse, HttpResponseBase, JsonResponse
-from django.shortcuts import render
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.utils.crypto import salted_hmac
+
+from upstation.core.errors import problem
 
 View = TypeVar("View", bound=Callable[..., HttpResponseBase])
 LimitName = Literal["projects", "quotes", "pdfs", "api"]
@@ -63,12 +64,7 @@ def seconds_to_wait(name: str, who: str, limit: tuple[int, int]) -> int:
 def too_many_requests(request: HttpRequest, wait_s: int) -> HttpResponse:
     minutes = math.ceil(wait_s / 60)
     advice = f"Try again in {'a minute' if minutes == 1 else f'{minutes} minutes'}."
-    response: HttpResponse
-    if request.path.startswith("/api/"):
-        error = {"field": "", "message": f"Too many requests from this address. {advice}"}
-        response = JsonResponse({"errors": [error]}, status=429)
-    else:
-        response = render(request, "429.html", {"advice": advice}, status=429)
+    response = problem(request, 429, "Too many requests", advice)
     response["Retry-After"] = str(wait_s)
     return response
 

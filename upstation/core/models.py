@@ -10,3 +10,23 @@ class RateWindow(models.Model):
 
     def __str__(self) -> str:
         return self.key
+
+
+class CacheEntry(models.Model):
+    """The table behind Django's database cache, where sign-in attempts are counted."""
+
+    cache_key = models.CharField(primary_key=True, max_length=255)
+    value = models.TextField()
+    expires = models.DateTimeField(db_index=True)
+
+    def __str__(self) -> str:
+        return self.cache_key
+
+
+class SharedSecret(models.Model):
+    """The signing key of instances that share a PostgreSQL database and were given no key."""
+
+    key = models.CharField(max_length=200)
+
+    def __str__(self) -> str:
+        return "signing key"

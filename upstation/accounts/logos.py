@@ -1,0 +1,30 @@
+"""An uploaded logo is redrawn as a small PNG, so nothing but pixels reaches a page or a PDF."""
+
+from io import BytesIO
+
+from django.core.exceptions import ValidationError
+from PIL import Image, ImageOps
+
+MAX_BYTES = 5 * 2**20
+MAX_PIXELS = 25_000_000
+STORED_SIZE_PX = (900, 300)
+
+
+def logo_png(upload: bytes) -> bytes:
+    if len(upload) > MAX_BYTES:
+        raise ValidationError("The logo must be 5 MB or smaller.")
+    too_many_pixels = ValidationError("The logo must be 25 megapixels or smaller.")
+    try:
+        with Image.open(BytesIO(upload), formats=["PNG", "JPEG", "WEBP"]) as image:
+            if image.width * image.height > MAX_PIXELS:
+                raise too_many_pixels
+            logo = ImageOps.exif_transpose(image).convert("RGBA")
+    except Image.DecompressionBombError:
+        raise too_many_pixels from None
+    except (OSError, SyntaxError, ValueError):
+        raise ValidationError("That file isn't a PNG, JPEG or WebP image, or it is damaged.") from None
+    logo.thumbnail(STORED_SIZE_PX)
+    logo.info.clear()
+    stored = BytesIO()
+    logo.save(stored, "PNG", optimize=True)
+    return stored.getvalue()

@@ -1,0 +1,79 @@
+import logging
+
+from django.conf import settings
+from django.db import Error as DatabaseError
+from django.http import HttpRequest, HttpResponseBase, JsonResponse
+from django.middleware.gzip import GZipMiddleware
+from django.utils.cache import patch_cache_control, patch_vary_headers
+
+from upstation.core.errors import problem
+from upstation.core.logs import Handler
+from upstation.core.models import RateWindow
+
+logger = logging.getLogger(__name__)
+
+PRIVATE_PATHS = ("/p/", "/setup/", "/accounts/", "/staff/", "/admin/")
+TEXT_TYPES = ("text/", "application/json", "image/svg+xml")
+
+
+def health(get_response: Handler) -> Handler:
+    """Answers /healthz ahead of the host and HTTPS checks, since a load balancer asks by IP address."""
+
+    def middleware(request: HttpRequest) -> HttpResponseBase:
+        if request.path != "/healthz":
+            return get_response(request)
+        try:
+            RateWindow.objects.exists()
+        except DatabaseError:
+            logger.exception("The health check couldn't read the database")
+            return JsonResponse({"status": "database unavailable"}, status=503)
+        return JsonResponse({"status": "ok"})
+
+    return middleware
+
+
+class CompressText(GZipMiddleware):
+    """Fonts, PDFs and workbooks are compressed already, and a range must stay the bytes asked for."""
+
+    def process_response(self, request: HttpRequest, response: HttpResponseBase) -> HttpResponseBase:
+        if response.status_code == 206 or not response.get("Content-Type", "").startswith(TEXT_TYPES):
+            return response
+        return super().process_response(request, response)
+
+
+def keep_private(get_response: Handler) -> Handler:
+    """Keeps private pages out of search engines and shared caches, and fragments apart from pages."""
+
+    def middleware(request: HttpRequest) -> HttpResponseBase:
+        response = get_response(request)
+        patch_vary_headers(response, ["HX-Request"])
+        if request.path.startswith(PRIVATE_PATHS):
+            response["X-Robots-Tag"] = "noindex, nofollow"
+            patch_cache_control(response, private=True)
+        return response
+
+    return middleware
+
+
+def too_large(request: HttpRequest, limit_bytes: int) -> HttpResponseBase:
+    advice = f"The limit is {limit_bytes // 2**20} MB. Nothing was saved."
+    return problem(request, 413, "That is too much to send", advice)
+
+
+def refuse_unreadable(get_response: Handler) -> Handler:
+    """Turns away, before any view reads it, a body past the limit or an address that holds a NUL."""
+
+    def middleware(request: HttpRequest) -> HttpResponseBase:
+        query = request.META.get("QUERY_STRING", "")
+        if "\0" in request.path or "\0" in query or "%00" in query:
+            return problem(request, 400, "That address couldn't be read", "It holds a NUL character.")
+        declared = str(request.META.get("CONTENT_LENGTH", ""))
+        size = float(declared) if declared.isdecimal() else 0
+        if size > settings.MAX_BODY_BYTES:
+            staff = request.user.is_authenticated
+            limit = settings.MAX_STAFF_BODY_BYTES if staff else settings.MAX_BODY_BYTES
+            if size > limit:
+                return too_large(request, limit)
+        return get_response(request)
+
+    return middleware
