@@ -1,0 +1,1 @@
+"""From a design to what people read: page sections, drawings, PDFs and spreadsheets."""
