@@ -1,0 +1,21 @@
+"""The drawings' colours. They repeat the site's tokens, because page CSS doesn't reach SVG in the PDF."""
+
+INK = "#0f1f2e"
+TEXT = "#243442"
+MUTED = "#566573"
+RULE = "#7d8a96"
+GRID = "#dfe4e8"
+SUNKEN = "#eff2f4"
+WHITE = "#ffffff"
+
+GREEN = "#0a6b5e"
+GREEN_SOFT = "#e6f4f1"
+BLUE = "#1d5a96"
+BLUE_SOFT = "#edf4fb"
+AMBER = "#b26a00"
+VIOLET = "#6b4fa3"
+TEAL = "#2b9c8a"
+RED = "#b0261c"
+
+# Each has 3:1 contrast with white. Red is kept for limits.
+SERIES = (GREEN, AMBER, BLUE, TEAL, VIOLET, RULE)
