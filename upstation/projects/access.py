@@ -1,0 +1,65 @@
+"""Who may see or change a project. Every view gets its project from here."""
+
+from dataclasses import dataclass
+
+from django.core.exceptions import PermissionDenied
+from django.db.models import F
+from django.http import HttpRequest
+from django.shortcuts import get_object_or_404
+from django.utils import timezone
+
+from upstation.accounts.access import signed_in_user
+from upstation.accounts.models import User
+from upstation.projects.models import Link, Project, Scenario
+
+
+@dataclass(frozen=True)
+class Access:
+    """A project, opened through a customer's link or by a member of staff."""
+
+    project: Project
+    scenario: Scenario
+    link: Link | None = None
+    user: User | None = None
+
+    @property
+    def token(self) -> str:
+        return self.link.token if self.link else ""
+
+    @property
+    def stamp(self) -> str:
+        """Changes whenever anything in the project does."""
+        return f"{self.project.updated_at:%Y%m%d%H%M%S%f}"
+
+    @property
+    def holds_edit_link(self) -> bool:
+        return self.link is not None and self.link.kind == Link.Kind.EDIT
+
+    @property
+    def can_edit(self) -> bool:
+        return self.user is not None or (self.holds_edit_link and not self.project.taken_over)
+
+
+def by_link(token: str, *, edit: bool = False) -> Access:
+    """A link gives the same rights to everyone, so staff who open it see what the customer sees."""
+    links = Link.objects.select_related("project__main__catalog_version", "project__owner")
+    link = get_object_or_404(
+        links.defer("project__main__catalog_version__snapshot"), token=token, revoked_at=None
+    )
+    project = link.project
+    project.scenario.project = project
+    access = Access(project, project.scenario, link=link)
+    if edit and not access.can_edit:
+        raise PermissionDenied
+    if project.opened_on != (today := timezone.localdate()):
+        Project.objects.filter(pk=project.pk).update(opened_on=today)
+    return access
+
+
+def by_staff(request: HttpRequest, *, project: int | None = None, scenario: int | None = None) -> Access:
+    """One scenario, or a project's main one. All staff may open all projects."""
+    user = signed_in_user(request)
+    scenarios = Scenario.objects.select_related("project__owner", "catalog_version")
+    which = {"pk": scenario} if project is None else {"project": project, "project__main": F("pk")}
+    found = get_object_or_404(scenarios.defer("catalog_version__snapshot"), **which)
+    return Access(found.project, found, user=user)

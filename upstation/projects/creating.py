@@ -1,0 +1,55 @@
+"""New projects and scenarios."""
+
+from django.db import transaction
+
+from upstation.accounts.models import User
+from upstation.catalog.models import CatalogVersion
+from upstation.catalog.versions import current_version
+from upstation.projects.models import Fields, Link, Project, Revision, Scenario
+from upstation.projects.saving import new_revision
+
+FIRST_SCENARIO = "First design"
+
+
+def _first_revision(fields: Fields, prices: CatalogVersion, author: User | None, event: str) -> Revision:
+    said = {key: value for key, value in fields.items() if value is not None}
+    return new_revision(Scenario(), said, prices, number=1, changed=list(said), author=author, event=event)
+
+
+def _add(project: Project, name: str, first: Revision) -> Scenario:
+    first.scenario = project.scenarios.create(
+        name=name, answers=first.answers, commercials=first.commercials, catalog_version=first.catalog_version
+    )
+    first.save()
+    return first.scenario
+
+
+def _found(project: Project, scenarios: list[tuple[str, Revision]]) -> Link:
+    """Saves a new project, whose first scenario is the main one."""
+    first = scenarios[0][1]
+    project.gpus, project.total_cents = first.gpus, first.total_cents
+    with transaction.atomic():
+        project.save()
+        project.main, *_ = [_add(project, name, revision) for name, revision in scenarios]
+        project.save(update_fields=["main"])
+        return project.links.create(kind=Link.Kind.EDIT)
+
+
+def create_project(answers: Fields | None = None, *, owner: User | None = None, name: str = "") -> Link:
+    """Starts a project on today's catalog, and gives its edit link."""
+    first = _first_revision(answers or {}, current_version(), owner, "Started the project")
+    return _found(Project(name=name, owner=owner), [(FIRST_SCENARIO, first)])
+
+
+def copy_scenario(source: Scenario, name: str, author: User) -> Scenario:
+    first = _first_revision(source.fields, source.catalog_version, author, f"Copied from {source.name}")
+    with transaction.atomic():
+        return _add(source.project, name, first)
+
+
+def duplicate_project(source: Project, owner: User) -> Project:
+    """Copies every scenario. The contact, links, notes and proposals stay with the original."""
+    event = f"Copied from {source.number}"
+    scenarios = sorted(source.scenarios.all(), key=lambda scenario: scenario.pk != source.main_id)
+    copies = [(s.name, _first_revision(s.fields, s.catalog_version, owner, event)) for s in scenarios]
+    return _found(Project(name=f"Copy of {source}"[:120], owner=owner), copies).project

@@ -1,0 +1,24 @@
+"""A project has at most one live link of each kind."""
+
+from django.db import transaction
+from django.utils import timezone
+
+from upstation.projects.models import Link, Project
+
+
+def live_link(project: Project, kind: str) -> Link | None:
+    return project.links.filter(kind=kind, revoked_at=None).first()
+
+
+def ensure_link(project: Project, kind: str) -> Link:
+    return Link.objects.get_or_create(project=project, kind=kind, revoked_at=None)[0]
+
+
+def revoke_link(project: Project, kind: str) -> None:
+    project.links.filter(kind=kind, revoked_at=None).update(revoked_at=timezone.now())
+
+
+@transaction.atomic
+def replace_link(project: Project, kind: str) -> Link:
+    revoke_link(project, kind)
+    return ensure_link(project, kind)

@@ -1,0 +1,96 @@
+from typing import TYPE_CHECKING, Any, cast
+
+from django.conf import settings
+from django.db import models
+from django.urls import reverse
+from django.utils import timezone
+
+from upstation.projects.models.stored import Totalled
+
+if TYPE_CHECKING:
+    from upstation.projects.models.scenario import Scenario
+
+
+class Status(models.TextChoices):
+    DRAFT = "draft"
+    ISSUED = "issued"
+    WON = "won"
+    LOST = "lost"
+
+
+class Project(Totalled):
+    """One customer's enquiry. Its totals copy the main scenario's, so that the list reads one table."""
+
+    DETAILS = ("name", "customer", "contact_name", "contact_email", "contact_phone", "message")
+
+    name = models.CharField("project name", max_length=120, blank=True)
+    customer = models.CharField("company", max_length=120, blank=True)
+    contact_name = models.CharField(max_length=120, blank=True)
+    contact_email = models.EmailField("contact e-mail", blank=True)
+    contact_phone = models.CharField(max_length=40, blank=True)
+    message = models.TextField(max_length=2000, blank=True)
+    # Folded in Python, because SQLite ignores case only in ASCII.
+    search_text = models.TextField(blank=True, editable=False)
+
+    main = models.OneToOneField("Scenario", models.SET_NULL, null=True, related_name="+")
+    owner = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+")
+    status = models.CharField(max_length=10, choices=Status, default=Status.DRAFT)
+    valid_until = models.DateField(null=True, help_text="Of the latest proposal.")
+    archived = models.BooleanField(default=False)
+
+    created_at = models.DateTimeField(default=timezone.now)
+    updated_at = models.DateTimeField(default=timezone.now)
+    opened_on = models.DateField(default=timezone.localdate, help_text="The last day that a link was used.")
+    quote_requested_at = models.DateTimeField(null=True)
+
+    class Meta:
+        indexes = [
+            models.Index(fields=["archived", "-updated_at"], name="project_recent"),
+            models.Index(fields=["owner", "archived", "-updated_at"], name="project_by_owner"),
+            models.Index(fields=["status", "archived", "-updated_at"], name="project_by_status"),
+        ]
+
+    def __str__(self) -> str:
+        return self.name or self.customer or f"Project {self.pk}"
+
+    def save(self, **options: Any) -> None:  # type: ignore[override]
+        words = (self.name, self.customer, self.contact_name, self.contact_email)
+        self.search_text = " ".join(filter(None, words)).casefold()
+        if set(options.get("update_fields") or ()) & set(self.DETAILS):
+            options["update_fields"] = [*options["update_fields"], "search_text"]
+        super().save(**options)
+
+    def get_absolute_url(self) -> str:
+        return reverse("projects:open", args=[self.pk])
+
+    @property
+    def scenario(self) -> "Scenario":
+        """The main scenario. `main` is null only inside the transaction that creates the project."""
+        return cast("Scenario", self.main)
+
+    @property
+    def number(self) -> str:
+        """What all its proposals are called, whatever their revision."""
+        return f"Q-{self.created_at.year}-{self.pk:05d}"
+
+    @property
+    def taken_over(self) -> bool:
+        return self.owner_id is not None
+
+    @property
+    def standing(self) -> str:
+        """The status, or "expired" once an issued proposal is past its date."""
+        lapsed = self.valid_until is not None and self.valid_until < timezone.localdate()
+        return "expired" if self.status == Status.ISSUED and lapsed else self.status
+
+
+class Note(models.Model):
+    """For staff only. Notes are added, never edited, so two writers can't overwrite each other."""
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="notes")
+    author = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+")
+    text = models.TextField("note", max_length=4000)
+    created_at = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return self.text
