@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from sizing.engine.catalog.parts import Count, DimmType, Figure, Part, PricedPart
+from sizing.engine.catalog.parts import Count, CountOrNone, DimmType, Figure, Part, PricedPart
 from sizing.engine.values import real
 
 
@@ -12,6 +12,7 @@ class Chassis(PricedPart):
     kind: Literal["chassis"] = "chassis"
     max_gpus: Count = Field(title="Most GPUs")
     expansion_slots: Count
+    drive_bays: CountOrNone = Field(title="Hard drive bays")
 
 
 class Board(PricedPart):
@@ -26,6 +27,13 @@ class Board(PricedPart):
     max_gpus: Count = Field(title="Most GPUs")
     dimm_slots: Count = Field(title="DIMM slots")
     max_ram_gb: Figure = Field(title="Most RAM (GB)")
+    memory_channels: Count
+    m2_slots: Count = Field(title="M.2 slots")
+
+
+class Cooler(PricedPart):
+    kind: Literal["cooler"] = "cooler"
+    max_cpu_w: Figure = Field(title="Most CPU power (W)")
 
 
 class PowerSupply(PricedPart):
@@ -42,4 +50,4 @@ class WallCircuit(Part):
     continuous_w: Figure = Field(title="Continuous load (W)")
 
 
-BoxPart = Chassis | Board | PowerSupply | WallCircuit
+BoxPart = Chassis | Board | Cooler | PowerSupply | WallCircuit

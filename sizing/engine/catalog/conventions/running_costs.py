@@ -9,3 +9,9 @@ class RunningCosts(Frozen):
     pue: float = convention(
         1.54, 1, 3, "times", "PUE", "The building's power over the equipment's (Uptime Institute, 2025)"
     )
+    idle_power_fraction: float = convention(
+        0.25, 0, 1, "fraction", "Power when idle", "An estimate, as a share of the power when busy"
+    )
+    support_fraction: float = convention(
+        0.05, 0, 0.5, "fraction", "Support a year", "An estimate, as a share of the purchase price"
+    )

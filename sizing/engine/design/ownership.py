@@ -1,0 +1,123 @@
+"""What a design costs to own, against renting, and every choice side by side. Money is US dollars."""
+
+from decimal import Decimal
+from typing import Literal
+
+from pydantic import Field
+
+from sizing.engine.design.box import Changes
+from sizing.engine.values import Frozen
+
+RentalTerms = Literal["on_demand", "long_term"]
+
+
+class CostInput(Frozen):
+    field: str = Field(description="The request field that replaces it")
+    label: str
+    value: float | None = Field(description="Null when it is missing")
+    text: str = Field(description="The value with its unit")
+    source: str = Field(description="Who gave it, and when")
+    stated: bool
+
+
+class PoolBasis(Frozen):
+    platform: str
+    name: str
+    gpus: int = Field(description="Those that the work needs: spare ones would not be rented")
+    cost_share: float
+    on_demand_usd_h: float | None
+    long_term_usd_h: float | None
+
+
+class WorkBasis(Frozen):
+    """What one unit of a workload's output takes."""
+
+    label: str
+    unit: Literal["million_output_tokens", "million_input_tokens", "run"]
+    platform: str
+    gpu_hours: float
+
+
+class CostBasis(Frozen):
+    """Everything but the price, so that the costs can be worked out again for a quoted one."""
+
+    utilization: float
+    electricity_usd_kwh: float
+    pue: float
+    idle_power_fraction: float
+    support_fraction: float
+    colo_usd_kw_month: float | None
+    colo_years: int | None
+    pools: tuple[PoolBasis, ...]
+    work: tuple[WorkBasis, ...]
+    inputs: tuple[CostInput, ...]
+
+
+class Monthly(Frozen):
+    support: Decimal
+    electricity: Decimal
+    colocation: Decimal
+    total: Decimal
+
+
+class UnitCost(Frozen):
+    label: str
+    unit: Literal["gpu_hour", "million_output_tokens", "million_input_tokens", "run"]
+    usd: float
+
+
+class Period(Frozen):
+    years: int
+    support: Decimal
+    electricity: Decimal
+    colocation: Decimal
+    total: Decimal = Field(description="With the purchase")
+    unit_costs: tuple[UnitCost, ...]
+    on_demand: Decimal | None = Field(description="Renting instead; null when the price is missing")
+    long_term: Decimal | None
+    rent_wins_below: float | None = Field(
+        description="The utilisation under which renting on demand costs less; 1 or more means always"
+    )
+
+
+class Rental(Frozen):
+    terms: RentalTerms
+    monthly: Decimal | None = Field(description="Null when the price is missing")
+    break_even_month: int | None = Field(description="From when owning has cost less; null for never")
+
+
+class Ownership(Frozen):
+    purchase: Decimal
+    monthly: Monthly
+    mean_kw: float = Field(description="At the meter: at this utilisation, times the PUE")
+    periods: tuple[Period, ...] = Field(description="1, 3 and 5 years")
+    rentals: tuple[Rental, ...]
+    winner: Literal["own", "on_demand", "long_term", "unknown"] = Field(description="Over three years")
+    verdict: str
+    basis: CostBasis
+
+
+class Column(Frozen):
+    """A choice that is ruled out has a reason and no figures."""
+
+    key: str = Field(description="A platform, `design` for one with two pools, `box` or `rent`")
+    kind: Literal["cluster", "box", "rent"]
+    name: str
+    status: Literal["chosen", "possible", "ruled_out", "unpriced"]
+    reason: str
+    lowest_cost: bool = Field(False, description="Over three years")
+    price: Decimal | None = None
+    three_year_cost: Decimal | None = None
+    gpus: int | None = None
+    racks: int | None = None
+    kw: float | None = None
+    ttft_ms: float | None = None
+    itl_ms: float | None = None
+    spare_gpus: int | None = Field(None, description="Headroom: GPUs beyond those that the work needs")
+    lead_time_weeks: int | None = None
+    adopt: Changes | None = Field(None, description="The request fields that make this the design")
+
+
+class Comparison(Frozen):
+    recommendation: str
+    columns: tuple[Column, ...]
