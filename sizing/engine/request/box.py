@@ -18,7 +18,7 @@ class BoxAnswers(Frozen):
     priority: Priority | None = Field(
         None,
         title="What comes first",
-        description="Throughput takes the cheapest cards that carry the load; latency takes fewer, larger ones",
+        description="Throughput takes the cheapest cards for the load; latency takes fewer, larger ones",
     )
     oversize: Oversize | None = Field(
         None,
