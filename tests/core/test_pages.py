@@ -19,7 +19,7 @@ def test_the_sites_own_pages_are_accessible(new_page, axe, administrator, width)
 
 def test_a_first_page_load_is_small_and_all_our_own(page, live_server):
     requests = []
-    page.on("requestfinished", lambda request: requests.append(request))
+    page.on("request", lambda request: requests.append(request))  # noqa: PLW0108
     page.goto("/", wait_until="networkidle")
     assert all(request.url.startswith(live_server.url) for request in requests)
     assert any(request.url.endswith(".woff2") for request in requests)

@@ -59,7 +59,7 @@ def encode_row(values: Sequence[object]) -> bytes:
     return json.dumps(values, default=_plain, separators=(",", ":")).encode() + b"\n"
 
 
-def decode_row(line: bytes, fields: "Sequence[models.Field[Any, Any]]") -> list[object]:
+def decode_row(line: bytes, fields: "Sequence[models.Field[Any, Any]]") -> list[Any]:
     """The row's values, ready for an INSERT."""
     return [
         field.get_db_prep_save(field.to_python(value), connection)

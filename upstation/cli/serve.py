@@ -1,0 +1,91 @@
+"""`upstation serve`: gunicorn, set up for this site."""
+
+import os
+import socket
+from typing import Any
+
+from django.conf import settings
+from django.core.management import CommandError
+from django.core.wsgi import get_wsgi_application
+from django.db import connections
+from django.urls import get_resolver
+from gunicorn.app.base import BaseApplication
+
+from upstation import environment
+from upstation.accounts import first_run
+from upstation.cli.pango import pango_problem
+from upstation.cli.prepare import prepare_database, share_secret_key
+from upstation.core import housekeeping
+from upstation.core.logs import PrivateFormatter
+
+# A request that waits for a PDF holds a thread but no processor, so there are threads to spare.
+THREADS = 12
+MAX_DEFAULT_WORKERS = 4
+
+
+class Server(BaseApplication):  # type: ignore[misc]
+    def __init__(self, options: dict[str, Any]) -> None:
+        self.options = options
+        super().__init__()
+
+    def load_config(self) -> None:
+        for name, value in self.options.items():
+            self.cfg.set(name, value)
+
+    def load(self) -> Any:
+        # Importing every view before the fork means that a replaced worker answers at once.
+        get_resolver().url_patterns  # noqa: B018
+        return get_wsgi_application()
+
+
+def _check_port(host: str, port: int) -> None:
+    """gunicorn would retry for five seconds, and then not say what to do."""
+    try:
+        socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET).close()
+    except OSError as error:
+        raise CommandError(f"Can't listen on {host}:{port}: {error.strerror}. Try another --port.") from None
+
+
+def _greeting(port: int) -> str:
+    url = settings.PUBLIC_URL or f"http://127.0.0.1:{port}"
+    place = "PostgreSQL" if environment.text("DATABASE_URL") else settings.DATA_DIR
+    lines = [f"UpStation is at {url}/ and keeps its data in {place}. Ctrl-C stops it."]
+    if first_run.needs_administrator():
+        lines.append("To create the administrator, open this link within 24 hours. It works once:")
+        lines.append(f"  {url}{first_run.setup_path()}")
+    return "\n".join(lines)
+
+
+def _mask_links(arbiter: Any) -> None:
+    for handler in arbiter.log.error_log.handlers:
+        handler.setFormatter(PrivateFormatter())
+
+
+def serve(host: str, port: int) -> None:
+    usual_workers = min(max(2, os.cpu_count() or 1), MAX_DEFAULT_WORKERS)
+    workers = environment.whole_number("UPSTATION_WORKERS", usual_workers, 1, 64)
+    _check_port(host, port)
+    if problem := pango_problem():
+        raise CommandError(problem)
+    prepare_database()
+    share_secret_key()
+    greeting = _greeting(port)
+    # A connection must not cross the fork.
+    connections.close_all()
+    Server(
+        {
+            "bind": f"[{host}]:{port}" if ":" in host else f"{host}:{port}",
+            "workers": workers,
+            "worker_class": "gthread",
+            "threads": THREADS,
+            "preload_app": True,
+            "graceful_timeout": 10,
+            "loglevel": "warning",
+            "control_socket_disable": True,
+            # Forwarded headers are believed by Django alone, as UPSTATION_TRUSTED_PROXIES says.
+            "forwarded_allow_ips": "",
+            "on_starting": _mask_links,
+            "when_ready": lambda arbiter: print(greeting, flush=True),
+            "post_worker_init": lambda worker: housekeeping.start(),
+        }
+    ).run()
