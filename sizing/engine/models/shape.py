@@ -99,9 +99,6 @@ class AiModel(Frozen):
     extra_cache_values: int = _count(
         "Other cached values a token", "Index and compressed caches, over all layers.", 10**8
     )
-    attended_tokens: int = _count(
-        "Tokens attended", "The most that sparse attention reads; 0 for all of them.", 10**9
-    )
     linear_layers: int = _count(
         "Linear or Mamba layers", "Layers that keep a fixed state, not a cache.", MAX_LAYERS
     )

@@ -1,5 +1,6 @@
 """The shape to assume when only a model's size is known."""
 
+import math
 from functools import lru_cache
 
 from sizing.engine.models.shape import AiModel
@@ -47,17 +48,15 @@ def typical_model(params_b: float, active_params_b: float | None = None) -> AiMo
 
 def _layers(active_b: float, mixture: bool) -> int:
     if mixture:
-        return max(4, min(96, round(34 * active_b**0.2)))
-    if active_b <= 8:
-        return max(2, round(32 * (active_b / 8) ** 0.25))
+        return max(4, min(96, round(34 * math.pow(active_b, 0.2))))
     if active_b <= 70:
-        return int(round(32 * (active_b / 8) ** 0.422))
-    return min(256, int(round(80 * (active_b / 70) ** 0.259)))
+        return max(2, round(32 * math.pow(active_b / 8, 0.25 if active_b <= 8 else 0.422)))
+    return min(256, round(80 * math.pow(active_b / 70, 0.259)))
 
 
 def _hidden_size(active_b: float, layers: int) -> int:
     """A layer holds about 13 x hidden^2 weights. Whole eights of heads suit every width."""
-    exact: float = (active_b * 1e9 / (13 * layers)) ** 0.5
+    exact = math.sqrt(active_b * 1e9 / (13 * layers))
     if exact < 768:
         return 512 if exact > 384 else 256
     return 1024 * round(exact / 1024)

@@ -23,6 +23,7 @@ class Weights(NamedTuple):
     experts_gb: float
     embeddings_gb: float
     vision_gb: float
+    dense_bits: float
 
     @property
     def total_gb(self) -> float:
@@ -43,4 +44,5 @@ def weigh(model: AiModel, precision: Precision) -> Weights:
         experts_gb=experts_b * expert_bits / 8,
         embeddings_gb=embeddings_b * plain_bits / 8,
         vision_gb=model.vision_params_b * plain_bits / 8,
+        dense_bits=dense_bits,
     )

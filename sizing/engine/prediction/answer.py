@@ -13,7 +13,7 @@ Range = tuple[Figure, Figure]
 _RANGE = "Holds the middle 80% of measured runs"
 
 
-class GpuMemory(Frozen):
+class ReplicaMemory(Frozen):
     """What fills each GPU of a replica."""
 
     weights_gb: Figure
@@ -45,7 +45,7 @@ class Prediction(Frozen):
     ttft_range_ms: Range | None = Field(None, description=_RANGE)
     itl_range_ms: Range | None = Field(None, description=_RANGE)
     output_range_tokens_per_s: Range | None = Field(None, description=_RANGE)
-    gpu_memory: GpuMemory | None = None
+    gpu_memory: ReplicaMemory | None = None
 
     tokens_per_s_per_gpu: Figure | None = None
     speed_range_tokens_per_s_per_gpu: Range | None = Field(None, description=_RANGE)

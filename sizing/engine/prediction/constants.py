@@ -11,6 +11,7 @@ from sizing.engine.values import Frozen, Software
 
 Factor = Annotated[float, Field(gt=0, le=1e6, allow_inf_nan=False)]
 Term = Annotated[float, Field(ge=0, le=1e9, allow_inf_nan=False)]
+Slowdown = Annotated[float, Field(ge=1, le=1e6, allow_inf_nan=False)]
 Share = Annotated[float, Field(gt=0, le=1, allow_inf_nan=False)]
 
 
@@ -28,44 +29,73 @@ class MemoryConstants(Frozen):
 
 
 class ServingConstants(Frozen):
-    bandwidth_share: Factor
-    bf16_share: Factor
-    fp8_share: Factor
-    fp4_share: Factor
-    expert_width_penalty: Term
-    link_share: Factor
+    # Shares of the data sheet that are reached, at 1,000 dense BF16 TFLOPS.
+    bandwidth_share: Share
+    bf16_share: Share
+    fp8_share: Share
+    fp4_share: Share
+    attention_share: Share
+    peak_exponent: Term  # faster cards reach a smaller share of their peak
+    prefill_link_share: Share
+    decode_link_share: Share
+    expert_width_penalty: Term  # narrow slices of an expert make poor matrix products
+    exposed_compute_share: Share  # of a decode step's arithmetic; reading the weights hides the rest
+    unpacked_expert_us: Term  # for each expert touched, where the card has to unpack its weights
     request_us: Term
+
+    # The fixed time of one layer in a decode step.
     layer_us: Term
+    quantized_layer_us: Term
     expert_layer_us: Term
+    chosen_expert_us: Term
     mla_layer_us: Term
+    fp4_card_layer_factor: Factor  # cards of the generation that has FP4 get through a layer sooner
     doubling_layer_us: Term
-    pcie_layer_us: Term
+    pcie_doubling_layer_us: Term
+
+    # The first token.
     first_token_floor_ms: Term
+    input_token_us: Term
+    waiting_request_ms: Term
+    first_token_steps: Term
     prefill_layer_ms: Term
-    prefills_ahead_share: Term
-    default_dense_slowdown: Factor
-    default_mixture_slowdown: Factor
+    mla_prefill_layer_ms: Term
+    exposed_launch_share: Share  # of a prefill's launch time, which other requests wait for too
+    prefills_ahead_share: Share
+
+    # Stock software, against tuned.
+    default_slowdown: Slowdown
+    default_prefill_slowdown: Slowdown
+    default_nvlink_slowdown: Slowdown
+    default_ahead_factor: Slowdown
 
 
 class TrainingConstants(Frozen):
-    peak_share: Factor
-    pcie_peak_share: Factor
-    fp8_speedup: Factor
-    mixture_factor: Factor
-    default_factor: Factor
-    default_adapter_factor: Factor
-    state_factor: Factor
+    peak_share: Share
+    peak_exponent: Term
+    fp8_speedup: Slowdown
+    hidden_size_penalty: Term
+    mixture_slowdown: Slowdown
+    expert_width_penalty: Term
+    qlora_slowdown: Slowdown
+    default_dense_slowdown: Slowdown
+    default_attention_slowdown: Slowdown
+    default_adapter_slowdown: Slowdown
+
+
+class TrainingMemoryConstants(Frozen):
+    state_factor: Slowdown
     base_gb: Term
-    layer_bytes: Term
-    loss_bytes: Term
-    memory_margin: Factor
-    memory_margin_gb: Term
-    whole_run_factor: Factor
+    layer_bytes: Term  # a token, hidden value and layer
+    loss_bytes: Term  # a token and word of the vocabulary
 
 
 class Assumed(Frozen):
-    """Figures that no measurement at hand can fit; what rests on them is marked unmeasured."""
+    """Figures that are set, and not fitted."""
 
+    whole_run_factor: Slowdown  # the median of published runs' GPU-hours over the benchmark's
+    job_memory_margin: Slowdown
+    job_memory_margin_gb: Term
     pipeline_slowdown: Factor
     encoder_peak_share: Share
     encoder_batch_tokens: Annotated[int, Field(ge=1, le=10**7)]
@@ -103,6 +133,7 @@ class PredictionConstants(Frozen):
     memory: MemoryConstants
     serving: ServingConstants
     training: TrainingConstants
+    training_memory: TrainingMemoryConstants
     assumed: Assumed
     tuned: Spread
     default: Spread

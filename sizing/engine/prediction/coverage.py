@@ -29,8 +29,8 @@ def serving_gaps(
         gaps.append(f"Latency was measured only up to {most:,} requests at once on a replica.")
     if model.linear_layers:
         gaps.append("No model with linear-attention or Mamba layers was measured serving.")
-    if model.attended_tokens or model.extra_cache_values:
-        gaps.append("No model with sparse or compressed attention was measured serving.")
+    if model.extra_cache_values:
+        gaps.append("Sparse or compressed attention was not measured, and is timed as if it were dense.")
     return gaps
 
 

@@ -36,7 +36,7 @@ class Encoder:
             self.batch * (request_ms + serving.request_us / 1e3) + model.layers * serving.layer_us / 1e3
         )
         if software == "default":
-            self.latency_ms *= serving.default_dense_slowdown
+            self.latency_ms *= serving.default_slowdown
         self.requests_per_s = 1e3 * self.batch / self.latency_ms
 
         value_bytes = 4 if precision == "fp32" else 2
@@ -51,5 +51,5 @@ def _request_ms(model: AiModel, gpu: Gpu, precision: Precision, tokens: float) -
     _, tflops = arithmetic(gpu, "fp8" if precision == "fp4" else precision)
     matrix_gflop = 2 * (model.active_params_b - model.embedding_params_b)
     attention_gflop = 4 * tokens * model.layers * model.attention_heads * model.head_dim / 1e9
-    attention_tflops = min(tflops, float(gpu.bf16_tflops))
+    attention_tflops = min(tflops, gpu.bf16_tflops)
     return tokens * (matrix_gflop / tflops + attention_gflop / attention_tflops)

@@ -25,6 +25,6 @@ def engine_overhead_gb(model: AiModel, gpu: Gpu, gpus: int, constants: MemoryCon
         constants.gb_per_100k_vocab * model.vocab / 1e5
         + constants.gb_per_10k_hidden * model.hidden_size / 1e4
     )
-    batch_share = min(1.0, float(gpu.memory_gb) / _FULL_RESERVE_FROM_GB)
+    batch_share = min(1.0, gpu.memory_gb / _FULL_RESERVE_FROM_GB)
     collective_gb = constants.multi_gpu_gb if gpus > 1 else 0.0
     return constants.base_gb + working_gb * batch_share + collective_gb

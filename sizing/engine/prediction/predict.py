@@ -7,7 +7,7 @@ from typing import Any
 from sizing.engine.catalog.parts import Gpu
 from sizing.engine.catalog.snapshot import Catalog
 from sizing.engine.models.shape import AiModel
-from sizing.engine.prediction.answer import GpuMemory, Prediction
+from sizing.engine.prediction.answer import ReplicaMemory, Prediction
 from sizing.engine.prediction.constants import PredictionConstants
 from sizing.engine.prediction.encoders import UNMEASURED, Encoder
 from sizing.engine.prediction.request import JobQuestion, PredictRequest, ServingQuestion
@@ -115,7 +115,7 @@ def _serving(
         "kv_gb_per_request": replica.kv_gb_per_request,
         "state_gb_per_request": replica.state_gb_per_request,
         "max_requests": replica.max_requests,
-        "gpu_memory": GpuMemory(**memory._asdict()),
+        "gpu_memory": ReplicaMemory(**memory._asdict()),
     }
     if not replica.loads:
         return {**sizes, "faults": [_too_heavy(memory.weights_gb, memory.capacity_gb)]}
@@ -156,7 +156,7 @@ def _load(question: ServingQuestion, task: ServingTask, replica: Replica) -> tup
     batch = task.concurrent_requests
     if batch > replica.max_requests:
         return batch, [
-            f"Memory holds {replica.max_requests:,} of the {batch:,} requests; the rest wait in a queue."
+            f"Memory holds {replica.max_requests:,} of the {batch:,} requests at full length, so some will queue."
         ]
     return batch, []
 

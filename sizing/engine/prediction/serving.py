@@ -10,11 +10,11 @@ from sizing.engine.prediction.constants import PredictionConstants
 from sizing.engine.prediction.coverage import serving_gaps
 from sizing.engine.prediction.hardware import capacity_gb
 from sizing.engine.prediction.memory import MemoryUse, engine_overhead_gb
-from sizing.engine.prediction.speed import Speed
+from sizing.engine.prediction.speed import Setup, Speed
 from sizing.engine.values import KvPrecision, Precision, Software
 
 WIDTHS = (1, 2, 4, 8)
-_ENGINE_BATCH = 2048  # the most requests that engines run at once
+_ENGINE_BATCH = 1024  # the most requests that engines run at once
 
 
 class Point(NamedTuple):
@@ -58,7 +58,7 @@ class Replica:
         self._model, self._gpu, self._constants = model, gpu, constants
         self._width, self._stages = tensor_parallel, pipeline_stages
         self._input_tokens, self._output_tokens = input_tokens, max(1, output_tokens)
-        tokens = input_tokens + output_tokens
+        tokens, mean_tokens = input_tokens + output_tokens, input_tokens + output_tokens / 2
         weights = weigh(model, precision)
         self.weights_gb = weights.total_gb
         self.kv_gb_per_request = cache_on_gpu(model, kv_precision).kv_bytes(tokens) / 1e9
@@ -70,12 +70,13 @@ class Replica:
         self._request_gb = self._reserved_gb(tokens)
         self.loads = self._empty.weights_gb < self._empty.capacity_gb
         self.max_requests = max(0, int(self._pool_gb / self._request_gb))
+        # Pages are taken as answers grow, so a few more run at once than would fit at full length.
+        self._most_running = max(1, self.max_requests * self._request_gb / self._reserved_gb(mean_tokens))
         self.fullest_batch = max(1, min(self.max_requests, _ENGINE_BATCH * pipeline_stages))
 
-        self._speed = Speed(
+        setup = Setup(
             model,
             gpu,
-            constants.serving,
             weights,
             self._cache,
             precision,
@@ -84,6 +85,7 @@ class Replica:
             input_tokens,
             self._output_tokens,
         )
+        self._speed = Speed(setup, constants.serving)
         spread = constants.spread(software)
         self.itl_margin = spread.itl_margin
         self.itl_range = spread.itl_range
@@ -101,7 +103,7 @@ class Replica:
     def at(self, batch: float) -> Point:
         """With `batch` requests at once. Those that KV memory cannot hold wait for a turn."""
         batch = max(1, batch)
-        running = max(1, min(batch, self.max_requests))
+        running = min(batch, self._most_running)
         # Each stage of a pipeline works on its own share of the batch.
         ttft_ms, itl_ms = self._speed.latencies_ms(max(1, running / self._stages))
         if self._stages > 1:

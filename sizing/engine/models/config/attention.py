@@ -85,7 +85,6 @@ def _latent(keys: Keys, hidden: int, layers: Layers, heads: int) -> Attention:
             "head_dim": plain + rotary,
             "mla_latent_dim": rank + rotary,
             "extra_cache_values": indexed * keys.count("index_head_dim"),
-            "attended_tokens": keys.count("index_topk"),
         },
     )
 
@@ -134,6 +133,5 @@ def _compressed(keys: Keys, hidden: int, layers: Layers, heads: int, head_dim: i
             "head_dim": head_dim,
             "mla_latent_dim": head_dim,
             "extra_cache_values": round(cached),
-            "attended_tokens": keys.count("index_topk"),
         },
     )

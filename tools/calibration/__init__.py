@@ -1,0 +1,1 @@
+"""Fits the prediction constants to a folder of measurements, and scores them."""

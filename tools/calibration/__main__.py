@@ -1,0 +1,70 @@
+"""python -m tools.calibration {fit,report,configs} FOLDER"""
+
+import argparse
+import json
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+from sizing import starter
+from sizing.engine.prediction.accuracy import Accuracy
+from tools.calibration.calibrate import calibrate
+from tools.calibration.configs import TOLERANCE_PERCENT, config_errors_percent
+from tools.calibration.report import report_lines
+from tools.calibration.runs import load
+from tools.calibration.tables import MeasurementError
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    options = _parser().parse_args(arguments)
+    try:
+        if options.command == "configs":
+            return _check_configs(options.folder)
+        if options.command == "fit" and not options.out.is_dir():
+            raise MeasurementError(f"{options.out} is not a folder.")
+        catalog = starter.starter_catalog()
+        result = calibrate(load(options.folder, catalog), catalog, options.folds)
+    except MeasurementError as error:
+        print(error, file=sys.stderr)
+        return 2
+    print("\n".join(report_lines(result.accuracy, result.held_out)))
+    if options.command == "fit":
+        constants = result.constants.model_dump_json(indent=2)
+        (options.out / "prediction.json").write_text(constants + "\n", encoding="utf-8")
+        (options.out / "accuracy.json").write_text(_a_row_a_line(result.accuracy), encoding="utf-8")
+        print(f"\nWrote prediction.json and accuracy.json in {options.out}.")
+    return 0
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(prog="python -m tools.calibration")
+    commands = parser.add_subparsers(dest="command", required=True)
+    fit = commands.add_parser("fit", help="refit the constants, and write them with their scores")
+    report = commands.add_parser("report", help="print cross-validated errors, and write nothing")
+    configs = commands.add_parser("configs", help="check the config reader against models.csv")
+    for command in (fit, report, configs):
+        command.add_argument("folder", type=Path, help="the measurements; see docs/prediction.md")
+    for command in (fit, report):
+        command.add_argument("--folds", type=int, default=10, choices=range(2, 101), metavar="2..100")
+    fit.add_argument(
+        "--out", type=Path, default=Path(starter.__file__).parent, help="default: the starter catalog"
+    )
+    return parser
+
+
+def _check_configs(folder: Path) -> int:
+    errors = config_errors_percent(folder)
+    for slug, (params, cache) in errors.items():
+        print(f"{slug:32}parameters {params:5.2f}%   KV cache {cache:5.2f}%")
+    within = sum(max(pair) <= TOLERANCE_PERCENT for pair in errors.values())
+    print(f"{within} of {len(errors)} configs are within {TOLERANCE_PERCENT}%.")
+    return 0 if within == len(errors) else 1
+
+
+def _a_row_a_line(accuracy: Accuracy) -> str:
+    text = json.dumps(accuracy.model_dump(mode="json"))
+    return text.replace("[{", "[\n  {").replace("}, {", "},\n  {").replace("}], ", "}\n], ") + "\n"
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,123 @@
+"""From held-out predictions to scores, ranges and the sizing margin."""
+
+from collections.abc import Sequence
+from math import ceil
+from typing import get_args
+
+import numpy as np
+
+from sizing.engine.prediction.accuracy import MEASURE_NAMES, Coverage, Measure, SamplePoint, Score
+from sizing.engine.prediction.constants import Assumed, Spread
+from sizing.engine.values import Software
+from tools.calibration.fitting import HeldOut
+
+SOFTWARE: tuple[Software, ...] = tuple(reversed(get_args(Software)))
+# The promise is nine runs in ten. Aiming a little higher keeps it on runs not yet seen.
+_MARGIN_PERCENTILE = 92
+_SAMPLE_POINTS = 150
+_NO_SOFTWARE_TERM = ("capacity", "job_memory")
+
+
+def select(held_out: Sequence[HeldOut], measure: Measure, software: Software | None) -> list[HeldOut]:
+    return [run for run in held_out if run.measure == measure and software in (None, run.software)]
+
+
+def errors_percent(runs: Sequence[HeldOut]) -> list[float]:
+    return [100 * abs(run.predicted / run.measured - 1) for run in runs]
+
+
+def scores(held_out: Sequence[HeldOut]) -> tuple[Score, ...]:
+    found = []
+    for measure in MEASURE_NAMES:
+        for software in (None,) if measure in _NO_SOFTWARE_TERM else (None, *SOFTWARE):
+            if runs := select(held_out, measure, software):
+                median, p90 = np.percentile(errors_percent(runs), [50, 90]).round(1).tolist()
+                groups = len({run.group for run in runs})
+                found.append(
+                    Score(
+                        measure=measure,
+                        software=software,
+                        runs=len(runs),
+                        groups=groups,
+                        median_percent=median,
+                        p90_percent=p90,
+                    )
+                )
+    return tuple(found)
+
+
+def margin(held_out: Sequence[HeldOut], software: Software) -> float:
+    """Stock runs are too few to earn a thinner margin than all runs together need."""
+    pools = (software, None) if software == "default" else (software,)
+    needed = [_ratio(held_out, "itl", pool, _MARGIN_PERCENTILE) for pool in pools]
+    return ceil(100 * max(1, *needed)) / 100
+
+
+def spread(held_out: Sequence[HeldOut], software: Software) -> Spread:
+    def middle(measure: Measure) -> tuple[float, float]:
+        low, high = (round(_ratio(held_out, measure, software, percentile), 2) for percentile in (10, 90))
+        return max(0.01, min(1, low)), max(1, high)
+
+    return Spread(
+        itl_margin=margin(held_out, software),
+        itl_range=middle("itl"),
+        ttft_range=middle("ttft"),
+        throughput_range=middle("throughput"),
+        training_range=middle("training"),
+    )
+
+
+def coverage(held_out: Sequence[HeldOut]) -> tuple[Coverage, ...]:
+    """Each fold is held to the margin that the other folds would have set."""
+    found = []
+    for software in SOFTWARE:
+        if runs := select(held_out, "itl", software):
+            margins = {
+                fold: margin([other for other in held_out if other.fold != fold], software)
+                for fold in {run.fold for run in runs}
+            }
+            met = sum(run.measured <= run.predicted * margins[run.fold] for run in runs)
+            found.append(
+                Coverage(
+                    software=software,
+                    margin=margin(held_out, software),
+                    runs=len(runs),
+                    met_percent=round(100 * met / len(runs), 1),
+                )
+            )
+    return tuple(found)
+
+
+def job_margin_met_percent(held_out: Sequence[HeldOut], assumed: Assumed) -> float:
+    runs = select(held_out, "job_memory", None)
+    met = sum(
+        run.measured <= assumed.job_memory_margin * run.predicted + assumed.job_memory_margin_gb
+        for run in runs
+    )
+    return round(100 * met / len(runs), 1)
+
+
+def sample(held_out: Sequence[HeldOut]) -> tuple[SamplePoint, ...]:
+    """Evenly spaced in order of the measured figure, so that a point's error has no say in it."""
+    measures: tuple[Measure, ...] = ("itl", "ttft", "throughput", "training")
+    points = []
+    for measure in measures:
+        runs = sorted(select(held_out, measure, None), key=lambda run: run.measured)
+        points += [
+            SamplePoint(
+                measure=measure,
+                software=run.software,
+                measured=float(f"{run.measured:.3g}"),
+                predicted=float(f"{run.predicted:.3g}"),
+            )
+            for run in runs[:: max(2, ceil(len(runs) / _SAMPLE_POINTS))]
+        ]
+    return tuple(points)
+
+
+def _ratio(
+    held_out: Sequence[HeldOut], measure: Measure, software: Software | None, percentile: int
+) -> float:
+    """Measured over predicted. Software with no runs of its own takes that of all runs."""
+    runs = select(held_out, measure, software) or select(held_out, measure, None)
+    return float(np.percentile([run.measured / run.predicted for run in runs] or [1], percentile))
