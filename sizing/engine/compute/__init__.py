@@ -1,0 +1,1 @@
+"""From workloads to GPUs, and from GPUs to nodes."""

@@ -1,0 +1,48 @@
+"""The planning rule for GPU memory, and the sizes that groups of GPUs come in."""
+
+from sizing.engine.catalog.conventions import Conventions
+from sizing.engine.exact import divide_up, exact, round_up
+from sizing.engine.request.requirement import GPUS_PER_NODE
+from sizing.engine.request.resolve import ModelTask
+from sizing.engine.values import BYTES_PER_VALUE, Precision
+
+
+def weights_gb(params_b: float, precision: Precision) -> float:
+    """Parameters (billions) x bytes a parameter.
+
+    >>> weights_gb(70, "fp16")
+    140.0
+    """
+    return exact(params_b * BYTES_PER_VALUE[precision])
+
+
+def planning_gb(params_b: float, precision: Precision, c: Conventions) -> float:
+    """Weights x the planning factor, before any KV cache. A mixture counts all its experts.
+
+    >>> planning_gb(70, "fp16", Conventions()), planning_gb(70, "fp8", Conventions())
+    (168.0, 84.0)
+    """
+    return exact(weights_gb(params_b, precision) * c.memory_factor)
+
+
+def model_memory_gb(task: ModelTask, c: Conventions) -> float:
+    return planning_gb(task.model.params_b, task.precision, c)
+
+
+def whole_group(gpus: int) -> int:
+    """Raise a count to 1, 2, 4 or 8, and then to whole nodes.
+
+    >>> [whole_group(gpus) for gpus in (1, 3, 5, 9, 17)]
+    [1, 4, 8, 16, 24]
+    """
+    if gpus > GPUS_PER_NODE:
+        return divide_up(gpus, GPUS_PER_NODE) * GPUS_PER_NODE
+    return 1 << (max(gpus, 1) - 1).bit_length()
+
+
+def gpus_to_hold(required_gb: float, card_gb: float) -> int:
+    """
+    >>> gpus_to_hold(168, 141), gpus_to_hold(168, 288), gpus_to_hold(84, 96)
+    (2, 1, 1)
+    """
+    return whole_group(round_up(required_gb / card_gb))

@@ -1,0 +1,148 @@
+"""Put each workload on its platform, apply the split, and fill whole nodes."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from sizing.engine.catalog.parts import Gpu, GpuServer
+from sizing.engine.compute import split
+from sizing.engine.compute.cards import share_cards
+from sizing.engine.compute.planner import Planner
+from sizing.engine.compute.plans import EncoderPlan, Plan, ServingPlan
+from sizing.engine.exact import divide_up, round_up
+from sizing.engine.request.requirement import GPUS_PER_NODE, Requirement
+from sizing.engine.request.resolve import Task
+from sizing.engine.values import MAX_GPUS
+
+
+@dataclass(frozen=True, slots=True)
+class Placement:
+    """One platform for everything, or an HGX pool with a PCIe pool beside it for some of the workloads."""
+
+    main: GpuServer
+    side: GpuServer | None = None
+    on_side: frozenset[int] = frozenset()
+
+    def server_for(self, index: int) -> GpuServer:
+        return self.side if self.side and index in self.on_side else self.main
+
+
+@dataclass(frozen=True, slots=True)
+class PoolPlan:
+    server: GpuServer
+    gpu: Gpu
+    plans: tuple[Plan, ...]
+    cards_saved: int
+    needed_gpus: int
+    working_nodes: int
+    spare_nodes: int
+    load_scale: float = 1  # at the horizon: added GPUs are taken to do the same mix of work
+
+    @property
+    def nodes(self) -> int:
+        return self.working_nodes + self.spare_nodes
+
+    @property
+    def working_gpus(self) -> int:
+        return self.working_nodes * GPUS_PER_NODE
+
+    @property
+    def gpus(self) -> int:
+        return self.nodes * GPUS_PER_NODE
+
+
+@dataclass(frozen=True, slots=True)
+class Compute:
+    plans: tuple[Plan, ...]  # in request order
+    pools: tuple[PoolPlan, ...]  # the HGX pool first
+    outright_gpus: int
+    stated_gpus: int | None
+
+    @property
+    def nodes(self) -> int:
+        return sum(pool.nodes for pool in self.pools)
+
+    @property
+    def gpus(self) -> int:
+        return self.nodes * GPUS_PER_NODE
+
+    @property
+    def needed_gpus(self) -> int:
+        return sum(pool.needed_gpus for pool in self.pools)
+
+    @property
+    def largest(self) -> PoolPlan:
+        return max(self.pools, key=lambda pool: pool.nodes)
+
+
+def size_compute(
+    requirement: Requirement,
+    tasks: Sequence[Task],
+    placement: Placement,
+    planner: Planner,
+    extra_gpus: int = 0,
+) -> Compute:
+    """`extra_gpus`, for the horizon, go to the main pool."""
+    servers = [placement.main, *([placement.side] if placement.side else [])]
+    members = [[i for i in range(len(tasks)) if placement.server_for(i) is server] for server in servers]
+    plans = [planner.plan(task, placement.server_for(index)) for index, task in enumerate(tasks)]
+    saved = []
+    for indexes in members:
+        shared, cards_saved = share_cards([plans[index] for index in indexes])
+        saved.append(cards_saved)
+        for index, plan in zip(indexes, shared, strict=True):
+            plans[index] = plan
+
+    fixed = [plan for plan in plans if not split.is_flexible(plan)]
+    outright = sum(plan.gpus for plan in fixed) - sum(saved)
+    stated = requirement.stated_gpus and requirement.stated_gpus + extra_gpus
+    time_shared = requirement.sharing == "time_shared"
+    if stated:
+        plans = split.from_count(plans, stated - (round_up(mean_gpus(fixed)) if time_shared else outright))
+    else:
+        plans = split.by_share(plans, outright)
+
+    pools = []
+    for server, indexes, cards_saved in zip(servers, members, saved, strict=True):
+        own = tuple(plans[index] for index in indexes)
+        needed = needed_gpus(own, cards_saved, time_shared=time_shared) if tasks else stated or 1
+        extra = extra_gpus if server is placement.main else 0
+        gpus = stated or divide_up(needed, GPUS_PER_NODE) * GPUS_PER_NODE + extra
+        takes_extra = bool(stated) and len(fixed) < max(1, len(plans))
+        pools.append(
+            PoolPlan(
+                server=server,
+                gpu=planner.catalog.gpus[server.gpu],
+                plans=own,
+                cards_saved=cards_saved,
+                needed_gpus=needed,
+                working_nodes=divide_up(min(gpus, MAX_GPUS), GPUS_PER_NODE),
+                spare_nodes=requirement.options.spare_nodes,
+                load_scale=1 if takes_extra else gpus / (gpus - extra),
+            )
+        )
+    return Compute(tuple(plans), tuple(pools), outright, stated)
+
+
+def mean_gpus(plans: Sequence[Plan]) -> float:
+    """Serving at its average load, and all other work in full."""
+    return sum(
+        plan.gpus
+        * _card_share(plan)
+        * (plan.task.utilization if isinstance(plan, ServingPlan | EncoderPlan) else 1)
+        for plan in plans
+    )
+
+
+def _card_share(plan: Plan) -> float:
+    return plan.card_load / (plan.card_load + plan.neighbours_load) if plan.neighbours_load else 1
+
+
+def peak_serving_gpus(plans: Sequence[Plan]) -> int:
+    return round_up(sum(p.gpus * _card_share(p) for p in plans if isinstance(p, ServingPlan | EncoderPlan)))
+
+
+def needed_gpus(plans: Sequence[Plan], cards_saved: int, *, time_shared: bool) -> int:
+    """Workloads add up, or jobs use what serving leaves idle: max(peak, peak x utilisation + jobs)."""
+    if time_shared:
+        return max(peak_serving_gpus(plans), round_up(mean_gpus(plans)))
+    return sum(plan.gpus for plan in plans) - cards_saved

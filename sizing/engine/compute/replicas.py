@@ -1,0 +1,72 @@
+"""What one replica of a given width can carry."""
+
+from bisect import bisect_left
+from math import inf
+
+from sizing.engine.catalog.parts import Gpu
+from sizing.engine.catalog.snapshot import Catalog
+from sizing.engine.compute.memory import model_memory_gb
+from sizing.engine.exact import exact, round_down
+from sizing.engine.prediction.serving import Point, Replica, usable_widths
+from sizing.engine.request.resolve import ServingTask
+
+
+class Layout:
+    """A replica across `width` GPUs: as wide a tensor-parallel group as the heads allow, then stages."""
+
+    def __init__(self, task: ServingTask, gpu: Gpu, width: int, catalog: Catalog) -> None:
+        self.task, self.width = task, width
+        self.tensor_parallel = max(w for w in usable_widths(task.model) if w <= width)
+        self.replica = replica = Replica(
+            task.model,
+            gpu,
+            catalog.prediction,
+            precision=task.precision,
+            kv_precision=task.kv_precision,
+            software=task.software,
+            tensor_parallel=self.tensor_parallel,
+            pipeline_stages=width // self.tensor_parallel,
+            input_tokens=task.input_tokens,
+            output_tokens=task.output_tokens,
+        )
+        measured = task.measured(gpu.sku)
+        self.measured_tokens_per_s = measured * width if measured else None
+        self.margin = 1.0 if measured else replica.itl_margin
+
+        planning_room_gb = width * gpu.memory_gb - model_memory_gb(task, catalog.sizing)
+        by_planning_rule = round_down(planning_room_gb / max(replica.kv_gb_per_request, 1e-6))
+        by_real_fit = max(1, round_down(replica.max_requests * catalog.sizing.kv_fill))
+        holds = by_planning_rule >= 1 and replica.holds(task.max_context_tokens)
+        self.memory_batch = min(by_planning_rule, by_real_fit, replica.fullest_batch) if holds else 0
+        self.max_batch = self.batch_within(task.max_ttft_ms, task.max_itl_ms)
+
+    def at(self, batch: float) -> Point:
+        point = self.replica.at(batch)
+        if not self.measured_tokens_per_s:
+            return point
+        # A measured throughput says nothing of a near-empty replica, which keeps the predicted step time.
+        per_request_ms = 1000 / self.measured_tokens_per_s
+        idle_ms = min(
+            self.replica.at(1).itl_ms, self.task.max_itl_ms or inf, per_request_ms * self.memory_batch
+        )
+        itl_ms = exact(max(idle_ms, per_request_ms * batch))
+        return Point(point.ttft_ms, itl_ms, 1000 * batch / itl_ms)
+
+    def strain(self, batch: float, max_ttft_ms: float | None, max_itl_ms: float | None) -> float:
+        """The share of the tighter limit that is used, margin included: over 1 breaks it."""
+        point = self.at(batch)
+        return self.margin * max(point.ttft_ms / (max_ttft_ms or inf), point.itl_ms / (max_itl_ms or inf))
+
+    def batch_within(self, max_ttft_ms: float | None, max_itl_ms: float | None) -> int:
+        """The most requests at once that memory and both limits allow; 0 if not even one."""
+        batches = range(1, self.memory_batch + 1)
+        return bisect_left(batches, True, key=lambda batch: self.strain(batch, max_ttft_ms, max_itl_ms) > 1)
+
+    def requests_per_s(self, batch: float) -> float:
+        """With the margin taken off."""
+        return self.at(batch).output_tokens_per_s / self.task.output_tokens / self.margin
+
+    def batch_for(self, requests_per_s: float) -> int:
+        """How many requests are in flight at this rate."""
+        batches = range(1, self.max_batch)
+        return 1 + bisect_left(batches, True, key=lambda batch: self.requests_per_s(batch) >= requests_per_s)

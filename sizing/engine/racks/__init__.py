@@ -1,0 +1,1 @@
+"""Devices into racks, and racks onto power feeds."""
