@@ -1,0 +1,1 @@
+"""Answers: a flat dictionary of only what was said, and the questions that fill it."""

@@ -1,0 +1,22 @@
+"""The design that a set of answers gives."""
+
+from sizing.engine.size import size
+
+from sizing.engine.catalog.snapshot import Catalog
+from sizing.engine.design.notes import Assumption
+from sizing.engine.design.result import Design
+from sizing.engine.values import RequestError
+from upstation.projects.answers.keys import Answers
+from upstation.projects.answers.project import UNSURE
+from upstation.projects.answers.requirement import about_answers, requirement_from
+
+
+def design_from(answers: Answers, catalog: Catalog, *, explain: bool = True) -> Design:
+    """Each "not sure" heads the assumptions. Raises `RequestError`."""
+    requirement = requirement_from(answers, catalog)
+    try:
+        design = size(requirement, catalog, explain=explain)
+    except RequestError as error:
+        raise about_answers(error, answers) from None
+    unsure = [Assumption(field="", label=q.label, value=q.help) for q in UNSURE if answers.get(q.name)]
+    return design.model_copy(update={"assumptions": (*unsure, *design.assumptions)}) if unsure else design

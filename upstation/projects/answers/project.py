@@ -1,0 +1,304 @@
+"""The questions about the whole purchase, in the groups that pages show them in."""
+
+from dataclasses import replace
+
+from sizing.documents import numbers as units
+from sizing.documents.numbers import counting
+from sizing.engine.catalog.box_parts import WallCircuit
+from upstation.projects.answers.keys import workloads_of
+from upstation.projects.answers.ownership import OWNERSHIP, in_colocation
+from upstation.projects.answers.question import (
+    Choices,
+    Question,
+    Setting,
+    convention,
+    for_boxes,
+    for_clusters,
+)
+from upstation.projects.answers.work import GPUS
+
+NODES = counting("nodes", "8", "servers")
+SUPPLIERS = {"upstation": "Include it in the estimate", "customer": "We supply our own"}
+
+
+def _platform_choices(setting: Setting) -> Choices:
+    catalog, chosen = setting.catalog, setting.answers.get("platform")
+    in_boxes = [sku for sku, gpu in catalog.gpus.items() if gpu.workstation and not gpu.retired]
+    offered = in_boxes if setting.is_box else catalog.platforms
+    return {sku: gpu.name for sku, gpu in catalog.gpus.items() if sku in offered or sku == chosen}
+
+
+def _outlet_choices(setting: Setting) -> Choices:
+    return {outlet.sku: outlet.name for outlet in setting.catalog.on_sale(WallCircuit)}
+
+
+def _grows(setting: Setting) -> bool:
+    return for_clusters(setting) and setting.answers.get("growth.outlook") == "platform"
+
+
+HARDWARE = (
+    Question(
+        "deployment",
+        "Where it goes",
+        choices={"cluster": "Servers in racks", "workstation": "One desk-side box"},
+        reshapes=True,
+    ),
+    Question("platform", "GPU", choices=_platform_choices, otherwise="Recommend one"),
+    Question(
+        "gpus", "Number of GPUs", "If it is already decided.", GPUS, otherwise="worked out from the work"
+    ),
+    Question("nodes", "Number of nodes", "In place of GPUs. A node holds eight.", NODES, when=for_clusters),
+    Question(
+        "coupled",
+        "Must the GPUs work as one?",
+        "They must for training, and for a model larger than one card.",
+        otherwise="Not sure",
+        when=lambda setting: not workloads_of(setting.answers),
+    ),
+    Question("budget_usd", "Budget", "Such as $250k or $2M.", units.DOLLARS, otherwise="no limit"),
+    Question(
+        "sharing",
+        "Sharing between serving and jobs",
+        choices={"dedicated": "Each has its own GPUs", "time_shared": "Jobs use what serving leaves idle"},
+        when=for_clusters,
+    ),
+)
+
+GROWTH = (
+    Question(
+        "growth.outlook",
+        "What becomes of it",
+        choices={
+            "fixed": "It stays this size",
+            "proof_of_concept": "It is a proof of concept",
+            "platform": "It grows into a platform",
+        },
+        default="fixed",
+        when=for_clusters,
+        reshapes=True,
+    ),
+    Question("growth.extra_gpus", "GPUs to be added", unit=GPUS, when=_grows),
+    Question(
+        "growth.load_factor", "Or the load grows to", "Such as 3 times today’s.", units.TIMES, when=_grows
+    ),
+    Question("growth.months", "Within", unit=units.MONTHS, default=convention("growth_months"), when=_grows),
+)
+
+BOX = (
+    Question(
+        "box.priority",
+        "What matters more",
+        choices={"throughput": "Throughput: the most work done", "latency": "Latency: the fastest answer"},
+        default="throughput",
+        when=for_boxes,
+    ),
+    Question(
+        "box.models_kept",
+        "Models kept on the box",
+        "Counting those in use.",
+        counting("models", "5"),
+        otherwise="only those in use",
+        when=for_boxes,
+    ),
+    Question(
+        "box.output_tb",
+        "Data produced",
+        "Results, embeddings and logs that stay on the box.",
+        units.TERABYTES,
+        otherwise="none",
+        when=for_boxes,
+    ),
+    Question(
+        "box.oversize",
+        "A model larger than one card",
+        "Offloading is cheaper, and far slower.",
+        choices={"split": "Split it across cards", "offload": "Offload part of it to RAM"},
+        default="split",
+        when=for_boxes,
+    ),
+    Question(
+        "box.outlet", "The outlet in the room", choices=_outlet_choices, otherwise="Not sure", when=for_boxes
+    ),
+)
+
+SITE = (
+    Question(
+        "site.rack_kw",
+        "Power for one rack",
+        "What the hall can feed and cool.",
+        units.KILOWATTS,
+        default=convention("rack_kw"),
+        when=for_clusters,
+    ),
+    Question(
+        "site.voltage",
+        "Voltage",
+        choices={415: "415 V three-phase", 208: "208 V three-phase"},
+        default=convention("voltage"),
+        when=for_clusters,
+    ),
+    Question(
+        "site.rack_positions",
+        "Room for racks",
+        unit=counting("racks", "12", "positions"),
+        otherwise="enough",
+        when=for_clusters,
+    ),
+    Question(
+        "site.floor_kg_m2",
+        "Floor rating",
+        unit=units.FLOOR_LOAD,
+        otherwise="to be checked",
+        when=for_clusters,
+    ),
+    Question(
+        "site.racks_from",
+        "Racks",
+        choices={
+            "upstation": "Include them in the estimate",
+            "customer": "We have our own",
+            "colo": "Rented, in colocation",
+        },
+        when=for_clusters,
+        reshapes=True,
+    ),
+    Question(
+        "site.colo_years",
+        "Colocation term",
+        choices={1: "1 year", 3: "3 years", 5: "5 years"},
+        otherwise="Not sure",
+        when=in_colocation,
+    ),
+)
+
+DATA = (
+    Question(
+        "storage.dataset_tb", "Data today", "Data sets and documents.", units.TERABYTES, otherwise="none"
+    ),
+    Question("storage.growth_tb", "Data still to come", unit=units.TERABYTES, otherwise="none"),
+    Question(
+        "storage.archive_tb", "Archive", "Kept on slow, cheap drives.", units.TERABYTES, otherwise="none"
+    ),
+    Question(
+        "storage.model_versions", "Versions kept of each model", unit=counting("versions", "3"), default=1
+    ),
+    Question(
+        "storage.retained_checkpoints",
+        "Checkpoints kept",
+        unit=counting("checkpoints", "3"),
+        default=convention("retained_checkpoints"),
+    ),
+)
+
+
+def _for_clusters(*questions: Question) -> tuple[Question, ...]:
+    return tuple(replace(question, when=for_clusters) for question in questions)
+
+
+SHARED_STORAGE = _for_clusters(
+    Question("storage.fast_tier", "A shared fast tier", otherwise="If the work needs one"),
+    Question("storage.supplied_by", "Who supplies it", choices=SUPPLIERS),
+    Question(
+        "storage.data_kind",
+        "Kind of data",
+        "It sets how fast the GPUs read.",
+        choices={
+            "text": "Text",
+            "compressed_media": "Compressed images, audio or video",
+            "uncompressed_vision": "Uncompressed images or video",
+            "unknown": "Unknown: plan for the heaviest",
+        },
+        default="text",
+    ),
+    Question(
+        "storage.read_gb_s",
+        "Read speed needed",
+        "For the whole cluster.",
+        units.GIGABYTES_A_SECOND,
+        otherwise="worked out from the data",
+    ),
+    Question(
+        "storage.protection",
+        "Protection",
+        choices={
+            "erasure": "Erasure coding",
+            "replica3": "Three copies",
+            "nas": "Scale-out NAS",
+            "raid": "RAID",
+        },
+        otherwise="Recommend one",
+    ),
+    Question(
+        "storage.parallel_file_system",
+        "A parallel file system",
+        choices={"standalone": "On storage nodes", "converged": "On the GPU nodes’ own drives"},
+        otherwise="If the speed needs one",
+    ),
+    Question(
+        "storage.checkpoint_pause_s",
+        "Longest pause for a checkpoint",
+        unit=units.SECONDS,
+        default=convention("checkpoint_pause_s"),
+    ),
+    Question(
+        "storage.checkpoint_interval_min",
+        "Time between checkpoints",
+        unit=units.MINUTES,
+        default=convention("checkpoint_interval_min"),
+    ),
+    Question("storage.async_checkpoints", "Write checkpoints in the background"),
+)
+
+NODE_OPTIONS = _for_clusters(
+    Question("options.spare_nodes", "Spare GPU nodes", unit=NODES),
+    Question(
+        "options.management_nodes",
+        "Management nodes",
+        "Three keep working when one fails.",
+        NODES,
+        otherwise="as the size needs",
+    ),
+    Question(
+        "options.host_ram_ratio",
+        "Host RAM against GPU memory",
+        choices={1.0: "The same", 1.5: "1.5 times", 2.0: "Twice"},
+        otherwise="As the server ships",
+    ),
+    Question(
+        "options.local_nvme_tb",
+        "NVMe in each GPU node",
+        unit=units.TERABYTES,
+        otherwise="as the server ships",
+    ),
+)
+
+NETWORK_OPTIONS = _for_clusters(
+    Question("options.gpu_fabric", "A GPU fabric between HGX nodes", "Without one, no job can span nodes."),
+    Question("options.fabric_supplied_by", "Who supplies the fabric", choices=SUPPLIERS),
+    Question("options.redundant_fabric", "The fabric survives losing a switch"),
+    Question("options.fat_tree", "A plain fat-tree", "In place of a rail-optimized fabric."),
+    Question("options.even_spines", "Even links from every leaf to every spine"),
+    Question("options.infiniband_required", "InfiniBand is required", "The fabrics on offer are Ethernet."),
+)
+
+# Not part of the request: each is listed among the design's assumptions, with its help as the value.
+UNSURE = (
+    Question("unsure.models", "Not sure of the models", "a popular open model stands in"),
+    Question("unsure.split", "Not sure how the work divides", "the work is taken as listed"),
+    Question("unsure.load", "Not sure of the peak load", "typical figures stand in"),
+    Question("unsure.growth", "Not sure of the next eighteen months", "no growth is planned"),
+)
+
+SECTIONS = {
+    "hardware": ("Hardware and budget", HARDWARE),
+    "growth": ("The next eighteen months", GROWTH),
+    "box": ("The box", BOX),
+    "site": ("Site", SITE),
+    "data": ("Data", DATA),
+    "storage": ("Shared storage", SHARED_STORAGE),
+    "nodes": ("Nodes", NODE_OPTIONS),
+    "network": ("Network", NETWORK_OPTIONS),
+    "ownership": ("Running costs", OWNERSHIP),
+    "unsure": ("Open questions", UNSURE),
+}
+PROJECT_QUESTIONS = {question.name: question for _, group in SECTIONS.values() for question in group}

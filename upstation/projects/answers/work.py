@@ -1,0 +1,290 @@
+"""The questions about one workload."""
+
+from collections.abc import Callable
+
+from sizing.documents import numbers as units
+from sizing.documents.numbers import counting
+from sizing.engine.exact import round_up
+from sizing.engine.request.resolve import PRESET_NAMES, preset_figures
+from upstation.projects.answers.keys import BY_CONFIG, BY_SIZE
+from upstation.projects.answers.models import model_of
+from upstation.projects.answers.question import Choices, Question, Setting, convention
+
+KINDS = {
+    "inference": "Inference",
+    "fine_tuning": "Fine-tuning",
+    "training": "Training",
+    "hpc": "HPC and simulation",
+    "other": "Other GPU work",
+}
+JOBS = ("training", "fine_tuning")
+PRECISIONS = {
+    "bf16": "BF16",
+    "fp8": "FP8",
+    "fp4": "FP4",
+    "int4": "INT4 (AWQ, GPTQ)",
+    "int8": "INT8",
+    "fp16": "FP16",
+    "fp32": "FP32",
+}
+TOKENS = counting("tokens", "8k")
+REQUESTS = counting("requests", "100")
+GPUS = counting("GPUs", "64", "cards")
+
+
+def _kinds(*kinds: str) -> Callable[[Setting], bool]:
+    return lambda setting: setting.work.get("kind") in kinds
+
+
+_has_model = _kinds("inference", *JOBS)
+_serves = _kinds("inference")
+_trains = _kinds(*JOBS)
+
+
+def _given_as(form: str) -> Callable[[Setting], bool]:
+    return lambda setting: _has_model(setting) and setting.work.get("model") == form
+
+
+def _model_choices(setting: Setting) -> Choices:
+    chosen = setting.work.get("model")
+    models = sorted(setting.catalog.ai_models, key=lambda model: (model.name.lower(), model.params_b))
+    listed = {model.slug: model.name for model in models if not model.retired or model.slug == chosen}
+    return {**listed, BY_SIZE: "Another model, by its size", BY_CONFIG: "Another model, from its config.json"}
+
+
+def _gpu_choices(setting: Setting) -> Choices:
+    return {sku: gpu.name for sku, gpu in setting.catalog.gpus.items() if gpu.for_sale}
+
+
+def _usual_precision(setting: Setting) -> str:
+    model = model_of(setting.work, setting.catalog)
+    return model.native_precision if model and _serves(setting) else "bf16"
+
+
+def _usual_preset(setting: Setting) -> str:
+    return "batch" if setting.work.get("batch_requests") else "chat"
+
+
+def _preset(figure: str) -> Callable[[Setting], object]:
+    def default(setting: Setting) -> object:
+        preset = setting.work.get("preset") or _usual_preset(setting)
+        return getattr(preset_figures(preset, setting.catalog.sizing), figure)  # type: ignore[arg-type]
+
+    return default
+
+
+def _usual_load(setting: Setting) -> int | None:
+    if setting.work.get("requests_per_s") or setting.work.get("batch_requests"):
+        return None
+    if users := setting.work.get("users"):
+        return round_up(users * setting.catalog.sizing.active_user_fraction)
+    return setting.catalog.sizing.concurrent_requests
+
+
+MODEL = (
+    Question("kind", "Kind of work", choices=KINDS, reshapes=True, required=True),
+    Question("model", "Model", choices=_model_choices, when=_has_model, reshapes=True, required=True),
+    Question(
+        "params_b",
+        "Parameters",
+        "Such as 70B. For a mixture of experts, count them all.",
+        units.BILLIONS,
+        when=_given_as(BY_SIZE),
+        required=True,
+    ),
+    Question(
+        "active_params_b",
+        "Active parameters",
+        "Only for a mixture of experts: those that one token uses.",
+        units.BILLIONS,
+        otherwise="all of them",
+        when=_given_as(BY_SIZE),
+    ),
+    Question(
+        "config",
+        "The model’s config.json",
+        "It is among the model’s files on Hugging Face.",
+        when=_given_as(BY_CONFIG),
+        required=True,
+    ),
+    Question(
+        "precision",
+        "Precision",
+        "Fewer bits need less memory, at some cost in quality.",
+        choices=PRECISIONS,
+        default=_usual_precision,
+        when=_has_model,
+    ),
+)
+
+SERVING = (
+    Question(
+        "preset", "Kind of use", choices=PRESET_NAMES, default=_usual_preset, when=_serves, reshapes=True
+    ),
+    Question(
+        "concurrent_requests",
+        "Requests at once, at the peak",
+        "Those being answered at the same instant.",
+        counting("requests", "100", "users"),
+        default=_usual_load,
+        when=_serves,
+    ),
+    Question(
+        "users",
+        "People with access",
+        "Used when the requests at once are not known.",
+        counting("people", "2,000", "staff", "users", "employees"),
+        when=_serves,
+    ),
+    Question(
+        "requests_per_s",
+        "Requests a second, at the peak",
+        "In place of the requests at once.",
+        counting("a second", "20", "/s", "rps", "req/s"),
+        when=_serves,
+    ),
+    Question("batch_requests", "Requests in a batch", "Such as 200k documents.", REQUESTS, when=_serves),
+    Question(
+        "batch_hours",
+        "Time allowed for a batch",
+        unit=units.HOURS,
+        default=convention("batch_deadline_hours"),
+        when=_serves,
+    ),
+    Question(
+        "input_tokens",
+        "Prompt length",
+        "On average. A page is about 650 tokens.",
+        TOKENS,
+        default=_preset("input_tokens"),
+        when=_serves,
+    ),
+    Question(
+        "output_tokens",
+        "Answer length",
+        "On average.",
+        TOKENS,
+        default=_preset("output_tokens"),
+        when=_serves,
+    ),
+    Question(
+        "max_ttft_ms",
+        "Wait for the first token",
+        "The most, on average, before an answer starts.",
+        units.MILLISECONDS,
+        default=_preset("max_ttft_ms"),
+        otherwise="no limit",
+        when=_serves,
+    ),
+    Question(
+        "max_itl_ms",
+        "Time between tokens",
+        "50 ms is faster than people read.",
+        units.MILLISECONDS,
+        default=_preset("max_itl_ms"),
+        otherwise="no limit",
+        when=_serves,
+    ),
+    Question(
+        "utilization",
+        "Average load",
+        "As a share of the peak, around the clock.",
+        units.PERCENT,
+        default=convention("utilization"),
+        when=_serves,
+    ),
+    Question(
+        "max_context_tokens",
+        "Longest request",
+        "Prompt and answer together.",
+        TOKENS,
+        otherwise="the average length",
+        when=_serves,
+    ),
+    Question(
+        "kv_precision",
+        "KV cache precision",
+        "The cache holds each running conversation. FP8 halves it.",
+        choices=PRECISIONS,
+        default="bf16",
+        when=_serves,
+    ),
+)
+
+JOB = (
+    Question(
+        "tokens_b",
+        "Tokens to train on",
+        "Such as 500M or 2T, counting every pass.",
+        units.BILLIONS,
+        when=_trains,
+    ),
+    Question("days", "Deadline for one run", "Such as 30 days or 6 weeks.", units.DAYS, when=_trains),
+    Question(
+        "method",
+        "Method",
+        "Adapters need a fraction of the memory.",
+        choices={"full": "Every weight", "lora": "LoRA adapter", "qlora": "QLoRA adapter, on 4-bit weights"},
+        default=lambda setting: "lora" if setting.work.get("kind") == "fine_tuning" else "full",
+        when=_trains,
+    ),
+    Question(
+        "sequence_tokens", "Sequence length", unit=TOKENS, default=convention("sequence_tokens"), when=_trains
+    ),
+    Question(
+        "sequences_per_gpu",
+        "Sequences a GPU",
+        "In one step.",
+        counting("sequences", "2"),
+        default=1,
+        when=_trains,
+    ),
+)
+
+NO_MODEL = (
+    Question("gpus", "GPUs it needs", unit=GPUS, when=_kinds("hpc")),
+    Question("coupled", "Do the GPUs work as one?", "As in one MPI job.", default=True, when=_kinds("hpc")),
+    Question("fp64", "Does it need double precision (FP64)?", when=_kinds("hpc")),
+    Question(
+        "memory_gb", "GPU memory for one copy", unit=units.GIGABYTES, when=_kinds("other"), required=True
+    ),
+    Question(
+        "demand",
+        "Demand at the peak",
+        "In any unit: streams, desktops, images a minute.",
+        when=_kinds("other"),
+        required=True,
+    ),
+    Question(
+        "rate_per_gpu", "What one GPU delivers", "In the same unit.", when=_kinds("other"), required=True
+    ),
+)
+
+ANY_WORK = (
+    Question(
+        "share",
+        "Share of the GPUs",
+        "Used only when nothing else sizes this work.",
+        units.PERCENT,
+    ),
+    Question(
+        "software",
+        "Software",
+        "Tuning for your model takes an expert, and gives more speed.",
+        choices={"default": "Stock settings", "tuned": "Tuned"},
+        default="default",
+        when=_has_model,
+    ),
+    Question(
+        "measured_tokens_per_s_per_gpu",
+        "Throughput you have measured",
+        "On one GPU. It replaces our prediction for that GPU.",
+        counting("tokens/s", "2,500", "tok/s", "tokens a second"),
+        otherwise="our prediction",
+        when=_has_model,
+    ),
+    Question("measured_on", "The GPU it was measured on", choices=_gpu_choices, when=_has_model),
+    Question("name", "Name in documents", "Such as “Support assistant”."),
+)
+
+WORK_QUESTIONS = {question.name: question for question in (*MODEL, *SERVING, *JOB, *NO_MODEL, *ANY_WORK)}

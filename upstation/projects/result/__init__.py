@@ -1,0 +1,1 @@
+"""What a customer sees of a design: its page and its PDF."""
