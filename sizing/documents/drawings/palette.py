@@ -1,5 +1,7 @@
 """The drawings' colours. They repeat the site's tokens, because page CSS doesn't reach SVG in the PDF."""
 
+from sizing.engine.design.inventory import DeviceRole
+
 INK = "#0f1f2e"
 TEXT = "#243442"
 MUTED = "#566573"
@@ -12,10 +14,20 @@ GREEN = "#0a6b5e"
 GREEN_SOFT = "#e6f4f1"
 BLUE = "#1d5a96"
 BLUE_SOFT = "#edf4fb"
-AMBER = "#b26a00"
+AMBER = "#a86400"
 VIOLET = "#6b4fa3"
 TEAL = "#2b9c8a"
 RED = "#b0261c"
 
 # Each has 3:1 contrast with white. Red is kept for limits.
 SERIES = (GREEN, AMBER, BLUE, TEAL, VIOLET, RULE)
+
+DEVICES: dict[DeviceRole, str] = {
+    "gpu_node": GREEN,
+    "storage": AMBER,
+    "management": VIOLET,
+    "leaf": BLUE,
+    "spine": INK,
+    "super_spine": INK,
+    "oob": MUTED,
+}

@@ -1,0 +1,134 @@
+"""Reduce a network to a few boxes a tier, joined as the cable schedule joins them.
+
+The work depends on the number of boxes, not on the size of the cluster.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import groupby
+from typing import Literal, NamedTuple
+
+from sizing.engine.design.inventory import DeviceGroup, End, Inventory, LinkGroup
+from sizing.engine.design.networks import NetworkName
+
+_HOST_ROLES = ("gpu_node", "management", "storage")
+
+
+class Box(NamedTuple):
+    """One device, the `rest` that a tier has no room for, or all the hosts of one `kind`."""
+
+    tier: int
+    places: range
+    stands_for: Literal["device", "rest", "kind"]
+
+
+@dataclass(frozen=True)
+class Tier:
+    """Its groups' devices stand in one row, and each has a place in it, from 0."""
+
+    groups: Sequence[DeviceGroup]
+    boxes: Sequence[Box]
+    links_up: Sequence[LinkGroup]
+
+    def device_at(self, place: int) -> tuple[DeviceGroup, int]:
+        for group in self.groups:
+            if place < group.count:
+                return group, place
+            place -= group.count
+        raise IndexError(place)
+
+    def box_of(self, group_id: str, device: int) -> Box:
+        for group in self.groups:
+            if group.id == group_id:
+                break
+            device += group.count
+        return next(box for box in self.boxes if device in box.places)
+
+
+def links_at(end: End, device: int, links: int) -> Iterator[int]:
+    """The inverse of `End.device`: which of a group's links land on one device.
+
+    >>> list(links_at(End(devices="leaf", bank="port", cycle=2, block=6), device=3, links=12))
+    [7, 9, 11]
+    """
+    index, between = divmod(device - end.first, end.step or 1)
+    if between or index < 0 or (index and not end.step):
+        return
+    low, high, runs = 0, links, range(index, index + 1)
+    if not end.step:
+        yield from range(links)
+        return
+    if end.cycle:
+        block, index = divmod(index, end.cycle)
+        size = end.block or links
+        low, high = block * size, min(links, (block + 1) * size)
+        first = (low + end.shift) // end.every
+        runs = range(first + (index - first) % end.cycle, (high + end.shift) // end.every + 1, end.cycle)
+    for run in runs:
+        start = run * end.every - end.shift
+        yield from range(max(start, low), min(start + end.every, high))
+
+
+def _ends_and_rest(tier: int, devices: int, slots: int) -> list[Box]:
+    if devices <= slots:
+        return [Box(tier, range(place, place + 1), "device") for place in range(devices)]
+    side = slots // 2
+    shown = [*range(side), *range(devices - side, devices)]
+    boxes = [Box(tier, range(place, place + 1), "device") for place in shown]
+    boxes.insert(side, Box(tier, range(side, devices - side), "rest"))
+    return boxes
+
+
+def _kinds(groups: Sequence[DeviceGroup]) -> list[Box]:
+    """Switches are hosts only of the out-of-band network, where they count as one kind."""
+    boxes, place = [], 0
+    for _, members in groupby(groups, lambda group: group.id if group.role in _HOST_ROLES else ""):
+        devices = sum(group.count for group in members)
+        boxes.append(Box(0, range(place, place + devices), "kind"))
+        place += devices
+    return boxes
+
+
+def tiers_of(inventory: Inventory, network: NetworkName, slots: int) -> list[Tier]:
+    """From the hosts up, with at most `slots` boxes in each tier of like devices."""
+    links = [group for group in inventory.links if group.network == network and group.count]
+    up = [group for group in links if group.role == "host"]
+    ids = {group.lower.devices for group in up}
+    tiers: list[Tier] = []
+    seen: set[str] = set()
+    while ids:
+        groups = [group for group in inventory.devices if group.id in ids]
+        groups.sort(key=lambda group: group.role not in _HOST_ROLES)
+        if not tiers and len(groups) > 1:
+            boxes = _kinds(groups)
+        else:
+            boxes = _ends_and_rest(len(tiers), sum(group.count for group in groups), slots)
+        if tiers:
+            up = [group for group in links if group.role in ("uplink", "core") and group.lower.devices in ids]
+            seen |= ids
+        tiers.append(Tier(groups, boxes, up))
+        ids = {group.upper.devices for group in up} - seen
+    return tiers
+
+
+def _joined(box: Box, tier: Tier, other: Tier, near: End, far: End, links: int) -> Iterator[Box]:
+    """A box of many devices is tried at its ends and its middle."""
+    for place in {box.places[0], box.places[len(box.places) // 2], box.places[-1]}:
+        group, device = tier.device_at(place)
+        if group.id == near.devices:
+            for peer in {far.device(link) for link in links_at(near, device, links)}:
+                yield other.box_of(far.devices, peer)
+
+
+def joins(lower: Tier, upper: Tier, links: Sequence[LinkGroup]) -> set[tuple[Box, Box]]:
+    """The pairs of boxes, lower first, between which any of these links run."""
+    pairs: set[tuple[Box, Box]] = set()
+    for group in links:
+        for box in lower.boxes:
+            pairs.update(
+                (box, up) for up in _joined(box, lower, upper, group.lower, group.upper, group.count)
+            )
+        for box in upper.boxes:
+            downs = _joined(box, upper, lower, group.upper, group.lower, group.count)
+            pairs.update((down, box) for down in downs)
+    return pairs

@@ -1,0 +1,4 @@
+"""The files handed to whoever orders and installs a design."""
+
+CSV_TYPE = "text/csv; charset=utf-8"
+XLSX_TYPE = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"

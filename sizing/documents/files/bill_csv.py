@@ -1,0 +1,37 @@
+"""The bill as CSV. It has no subtotals, so the rows above `Total` add up to it."""
+
+from collections.abc import Iterator
+from decimal import Decimal
+
+from sizing.documents.files.bill_words import COLUMNS, OPTIONAL, footnotes, line_note
+from sizing.documents.files.csv_text import as_text, csv_chunks
+from sizing.documents.formats import percent
+from sizing.documents.quote import Quote, QuoteLine
+
+_Row = tuple[object, ...]
+
+
+def bill_csv(quote: Quote) -> bytes:
+    return b"".join(csv_chunks(_rows(quote)))
+
+
+def _rows(quote: Quote) -> Iterator[_Row]:
+    yield COLUMNS
+    for group in quote.groups:
+        yield from (_line(group.name, line) for line in group.lines)
+    if quote.discount:
+        yield _summary("Discount", f"Discount of {percent(quote.discount_pct)}", -quote.discount)
+    if quote.tax_pct is not None:
+        yield _summary("Tax", f"Tax at {percent(quote.tax_pct)}", quote.tax)
+    yield _summary("Total", "Total", quote.total)
+    yield from (_line(OPTIONAL, line) for line in quote.optional_lines)
+    yield from (_summary("Note", as_text(note)) for note in footnotes(quote))
+
+
+def _line(group: str, line: QuoteLine) -> _Row:
+    figures = (line.quantity, f"{line.unit_price:.2f}", f"{line.discount_pct:f}", f"{line.total:.2f}")
+    return group, as_text(line.sku), as_text(line.description), *figures, line_note(line)
+
+
+def _summary(group: str, words: str, amount: Decimal | None = None) -> _Row:
+    return group, "", words, "", "", "", "" if amount is None else f"{amount:.2f}", ""
