@@ -1,4 +1,4 @@
-"""What a sales engineer changes about a bill. It is stored apart from the design, so it outlives a resizing."""
+"""What a sales engineer changes about a bill. Kept apart from the design, it outlives a resizing."""
 
 from decimal import Decimal
 from typing import Annotated, Literal

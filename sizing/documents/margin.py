@@ -38,7 +38,7 @@ class Margins:
 
 
 def margins(quote: Quote, costs: Mapping[str, Decimal]) -> Margins:
-    """Margin after every discount and before tax. `costs` has unit costs by SKU, or by a custom line's key."""
+    """After every discount and before tax. `costs` has unit costs by SKU, or by a custom line's key."""
     lines = {
         line.key: Margin(_after_discount(line.total, quote), cost * line.quantity)
         for line in (*quote.lines, *quote.optional_lines)

@@ -1,0 +1,36 @@
+"""What a PDF says that is in neither the design nor the quote."""
+
+from datetime import date
+
+from pydantic import Field
+
+from sizing.engine.values import Frozen
+
+
+class Seller(Frozen):
+    name: str = "UpStation"
+    email: str = ""
+    phone: str = ""
+    address: str = ""
+    terms: str = Field("", description="For a quote that has none of its own")
+    logo_png: bytes = Field(b"", exclude=True, repr=False)
+
+
+class Cover(Frozen):
+    reference: str = Field("", description="Without one, the PDF makes its own from the design")
+    title: str = ""
+    customer: str = ""
+    dated: date | None = None
+    seller: Seller = Seller()
+
+
+class Proposal(Frozen):
+    revision: int
+    valid_until: date
+    summary: str = Field("", description="The engineer's own words")
+    engineer: str = ""
+    engineer_email: str = ""
+    contact: str = Field("", description="The person at the customer")
+    blocker_reason: str = Field("", description="Why it is issued in spite of a blocker")
+    with_working: bool = False
+    draft: bool = False

@@ -1,0 +1,1 @@
+"""A design as plain view objects, with every figure already written out. Pages and PDFs share them."""

@@ -1,0 +1,89 @@
+"""The few shapes that every section is made of. Each has a template in `documents/blocks/`."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from django.utils.safestring import SafeString
+
+from sizing.engine.design.notes import Step
+
+
+@dataclass(frozen=True)
+class Fact:
+    """One figure. On a page it opens to show its `steps`."""
+
+    label: str
+    value: str
+    note: str = ""
+    steps: Sequence[Step] = ()
+    estimated: bool = False
+
+
+@dataclass(frozen=True)
+class Drawing:
+    caption: str
+    svg: SafeString
+    narrow: bool = False
+
+
+@dataclass(frozen=True)
+class Column:
+    heading: str
+    numeric: bool = False
+
+
+@dataclass(frozen=True)
+class Row:
+    heading: str
+    cells: Sequence[str]
+    note: str = ""
+    total: bool = False
+
+
+@dataclass(frozen=True)
+class Table:
+    """The first column holds the rows' headings. A page hides a `folded` table behind its caption."""
+
+    caption: str
+    columns: Sequence[Column]
+    rows: Sequence[Row]
+    folded: bool = False
+
+    @property
+    def body(self) -> list[tuple[Row, list[tuple[Column, str]]]]:
+        return [(row, list(zip(self.columns[1:], row.cells, strict=True))) for row in self.rows]
+
+
+@dataclass(frozen=True)
+class Notes:
+    """Detail for the specialist, which a page folds away."""
+
+    title: str
+    items: Sequence[str]
+
+
+@dataclass(frozen=True)
+class Panel:
+    """One subject, such as a network. `steps` is the working that belongs to none of its facts."""
+
+    title: str
+    lede: str = ""
+    facts: Sequence[Fact] = ()
+    cautions: Sequence[str] = ()
+    tables: Sequence[Table] = ()
+    drawings: Sequence[Drawing] = ()
+    notes: Sequence[Notes] = ()
+    steps: Sequence[Step] = ()
+    folded: bool = False
+
+
+@dataclass(frozen=True)
+class Section:
+    id: str
+    title: str
+    panels: Sequence[Panel]
+    lede: str = ""
+
+    def __bool__(self) -> bool:
+        """A section with nothing to say is left out."""
+        return bool(self.panels or self.lede)

@@ -1,0 +1,72 @@
+"""The servers, and the work that sets their number."""
+
+from sizing.documents.formats import power
+from sizing.documents.sections.blocks import Fact, Panel, Section
+from sizing.documents.sections.source import Source, joined, sentence
+from sizing.documents.sections.workloads import workload_panels
+from sizing.engine.catalog.parts import Gpu, GpuServer
+from sizing.engine.design.compute import Pool
+from sizing.engine.words import count, number
+
+
+def compute_section(source: Source) -> Section:
+    design = source.design
+    if design.deployment == "workstation":
+        return Section("compute", "What it runs", workload_panels(source))
+    pools = [_pool(source, index, pool) for index, pool in enumerate(design.pools)]
+    return Section("compute", "Compute", [*pools, *workload_panels(source)], design.platform_reason)
+
+
+def _pool(source: Source, index: int, pool: Pool) -> Panel:
+    path = f"pools.{index}"
+    gpu = source.design.parts.get(pool.platform)
+    memory = f"{number(gpu.memory_gb)} GB each" if isinstance(gpu, Gpu) else ""
+    spare = f"{pool.spare_gpus:,} spare" if pool.spare_gpus else "none spare"
+    facts = [
+        Fact("GPUs needed", f"{pool.needed_gpus:,}", memory, source.steps(f"{path}.needed_gpus")),
+        Fact(
+            "Nodes",
+            f"{pool.nodes:,}",
+            f"{count(pool.gpus, 'GPU')} installed, {spare}",
+            source.steps(f"{path}.nodes", f"{path}.gpus", f"{path}.spare_gpus"),
+        ),
+        *_management(source, index),
+        *_each_node(source, path, pool),
+    ]
+    return Panel(
+        f"{pool.nodes:,} × {source.name(pool.server)}",
+        lede=sentence(pool.node_loss),
+        facts=facts,
+        steps=source.other_steps(path),
+    )
+
+
+def _management(source: Source, index: int) -> list[Fact]:
+    nodes = source.design.management_nodes
+    if index or not nodes:
+        return []
+    return [Fact("Management nodes", str(nodes), "Scheduler, monitoring", source.steps("management_nodes"))]
+
+
+def _each_node(source: Source, path: str, pool: Pool) -> list[Fact]:
+    server = source.design.parts.get(pool.server or "")
+    if not isinstance(server, GpuServer):
+        return []
+
+    def estimated(*fields: str) -> bool:
+        return source.estimated(server.sku, *fields)
+
+    cpus = f"{server.cpu_count} × {server.cpu_model}"
+    ram_steps, nvme_steps = source.steps(f"{path}.ram_gb"), source.steps(f"{path}.nvme_tb")
+    body = joined([f"{server.height_ru} U", f"{number(server.weight_kg)} kg"])
+    return [
+        Fact("CPU cores a node", str(server.cpu_cores), cpus, estimated=estimated("cpu_cores", "cpu_model")),
+        Fact("RAM a node", f"{pool.ram_gb:,} GB", "", ram_steps, estimated("ram_gb")),
+        Fact("Local NVMe a node", f"{number(pool.nvme_tb)} TB", "", nvme_steps, estimated("nvme_drive_tb")),
+        Fact(
+            "Power a node",
+            power(server.provisioned_kw),
+            body,
+            estimated=estimated("provisioned_kw", "weight_kg"),
+        ),
+    ]

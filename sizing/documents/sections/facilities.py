@@ -1,0 +1,103 @@
+"""What the buyer settles with their building before ordering. In a PDF it is a sheet that stands alone."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from sizing.documents.formats import money, power
+from sizing.documents.sections.blocks import Column, Fact, Panel, Row, Table
+from sizing.documents.sections.racks import POWER_FIELDS, rack_table
+from sizing.documents.sections.source import Source, capital, sentence
+from sizing.engine.design.site import Check, Colocation, Facilities
+from sizing.engine.words import count
+
+_STATUSES = {"blocked": ("Blocks the order", "blocker"), "open": ("To settle", "warning")}
+
+
+@dataclass(frozen=True)
+class CheckView:
+    title: str
+    status: str
+    tone: str
+    facts: str
+    actions: Sequence[str]
+
+
+@dataclass(frozen=True)
+class FacilitiesView:
+    scope: str
+    figures: Panel
+    checks: Sequence[CheckView]
+    schedule: Table
+    colocation: str
+
+
+def facilities_view(source: Source) -> FacilitiesView | None:
+    site, racks = source.design.facilities, source.design.racks
+    if site is None or racks is None:
+        return None
+    facts = _facts(source, site)
+    return FacilitiesView(
+        scope=(
+            f"The design is {count(source.design.headline.nodes, 'GPU server')} and their equipment in "
+            f"{count(racks.count, 'rack')}, with {power(racks.total_kw)} to provision at {racks.voltage} V."
+        ),
+        figures=Panel(
+            "", facts=facts, tables=[rack_table(source, racks)], steps=source.other_steps("facilities")
+        ),
+        checks=[_check(check) for check in site.checks],
+        schedule=_schedule(site),
+        colocation=_colocation(site.colocation) if site.colocation else "",
+    )
+
+
+def _facts(source: Source, site: Facilities) -> list[Fact]:
+    load, weight = source.any_estimated(*POWER_FIELDS), source.any_estimated("weight_kg")
+    circuits = "; ".join(f"{need.count:,} × {need.name}, {need.plug}" for need in site.circuits)
+    return [
+        Fact(
+            "Heat to remove",
+            power(site.heat_kw),
+            f"{site.heat_btu_h:,} BTU/h",
+            source.steps("facilities.heat_kw", "facilities.heat_btu_h"),
+            load,
+        ),
+        Fact(
+            "Densest rack",
+            power(site.densest_rack_kw),
+            capital(site.cooling_class),
+            source.steps("facilities.densest_rack_kw", "facilities.cooling_class"),
+            load,
+        ),
+        Fact(
+            "Heaviest rack",
+            f"{site.heaviest_rack_kg:,.0f} kg",
+            f"{site.floor_kg_m2:,.0f} kg/m² on the floor",
+            source.steps("facilities.heaviest_rack_kg", "facilities.floor_kg_m2"),
+            weight,
+        ),
+        Fact(
+            "Circuits",
+            f"{sum(need.count for need in site.circuits):,}",
+            circuits,
+            source.other_steps("facilities.circuits"),
+        ),
+    ]
+
+
+def _check(check: Check) -> CheckView:
+    status, tone = _STATUSES.get(check.status, ("In order", "success"))
+    facts = " ".join(sentence(fact) for fact in check.facts)
+    return CheckView(check.title, status, tone, facts, [sentence(action) for action in check.actions])
+
+
+def _schedule(site: Facilities) -> Table:
+    columns = [Column("Phase"), Column("From week", numeric=True), Column("To week", numeric=True)]
+    rows = [Row(phase.name, [str(phase.start_week), str(phase.end_week)]) for phase in site.schedule]
+    return Table("Schedule, in weeks from the decision to buy", columns, rows, folded=True)
+
+
+def _colocation(colo: Colocation) -> str:
+    return (
+        f"Colocation, apart from the purchase and from electricity: {money(colo.monthly)} a month at "
+        f"{money(colo.usd_per_kw_month)} a kW, which is {money(colo.total)} over {count(colo.years, 'year')}."
+    )

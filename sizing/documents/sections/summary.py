@@ -1,0 +1,74 @@
+"""The five headline figures, and the design in a few lines."""
+
+from sizing.documents.formats import power, whole_dollars
+from sizing.documents.quote import Quote
+from sizing.documents.sections.blocks import Fact
+from sizing.documents.sections.racks import POWER_FIELDS
+from sizing.documents.sections.source import Source, sentence
+from sizing.documents.sections.workloads import speed
+from sizing.engine.catalog.parts import Gpu
+from sizing.engine.words import count, listing, number
+
+_MOST_WORKLOADS_NAMED = 2
+
+
+def headline_figures(source: Source, quote: Quote) -> list[Fact]:
+    design, headline = source.design, source.design.headline
+    if not design.pools:
+        return []
+    load = Fact(
+        "Power",
+        power(headline.kw),
+        f"{power(headline.typical_kw)} typical",
+        estimated=source.any_estimated(*POWER_FIELDS),
+    )
+    gpus = Fact("GPUs", f"{headline.gpus:,}", listing([pool.name for pool in design.pools]))
+    if design.deployment == "workstation":
+        return [gpus, _gpu_memory(source), load, _lead_time(source), _price(quote)]
+    others = design.management_nodes + sum(tier.nodes for tier in (design.storage, design.archive) if tier)
+    nodes = Fact("GPU nodes", f"{headline.nodes:,}", f"and {count(others, 'other server')}" if others else "")
+    densest = f"up to {power(design.facilities.densest_rack_kw)} each" if design.facilities else ""
+    racks = Fact("Racks", f"{headline.racks:,}", densest if headline.racks > 1 else "")
+    return [gpus, nodes, racks, load, _price(quote)]
+
+
+def _price(quote: Quote) -> Fact:
+    label = "Estimated price" if quote.planning_prices else "Price"
+    return Fact(label, whole_dollars(quote.total), "tax excluded" if quote.tax_pct is None else "with tax")
+
+
+def _gpu_memory(source: Source) -> Fact:
+    pool = source.design.pools[0]
+    card = source.design.parts.get(pool.platform)
+    if not isinstance(card, Gpu):
+        return Fact("RAM", f"{pool.ram_gb:,} GB")
+    return Fact("GPU memory", f"{number(card.memory_gb * pool.gpus)} GB", f"and {pool.ram_gb:,} GB of RAM")
+
+
+def _lead_time(source: Source) -> Fact:
+    weeks = count(source.design.headline.lead_time_weeks, "week")
+    return Fact("Lead time", weeks, "from the order", estimated=source.any_estimated("lead_time_weeks"))
+
+
+def in_brief(source: Source) -> list[Fact]:
+    """For the reader of a PDF who stops at its first page."""
+    design = source.design
+    if not design.pools:
+        return []
+    speeds = [f"{work.label}: {speed(work)}." for work in design.workloads if speed(work)]
+    unsure = any(work.unmeasured for work in design.workloads[:_MOST_WORKLOADS_NAMED])
+    lead_time = _lead_time(source)
+    lines = [
+        Fact("Why this hardware", sentence(design.platform_reason)),
+        Fact(
+            "Expected speed", " ".join(speeds[:_MOST_WORKLOADS_NAMED]), "Outside what was measured." * unsure
+        ),
+    ]
+    if design.deployment == "cluster":
+        fabric, storage = design.networks.gpu_fabric, design.storage
+        lines += [
+            Fact("GPU fabric", sentence(fabric.description) if fabric else "None."),
+            Fact("Storage", sentence(storage.description) if storage else "Each server’s own NVMe drives."),
+            Fact("Lead time", f"{lead_time.value} from the order.", estimated=lead_time.estimated),
+        ]
+    return [line for line in lines if line.value]

@@ -1,0 +1,180 @@
+"""What each workload takes, and how fast it is predicted to run."""
+
+from functools import partial
+
+from sizing.documents.drawings.workload import gpu_memory, latency_charts
+from sizing.documents.formats import share
+from sizing.documents.sections.blocks import Column, Drawing, Fact, Panel, Row, Table
+from sizing.documents.sections.room import first
+from sizing.documents.sections.source import Source, joined, sentence
+from sizing.engine.design.compute import Range, WorkloadResult
+from sizing.engine.words import count, number, rough, say
+
+KIND_NAMES = {
+    "inference": "Serving",
+    "training": "Training",
+    "fine_tuning": "Fine-tuning",
+    "hpc": "HPC",
+    "other": "Other work",
+}
+_BASES = {
+    "predicted": "Speeds are predictions: about eight in ten measured runs fall inside such a range.",
+    "measured": "Sized on the throughput that you measured, in place of our prediction.",
+    "stated": "Sized on the figures that you gave.",
+}
+_MOST_OPEN_PANELS = 2
+
+
+def workload_panels(source: Source) -> list[Panel]:
+    works = source.design.workloads
+    detailed = len(works) <= source.room.workload_panels
+    panels = [_panel(source, index, work) for index, work in enumerate(works)] if detailed else []
+    return [_overview(source, cautions=not detailed), *panels] if len(works) > 1 or not detailed else panels
+
+
+def spread(best: float, likely: Range | None, unit: str) -> str:
+    """
+    >>> spread(28.2, Range(low=22.4, high=36.1), "ms"), spread(28.2, None, "ms")
+    ('22 to 36 ms', 'about 28 ms')
+    """
+    if likely is None or rough(likely.low) == rough(likely.high):
+        return f"about {rough(best)} {unit}"
+    return f"{rough(likely.low)} to {rough(likely.high)} {unit}"
+
+
+def speed(work: WorkloadResult) -> str:
+    """The one prediction that matters most for this kind of work."""
+    if work.itl_ms:
+        return f"{spread(work.itl_ms, work.itl_range_ms, 'ms')} between tokens"
+    if work.days:
+        return f"{_duration(work.days, work.days_range)} a run"
+    if work.days_per_billion_tokens:
+        return f"{_duration(work.days_per_billion_tokens, None)} a billion tokens"
+    return f"about {rough(work.requests_per_s)} requests a second" if work.requests_per_s else ""
+
+
+def _duration(days: float, likely: Range | None) -> str:
+    """
+    >>> _duration(0.5, Range(low=0.25, high=0.75)), _duration(30, None)
+    ('6 to 18 hours', 'about 30 days')
+    """
+    per_day, unit = (1, "days") if days >= 2 else (24, "hours") if days >= 1 / 12 else (24 * 60, "minutes")
+    scaled = Range(low=likely.low * per_day, high=likely.high * per_day) if likely else None
+    return spread(days * per_day, scaled, unit)
+
+
+def _overview(source: Source, *, cautions: bool) -> Panel:
+    works, left_out = first(source.design.workloads, source.room.workload_rows, "workloads")
+    stated = any(work.stated_share is not None for work in works)
+    columns = [Column("Workload"), Column("GPUs", numeric=True), Column("Share", numeric=True)]
+    columns += [Column("Share you stated", numeric=True)] * stated + [Column("Expected speed")]
+    rows = [_overview_row(source, work, stated=stated) for work in works]
+    beyond = list(dict.fromkeys(note for work in works for note in work.unmeasured))[:3] if cautions else []
+    return Panel(
+        "How the GPUs divide",
+        lede=left_out,
+        tables=[Table("Workloads", columns, rows)],
+        cautions=[f"Outside what was measured: {sentence(note)}" for note in beyond],
+    )
+
+
+def _overview_row(source: Source, work: WorkloadResult, *, stated: bool) -> Row:
+    asked = [share(work.stated_share) if work.stated_share is not None else ""] * stated
+    outcome = speed(work) + (" (unmeasured)" if work.unmeasured and speed(work) else "")
+    gpus = "shared" if work.shares_card else f"{work.gpus:,}"
+    return Row(work.label, [gpus, share(work.share), *asked, outcome], note=_on(source, work))
+
+
+def _on(source: Source, work: WorkloadResult) -> str:
+    gpu = next((pool.name for pool in source.design.pools if pool.platform == work.platform), "")
+    return joined([KIND_NAMES[work.kind], say(work.precision) if work.precision else "", gpu])
+
+
+def _panel(source: Source, index: int, work: WorkloadResult) -> Panel:
+    path = f"workloads.{index}"
+    facts = [*_size(source, path, work), *_serving(source, path, work), *_job(source, path, work)]
+    folded = len(source.design.workloads) > _MOST_OPEN_PANELS
+    ranged = work.basis != "predicted" or work.itl_range_ms or work.days_range
+    beyond = " ".join(sentence(note) for note in work.unmeasured)
+    return Panel(
+        work.label,
+        lede=f"{_on(source, work)}. {_BASES[work.basis] if ranged else ''}".strip(),
+        facts=facts,
+        cautions=[f"Outside what was measured, so less certain. {beyond}"] if beyond else [],
+        # A live edit doesn't draw what is folded away.
+        drawings=[] if folded and not (source.working or source.paper) else _drawings(source, work),
+        steps=source.other_steps(path),
+        folded=folded,
+    )
+
+
+def _size(source: Source, path: str, work: WorkloadResult) -> list[Fact]:
+    layout = ""
+    if work.shares_card:
+        layout = "Shares a card with other work"
+    elif work.replicas and work.gpus_per_replica:
+        copies = count(work.replicas, "copy", "copies")
+        layout = f"{copies} of the model, on {count(work.gpus_per_replica, 'GPU')}"
+        layout += " each" if work.replicas > 1 else ""
+    steps = source.steps(f"{path}.gpus_per_replica", f"{path}.replicas", f"{path}.gpus")
+    facts = [Fact("GPUs", f"{work.gpus:,}", layout, steps)]
+    if work.model_memory_gb:
+        size = f"{number(work.params_b)} billion parameters" if work.params_b else ""
+        steps = source.steps(f"{path}.model_memory_gb")
+        facts.append(Fact("Model memory", f"{number(work.model_memory_gb)} GB", size, steps))
+    return facts
+
+
+def _serving(source: Source, path: str, work: WorkloadResult) -> list[Fact]:
+    facts = []
+    if work.concurrent_requests:
+        room = f"Room for about {work.capacity_requests:,}" if work.capacity_requests else ""
+        steps = source.steps(f"{path}.concurrent_requests", f"{path}.capacity_requests")
+        facts.append(Fact("Requests at once", f"{work.concurrent_requests:,}", room, steps))
+    for label, field, best, likely, limit in (
+        ("First token", "ttft_ms", work.ttft_ms, work.ttft_range_ms, work.max_ttft_ms),
+        ("Between tokens", "itl_ms", work.itl_ms, work.itl_range_ms, work.max_itl_ms),
+    ):
+        if best:
+            note = joined([likely and f"Likeliest {rough(best)}", f"limit {number(limit)}" if limit else ""])
+            facts.append(Fact(label, spread(best, likely, "ms"), note, source.steps(f"{path}.{field}")))
+    steps = source.steps(f"{path}.output_tokens_per_s", f"{path}.requests_per_s")
+    rate = f"{rough(work.requests_per_s)} requests/s" if work.requests_per_s else ""
+    if work.output_tokens_per_s:
+        facts.append(Fact("Output at peak", f"about {rough(work.output_tokens_per_s)} tokens/s", rate, steps))
+    elif rate:
+        facts.append(Fact("Rate at peak", f"about {rate}", steps=steps))
+    return facts
+
+
+def _job(source: Source, path: str, work: WorkloadResult) -> list[Fact]:
+    facts = []
+    if work.days:
+        tokens = f"{number(work.tokens_b)} billion tokens" if work.tokens_b else ""
+        likeliest = work.days_range and f"Likeliest {_duration(work.days, None).removeprefix('about ')}"
+        time = _duration(work.days, work.days_range)
+        facts.append(Fact("One run", time, joined([likeliest, tokens]), source.steps(f"{path}.days")))
+    elif work.days_per_billion_tokens:
+        steps = source.steps(f"{path}.days_per_billion_tokens")
+        facts.append(Fact("A billion tokens", _duration(work.days_per_billion_tokens, None), steps=steps))
+    if work.gpu_hours:
+        steps = source.steps(f"{path}.gpu_hours")
+        facts.append(Fact("GPU-hours a run", f"about {rough(work.gpu_hours)}", steps=steps))
+    if work.tokens_per_s_per_gpu and work.kind != "inference":
+        rate = work.tokens_per_s_per_gpu
+        said = number(rate) if work.basis == "measured" else f"about {rough(rate)}"
+        facts.append(
+            Fact("Speed a GPU", f"{said} tokens/s", steps=source.steps(f"{path}.tokens_per_s_per_gpu"))
+        )
+    return facts
+
+
+def _drawings(source: Source, work: WorkloadResult) -> list[Drawing]:
+    if not source.draws("workload"):
+        return []
+    captions = ("Between tokens, as load rises", "First token, as load rises")
+    charts = [Drawing(*pair, narrow=True) for pair in zip(captions, latency_charts(work), strict=False)]
+    if work.memory:
+        draw = partial(gpu_memory, work.memory)
+        charts += source.drawing("workload", "What fills each GPU’s memory", draw, narrow=bool(charts))
+    return charts
