@@ -178,7 +178,7 @@ def _training_run(row: TrainingRow, catalog: Catalog) -> Run:
 def _as_we_plan(row: JobMemoryRow) -> bool:
     """Designs assume recomputed activations, and 16 bytes of state in full training."""
     usual_state = row.method != "full" or row.full_state_bytes_per_param == TRAINED_BYTES
-    return usual_state and row.checkpointing in ("full", "selective")
+    return usual_state and row.checkpointing == "full"
 
 
 def _job_memory_run(row: JobMemoryRow, catalog: Catalog) -> Run:

@@ -4,7 +4,7 @@ from typing import Any, Self
 
 from pydantic import Field, model_validator
 
-from sizing.engine.values import Frozen, Precision
+from sizing.engine.values import Frozen, Name, Note, Precision
 
 MAX_PARAMS_B = 100_000
 MAX_LAYERS = 2_000
@@ -37,7 +37,7 @@ class AiModel(Frozen):
         pattern=r"^[A-Za-z0-9][A-Za-z0-9._-]*$",
         max_length=64,
     )
-    name: str = Field(title="Name", description="As shown to customers.", min_length=1, max_length=120)
+    name: Name = Field(title="Name", description="As shown to customers.")
     params_b: float = _amount(
         "Parameters (billions)", "All that load, every expert too.", MAX_PARAMS_B, required=True
     )
@@ -106,11 +106,10 @@ class AiModel(Frozen):
     experts: int = _count("Experts", "Routed experts a layer; 0 in a dense model.", 2**20)
     experts_per_token: int = _count("Experts a token", "Routed experts that a token uses.", 2**20)
     expert_width: int = _count("Expert width", "The inner width of one expert.", 2**20)
-    unverified: str = Field(
+    unverified: Note = Field(
         "",
         title="Unverified",
         description="What had to be assumed about this model; empty if nothing.",
-        max_length=2000,
     )
     retired: bool = Field(False, title="Retired", description="No longer offered for new work.", strict=True)
 

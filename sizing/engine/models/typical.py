@@ -55,8 +55,8 @@ def _layers(active_b: float, mixture: bool) -> int:
 
 
 def _hidden_size(active_b: float, layers: int) -> int:
-    """A layer holds about 13 x hidden^2 weights. Whole eights of heads suit every width."""
-    exact = math.sqrt(active_b * 1e9 / (13 * layers))
+    """A layer holds about 12.5 x hidden^2 weights. Whole eights of heads suit every width."""
+    exact = math.sqrt(active_b * 1e9 / (12.5 * layers))
     if exact < 768:
         return 512 if exact > 384 else 256
     return 1024 * round(exact / 1024)

@@ -65,6 +65,7 @@ class ServingConstants(Frozen):
 
     # Stock software, against tuned.
     default_slowdown: Slowdown
+    default_request_slowdown: Slowdown
     default_prefill_slowdown: Slowdown
     default_nvlink_slowdown: Slowdown
     default_ahead_factor: Slowdown

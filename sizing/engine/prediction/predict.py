@@ -7,7 +7,7 @@ from typing import Any
 from sizing.engine.catalog.parts import Gpu
 from sizing.engine.catalog.snapshot import Catalog
 from sizing.engine.models.shape import AiModel
-from sizing.engine.prediction.answer import ReplicaMemory, Prediction
+from sizing.engine.prediction.answer import Prediction, ReplicaMemory
 from sizing.engine.prediction.constants import PredictionConstants
 from sizing.engine.prediction.encoders import UNMEASURED, Encoder
 from sizing.engine.prediction.request import JobQuestion, PredictRequest, ServingQuestion
@@ -67,8 +67,8 @@ def _check_width(model: AiModel, width: int) -> None:
     usable = usable_widths(model)
     if width not in usable:
         cause = (
-            f"{model.name} has {model.attention_heads} attention heads and {count(model.kv_heads, 'KV head')}, "
-            f"which do not split across {width} GPUs"
+            f"{model.name} has {model.attention_heads} attention heads and "
+            f"{count(model.kv_heads, 'KV head')}, which do not split across {width} GPUs"
             if width in WIDTHS
             else f"A model is not split across {width} GPUs"
         )
@@ -156,7 +156,7 @@ def _load(question: ServingQuestion, task: ServingTask, replica: Replica) -> tup
     batch = task.concurrent_requests
     if batch > replica.max_requests:
         return batch, [
-            f"Memory holds {replica.max_requests:,} of the {batch:,} requests at full length, so some will queue."
+            f"Memory holds {replica.max_requests:,} of the {batch:,} requests, so some will queue."
         ]
     return batch, []
 

@@ -37,7 +37,7 @@ class Speed:
         model, gpu = setup.model, setup.gpu
         stock = setup.software == "default"
         chosen_share = model.experts_per_token / model.experts if model.experts else 0.0
-        token_ms = _token_compute_ms(setup, fit, chosen_share)
+        token_ms = self._token_ms = _token_compute_ms(setup, fit, chosen_share)
         link_ms = _token_link_ms(setup)
         # Stock engines lack the fused all-reduce that tuned ones run over NVLink.
         collectives = fit.default_nvlink_slowdown if stock and gpu.interconnect == "nvlink" else 1.0
@@ -50,7 +50,7 @@ class Speed:
             setup.cache.request_bytes(mean_context) / 1e6 / gpu.memory_bandwidth_gb_s
             + fit.exposed_compute_share * token_ms
             + collectives * link_ms / fit.decode_link_share
-            + fit.request_us / 1e3
+            + fit.request_us * (fit.default_request_slowdown if stock else 1) / 1e3
         )
 
         prefill_token_ms = token_ms + _token_attention_ms(setup, fit) + link_ms / fit.prefill_link_share
@@ -63,10 +63,13 @@ class Speed:
             + setup.input_tokens * fit.input_token_us / 1e3
             + hypot(work_ms, launch_ms)
         )
-        self._ahead_share = min(1.0, fit.prefills_ahead_share * (fit.default_ahead_factor if stock else 1))
+        ahead_share = min(1.0, fit.prefills_ahead_share * (fit.default_ahead_factor if stock else 1))
+        # The rest is spread over the answer's tokens, of which the first is one.
+        token_share = (1 - ahead_share) / setup.output_tokens
+        self._ahead_share = ahead_share + token_share
+        self._gap_share = token_share if setup.output_tokens > 1 else 0.0
         self._slowdown = fit.default_slowdown if stock else 1.0
         self._waiting_ms, self._first_steps = fit.waiting_request_ms, fit.first_token_steps
-        self._output_tokens = setup.output_tokens
 
     def latencies_ms(self, batch: float) -> tuple[float, float]:
         """To the first token, and between tokens, with `batch` requests running.
@@ -76,10 +79,11 @@ class Speed:
         """
         touched_share = 1 - self._idle_share**batch
         step_ms = self._fixed_ms + touched_share * self._experts_ms + batch * self._request_ms
+        step_ms = max(step_ms, batch * self._token_ms)  # arithmetic hides only behind something longer
         others_ms = (batch - 1) * self._prefill_ms
         ahead_ms = self._ahead_share * others_ms
         first_ms = self._alone_ms + ahead_ms + self._first_steps * step_ms + batch * self._waiting_ms
-        between_ms = step_ms + (others_ms - ahead_ms) / self._output_tokens
+        between_ms = step_ms + self._gap_share * others_ms
         return first_ms * self._slowdown, between_ms * self._slowdown
 
 

@@ -1,6 +1,7 @@
 """From a config.json to a model: its parameters are counted part by part."""
 
 from collections.abc import Mapping
+from textwrap import shorten
 from typing import Any
 
 from pydantic import ValidationError
@@ -11,7 +12,7 @@ from sizing.engine.models.config.errors import ConfigError
 from sizing.engine.models.config.families import is_encoder_family, library_defaults
 from sizing.engine.models.config.feed_forward import is_gated, read_feed_forward
 from sizing.engine.models.config.keys import Keys, shown
-from sizing.engine.models.config.layers import LAYER_KEYS, read_layers
+from sizing.engine.models.config.layers import read_layers
 from sizing.engine.models.config.quantization import read_precision
 from sizing.engine.models.config.recurrent import STATE_BYTES, Recurrent, read_recurrent
 from sizing.engine.models.config.vision import vision_params
@@ -32,6 +33,7 @@ _TEXT_SECTIONS = ("text_config", "llm_config", "language_config")
 _GROUPED_SECTIONS = ("moe", "attn_config", "ffn_config")
 _INHERITED = ("dtype", "torch_dtype", "quantization_config", "tie_word_embeddings", "architectures")
 _UNSTATED_CONTEXT = 131_072
+_LONGEST_NOTE = 1000
 
 
 def model_from_config(config: Mapping[str, Any]) -> AiModel:
@@ -40,7 +42,7 @@ def model_from_config(config: Mapping[str, Any]) -> AiModel:
     if (thinker := outer.section("thinker_config")).values:
         outer = thinker
     keys = _text_keys(outer)
-    if not keys.has(*_HIDDEN_KEYS, *LAYER_KEYS):
+    if not keys.has(*_HIDDEN_KEYS):
         refuse_other_file(config)
     refuse_other_model(keys.values)
     fields = _shape(outer, keys)
@@ -49,7 +51,7 @@ def model_from_config(config: Mapping[str, Any]) -> AiModel:
         return AiModel(
             slug="custom",
             name=_name(config, fields["params_b"]),
-            unverified=" ".join(keys.assumptions[:8]),
+            unverified=shorten(" ".join(keys.assumptions), _LONGEST_NOTE, placeholder=" …"),
             **fields,
         )
     except ValidationError as error:

@@ -43,9 +43,7 @@ def refuse_other_file(config: Mapping[str, Any]) -> None:
     for telltales, name, remedy in _TELLTALES:
         if telltales & config.keys():
             raise ConfigError(f"This is {name}, which does not describe a model's shape. {remedy}")
-    raise ConfigError(
-        "This does not look like a model's config.json: it has no “hidden_size” or “num_hidden_layers”."
-    )
+    raise ConfigError("This does not look like a model's config.json: it has no “hidden_size”.")
 
 
 def refuse_other_model(config: Mapping[str, Any]) -> None:

@@ -1,0 +1,38 @@
+"""A refit that falls short of what the product promises fails here."""
+
+from pathlib import Path
+
+import pytest
+
+from sizing.engine.prediction.accuracy import Accuracy
+from sizing.starter import read, starter_catalog
+
+ACCURACY = Accuracy.model_validate(read("accuracy"))
+SCORES = {(score.measure, score.software): score for score in ACCURACY.scores}
+
+
+@pytest.mark.parametrize(
+    ("measure", "software", "median", "p90"),
+    [
+        ("itl", "tuned", 10, 30),
+        ("ttft", "tuned", 30, 80),
+        ("throughput", "tuned", 11, 38),
+        ("training", None, 13, 45),
+        ("capacity", None, 3, 10),
+    ],
+)
+def test_the_shipped_fit_meets_its_targets(measure, software, median, p90):
+    assert SCORES[measure, software].median_percent <= median
+    assert SCORES[measure, software].p90_percent <= p90
+
+
+@pytest.mark.parametrize("coverage", ACCURACY.coverage, ids=lambda coverage: coverage.software)
+def test_the_shipped_margin_held_nine_runs_in_ten(coverage):
+    assert coverage.met_percent >= 90
+    assert starter_catalog().prediction.spread(coverage.software).itl_margin == coverage.margin
+
+
+def test_the_manual_gives_the_shipped_scores():
+    manual = (Path(__file__).parents[3] / "docs" / "prediction.md").read_text(encoding="utf-8")
+    for score in (*ACCURACY.scores, *ACCURACY.unseen_model_scores):
+        assert f"| {score.median_percent} / {score.p90_percent} |" in manual
