@@ -1,0 +1,96 @@
+"""The one comparison, as rows of cells."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from sizing.documents.formats import power, share, whole_dollars
+from sizing.engine.design.ownership import Column, Comparison
+from sizing.engine.words import count, rough
+
+_NONE = "–"
+_STATUS = {
+    "chosen": ("This design", "success"),
+    "possible": ("", ""),
+    "ruled_out": ("Ruled out", "blocker"),
+    "unpriced": ("Price missing", "warning"),
+}
+
+
+@dataclass(frozen=True)
+class Option:
+    key: str
+    name: str
+    badge: str
+    tone: str
+    reason: str
+    chosen: bool
+    adoptable: bool
+
+
+@dataclass(frozen=True)
+class Cell:
+    text: str
+    chosen: bool
+    note: str = ""
+
+
+@dataclass(frozen=True)
+class ComparisonView:
+    recommendation: str
+    options: Sequence[Option]
+    rows: Sequence[tuple[str, Sequence[Cell]]]
+    footnote: str
+
+    @property
+    def adoptable(self) -> bool:
+        return any(option.adoptable for option in self.options)
+
+
+def _headroom(column: Column) -> str | None:
+    if column.spare_gpus is None or not column.gpus:
+        return None
+    if column.spare_gpus < 0:
+        return f"{count(-column.spare_gpus, 'GPU')} short"
+    if not column.spare_gpus:
+        return "None"
+    return f"{count(column.spare_gpus, 'GPU')} ({share(column.spare_gpus / column.gpus)})"
+
+
+def _ms(value: float | None) -> str | None:
+    return None if value is None else f"{rough(value)} ms"
+
+
+_ROWS: dict[str, Callable[[Column], str | None]] = {
+    "Price": lambda c: None if c.price is None else whole_dollars(c.price),
+    "Three-year cost": lambda c: None if c.three_year_cost is None else whole_dollars(c.three_year_cost),
+    "GPUs": lambda c: None if c.gpus is None else f"{c.gpus:,}",
+    "Racks": lambda c: None if c.racks is None else f"{c.racks:,}" if c.racks else "None",
+    "Power": lambda c: None if c.kw is None else power(c.kw),
+    "First token": lambda c: _ms(c.ttft_ms),
+    "Between tokens": lambda c: _ms(c.itl_ms),
+    "Headroom": _headroom,
+    "Lead time": lambda c: None if c.lead_time_weeks is None else count(c.lead_time_weeks, "week"),
+}
+
+
+def _cell(label: str, column: Column) -> Cell:
+    lowest = label == "Three-year cost" and column.lowest_cost
+    return Cell(_ROWS[label](column) or _NONE, column.status == "chosen", "Lowest" * lowest)
+
+
+def comparison_view(comparison: Comparison, *, adjusted: bool) -> ComparisonView:
+    columns = comparison.columns
+    options = [
+        Option(c.key, c.name, *_STATUS[c.status], c.reason, c.status == "chosen", bool(c.adopt))
+        for c in columns
+    ]
+    rows = [(label, [_cell(label, column) for column in columns]) for label in _ROWS]
+    footnote = (
+        "Three-year cost adds support, electricity and any colocation to the price. Headroom is the GPUs "
+        "beyond those that the work needs. Latencies are predictions, for the slowest workload; power and "
+        "lead times rest on estimates."
+    )
+    if adjusted:
+        footnote += " This design is at its quoted price, and the others are at list prices."
+    filled = [(label, cells) for label, cells in rows if any(cell.text != _NONE for cell in cells)]
+    return ComparisonView(comparison.recommendation, options, filled, footnote)

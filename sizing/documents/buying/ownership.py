@@ -1,0 +1,109 @@
+"""The cost of ownership: the verdict, the sums, the chart and every input."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+from functools import partial
+
+from sizing.documents.buying.chart import break_even, cost_chart
+from sizing.documents.drawings import svg
+from sizing.documents.formats import power, share, whole_dollars
+from sizing.documents.sections.blocks import Column, Drawing, Row, Table
+from sizing.documents.sections.source import Source
+from sizing.engine.design.notes import Step
+from sizing.engine.design.ownership import CostInput, Ownership
+from sizing.engine.ownership.verdict import TERMS
+from sizing.engine.words import count, listing
+
+_UNITS = {
+    "gpu_hour": "A GPU-hour used",
+    "million_output_tokens": "A million tokens written",
+    "million_input_tokens": "A million tokens read",
+    "run": "One training run",
+}
+_UNIT_ROWS_ON_PAPER = 5
+_PLOT_HEIGHT, _PLOT_HEIGHT_ON_PAPER = 220, 110
+
+
+@dataclass(frozen=True)
+class OwnershipView:
+    verdict: str
+    tone: str
+    sums: Table
+    scope: str
+    drawings: Sequence[Drawing]
+    inputs: Sequence[CostInput]
+    steps: Sequence[Step]
+
+
+def ownership_view(source: Source, ownership: Ownership) -> OwnershipView:
+    years = [Column(count(period.years, "year"), numeric=True) for period in ownership.periods]
+    columns = [Column("Cost"), Column("One-off", numeric=True), Column("A month", numeric=True), *years]
+    units = list(_unit_rows(ownership))[: _UNIT_ROWS_ON_PAPER if source.paper else None]
+    rows = [*_owning_rows(ownership), *_renting_rows(ownership), *units]
+    if source.paper:
+        chart = cost_chart(ownership, _PLOT_HEIGHT_ON_PAPER, svg.WIDE)
+    else:
+        chart = svg.responsive(partial(cost_chart, ownership, _PLOT_HEIGHT))
+    return OwnershipView(
+        verdict=ownership.verdict,
+        tone={"own": "success", "unknown": "note"}.get(ownership.winner, "warning"),
+        sums=Table("The cost of owning and of renting", columns, rows),
+        scope=_scope(ownership),
+        drawings=[Drawing("", chart)],
+        inputs=ownership.basis.inputs,
+        steps=source.other_steps("ownership"),
+    )
+
+
+def _dollars(amount: Decimal | None) -> str:
+    return "Missing" if amount is None else whole_dollars(amount)
+
+
+def unit_price(usd: float) -> str:
+    """
+    >>> unit_price(0.00312), unit_price(2.348), unit_price(12345.6)
+    ('$0.0031', '$2.35', '$12,346')
+    """
+    if usd < 0.1:
+        return f"${Decimal(f'{usd:.2g}'):f}"
+    return f"${usd:,.2f}" if usd < 1000 else f"${usd:,.0f}"
+
+
+def _owning_rows(ownership: Ownership) -> Iterator[Row]:
+    periods, monthly, purchase = ownership.periods, ownership.monthly, whole_dollars(ownership.purchase)
+    yield Row("Purchase", [purchase, "", *[purchase] * len(periods)])
+    notes = {"support": "", "electricity": f"{power(ownership.mean_kw)} on average, cooling included"}
+    if term := ownership.basis.colo_years:
+        notes["colocation"] = f"A {term}-year term, taken to renew at the same rate"
+    for name, note in notes.items():
+        amounts = [getattr(each, name) for each in (monthly, *periods)]
+        yield Row(name.capitalize(), ["", *map(whole_dollars, amounts)], note)
+    totals = [whole_dollars(each.total) for each in (monthly, *periods)]
+    yield Row("Owning", [purchase, *totals], total=True)
+
+
+def _renting_rows(ownership: Ownership) -> Iterator[Row]:
+    periods = ownership.periods
+    for rental in ownership.rentals:
+        amounts = [rental.monthly, *(getattr(period, rental.terms) for period in periods)]
+        note = break_even(rental, 12 * periods[-1].years) or "No cloud price was found"
+        yield Row(f"Renting {TERMS[rental.terms]}", ["", *map(_dollars, amounts)], note, total=True)
+    if limits := [period.rent_wins_below for period in periods if period.rent_wins_below is not None]:
+        cells = ["Always" if limit >= 1 else share(limit) for limit in limits]
+        yield Row("On demand wins below a utilisation of", ["", "", *cells])
+
+
+def _unit_rows(ownership: Ownership) -> Iterator[Row]:
+    for costs in zip(*(period.unit_costs for period in ownership.periods), strict=True):
+        prices = [unit_price(cost.usd) for cost in costs]
+        yield Row(f"{_UNITS[costs[0].unit]}, owned: {costs[0].label}", ["", "", *prices])
+
+
+def _scope(ownership: Ownership) -> str:
+    rented = listing([f"{pool.gpus:,} × {pool.name}" for pool in ownership.basis.pools])
+    return (
+        f"Renting is for the GPUs that the work needs ({rented}): on demand for the busy hours only, "
+        "long term for every hour. Cloud storage and data transfer, staff, tax, financing and resale are "
+        "left out."
+    )

@@ -1,0 +1,21 @@
+"""Limits that a box's own findings and the offer of a box both mention."""
+
+from sizing.engine.box.parts import Build
+from sizing.engine.catalog.box_parts import WallCircuit
+from sizing.engine.catalog.snapshot import Catalog
+from sizing.engine.request.requirement import Requirement
+
+
+def grows(requirement: Requirement) -> bool:
+    return bool(requirement.growth.extra_gpus or requirement.growth.load_factor)
+
+
+def outlet_caveat(build: Build, outlet: WallCircuit | None, catalog: Catalog) -> str | None:
+    """None where the room's outlet takes the box, or any ordinary one would."""
+    ordinary = min(catalog.on_sale(WallCircuit), key=lambda circuit: circuit.continuous_w, default=None)
+    if build.suits(outlet or ordinary):
+        return None
+    power = build.power
+    lacking = f"The room's {outlet.name} outlet" if outlet else "An ordinary outlet"
+    need = f"it draws up to {power.wall_w:,} W, and needs a {power.circuit.name} circuit of its own"
+    return f"{lacking} can't run this box: {need}."

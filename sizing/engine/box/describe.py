@@ -1,0 +1,103 @@
+"""The chosen box as the design reports it."""
+
+from collections.abc import Iterator, Sequence
+
+from sizing.engine.box.choice import Choice
+from sizing.engine.box.fit import Fit
+from sizing.engine.box.power import BTU_H_PER_W
+from sizing.engine.box.storage import models_in_use_gb
+from sizing.engine.box.ways import oversized
+from sizing.engine.catalog.conventions import Conventions
+from sizing.engine.catalog.snapshot import Catalog
+from sizing.engine.compute.plans import JobPlan, ServingPlan
+from sizing.engine.compute.results import figure, workload_result
+from sizing.engine.design.box import Box, StorageNeed
+from sizing.engine.design.compute import GpuMemory, MemorySlice, WorkloadResult
+from sizing.engine.request.box import Priority
+from sizing.engine.request.resolve import ModelTask, Task
+from sizing.engine.words import rough
+
+_OFFLOAD_UNMEASURED = "No offloaded run was measured: the speed rests on the rate of the PCIe link."
+_PCIE_JOB_UNMEASURED = "The time that the cards spend exchanging data rests on the rate of the PCIe link."
+
+
+def workload_results(fit: Fit, c: Conventions) -> Iterator[WorkloadResult]:
+    all_gpus = sum(plan.gpus for plan in fit.plans)
+    for index, plan in enumerate(fit.plans):
+        result = workload_result(plan, all_gpus, c)
+        slices = {part.label: part.gb for part in result.memory.slices} if result.memory else {}
+        capacity_gb, unmeasured = result.memory.capacity_gb if result.memory else 0, result.unmeasured
+        if offload := fit.offloads.get(index):
+            slices, unmeasured = offload.card_gb, (*unmeasured, _OFFLOAD_UNMEASURED)
+            capacity_gb = figure(offload.capacity_gb)
+        elif isinstance(plan, ServingPlan):
+            slices = {"Engine and margin" if name == "Engine" else name: gb for name, gb in slices.items()}
+        elif isinstance(plan, JobPlan) and plan.together > 1:
+            unmeasured += () if result.basis == "measured" else (_PCIE_JOB_UNMEASURED,)
+            if plan.floor == 1:
+                # Each card keeps the whole model, so as not to gather it over PCIe.
+                used_gb = plan.job.memory_gb(1)
+                slices = dict(zip(slices, (used_gb, plan.job.planned_memory_gb(1) - used_gb), strict=True))
+        filled = tuple(MemorySlice(label=name, gb=figure(gb)) for name, gb in slices.items())
+        memory = GpuMemory(capacity_gb=capacity_gb, slices=filled) if filled else None
+        yield result.model_copy(update={"memory": memory, "unmeasured": unmeasured})
+
+
+def _cooling(wall_w: int, cards: int, c: Conventions) -> str:
+    case = "Air-cooled; keep its intakes and exhaust clear"
+    if cards > 1:
+        case += ", and run every case fan, since the cards sit close"
+    if wall_w > c.box_room_w:
+        return f"{case}. It heats like a space heater, so the room needs air conditioning."
+    return f"{case}. An ordinary ventilated office takes this much heat."
+
+
+def _advice(choice: Choice, tasks: Sequence[Task], c: Conventions) -> Iterator[str]:
+    build, in_use = choice.build, models_in_use_gb(tasks)
+    cache_gb = build.ram_gb - c.box_system_ram_gb - choice.fit.offloaded_gb
+    if in_use and sum(in_use) <= cache_gb:
+        yield f"Spare RAM (about {rough(cache_gb)} GB) caches the models in use, so they reload in seconds."
+    elif in_use and in_use[0] <= cache_gb:
+        yield f"Spare RAM (about {rough(cache_gb)} GB) caches the most used model; the rest load from NVMe."
+    names = [task.model.name for task in tasks if isinstance(task, ModelTask)]
+    if len(set(names)) < len(names):
+        yield "Keep a model that several jobs use on the NVMe drive, as one copy that they all read."
+    yield "The drives are not mirrored: back up datasets and finished models elsewhere."
+
+
+def describe(
+    choice: Choice, priority: Priority, needs: Sequence[StorageNeed], tasks: Sequence[Task], catalog: Catalog
+) -> Box:
+    c, build = catalog.sizing, choice.build
+    power, hot, cold = build.power, build.hot, build.cold
+    return Box(
+        name=choice.name,
+        priority=priority,
+        gpu=build.gpu.sku,
+        cards=build.cards,
+        vram_gb=build.cards * build.gpu.memory_gb,
+        board=build.board.sku,
+        lanes_used=build.cards * c.box_lanes_per_gpu + hot.quantity * c.box_lanes_per_drive,
+        chassis=build.chassis.sku,
+        cooler=build.cooler.sku,
+        dimm=build.dimm.sku,
+        dimms=build.dimms,
+        ram_gb=build.ram_gb,
+        ram_gb_s=figure(min(build.dimms, build.board.memory_channels) * c.box_channel_gb_s),
+        hot_drive=hot.drive.sku,
+        hot_drives=hot.quantity,
+        hot_tb=hot.tb,
+        cold_drive=cold.drive.sku if cold else None,
+        cold_drives=cold.quantity if cold else 0,
+        cold_tb=cold.tb if cold else 0,
+        stored=tuple(StorageNeed(label=n.label, tb=figure(n.tb), hot=n.hot or not cold) for n in needs),
+        power_supply=power.supply.sku,
+        load_w=power.load_w,
+        psu_spare=figure(1 - power.load_w / power.supply.output_w),
+        wall_w=power.wall_w,
+        circuit=power.circuit.sku,
+        heat_btu_h=round(power.wall_w * BTU_H_PER_W),
+        cooling=_cooling(power.wall_w, build.cards, c),
+        advice=tuple(_advice(choice, tasks, c)),
+        oversized=tuple(oversized(choice.fit, tasks, catalog)),
+    )

@@ -1,0 +1,143 @@
+"""How many cards of one kind the work needs in a box."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import cast
+
+from sizing.engine.box.jobs import paced, size_box_job
+from sizing.engine.box.offload import Offload, is_oversized, offload
+from sizing.engine.box.parts import CARD_COUNTS, NoBoxError
+from sizing.engine.catalog.parts import Gpu
+from sizing.engine.catalog.snapshot import Catalog
+from sizing.engine.compute import split
+from sizing.engine.compute.cards import share_cards
+from sizing.engine.compute.memory import model_memory_gb
+from sizing.engine.compute.planner import size_hpc, size_other
+from sizing.engine.compute.plans import (
+    EncoderPlan,
+    HpcPlan,
+    JobPlan,
+    Plan,
+    ServingPlan,
+    label_of,
+    misses_latency,
+)
+from sizing.engine.compute.pools import mean_gpus, needed_gpus
+from sizing.engine.compute.serving import size_serving
+from sizing.engine.exact import round_up
+from sizing.engine.request.requirement import Requirement
+from sizing.engine.request.resolve import JobTask, ServingTask, Task
+from sizing.engine.request.workloads import Hpc
+from sizing.engine.words import count, number, rough, say
+
+MOST_CARDS = CARD_COUNTS[-1]
+
+
+@dataclass(frozen=True)
+class Fit:
+    gpu: Gpu
+    plans: tuple[Plan, ...]
+    offloads: dict[int, Offload]  # by the workload's index
+    needed_cards: int
+
+    @property
+    def offloaded_gb(self) -> float:
+        return sum(each.gb for each in self.offloads.values())
+
+    @property
+    def meets_limits(self) -> bool:
+        return all(each.meets_limits for each in self.offloads.values())
+
+
+def with_box_margin(catalog: Catalog) -> Catalog:
+    """The catalog as a box reads it: engines fill a card only so far that the margin is left over.
+
+    That margin also stands in for the room that a cluster keeps in its KV cache.
+    """
+    if with_box_margin not in catalog.memo:
+        usable = 1 / (1 + catalog.sizing.box_vram_margin)
+        memory = catalog.prediction.memory.model_copy(update={"utilization": usable})
+        fields = {name: getattr(catalog, name) for name in Catalog.model_fields}
+        fields["prediction"] = catalog.prediction.model_copy(update={"memory": memory})
+        fields["sizing"] = catalog.sizing.model_copy(update={"kv_fill": 1})
+        catalog.memo[with_box_margin] = Catalog.model_construct(**fields)
+    return cast(Catalog, catalog.memo[with_box_margin])
+
+
+def plan_task(task: Task, gpu: Gpu, catalog: Catalog) -> Plan:
+    """`card_memory` comes to count the margin in proportion, so that workloads on one card can be added."""
+    factor = 1 + catalog.sizing.box_vram_margin
+    if isinstance(task, ServingTask):
+        plan = size_serving(task, gpu, catalog, CARD_COUNTS)
+        if isinstance(plan, EncoderPlan):
+            return replace(plan, card_memory=plan.card_memory * factor)
+        return replace(plan, card_memory=1 - (1 - plan.card_memory) * factor)
+    if isinstance(task, JobTask):
+        return size_box_job(task, gpu, catalog, MOST_CARDS)
+    if isinstance(task, Hpc):
+        return size_hpc(task, gpu)
+    padded = task.model_copy(update={"memory_gb": task.memory_gb * factor})
+    return replace(size_other(padded, gpu), task=task)
+
+
+def refusal(plan: Plan, catalog: Catalog) -> str | None:
+    """Why no box of these cards does this one workload, if none does."""
+    label, gpu = label_of(plan), plan.gpu
+    largest = f"{MOST_CARDS} cards of {number(gpu.memory_gb)} GB"
+    if isinstance(plan, HpcPlan) and plan.task.fp64 and not gpu.fp64:
+        return f"{label} runs in double precision, at which desk-side cards are slow."
+    if isinstance(plan, JobPlan) and plan.gpus > MOST_CARDS:
+        work = "Full training" if plan.task.method == "full" else f"{say(plan.task.method)} fine-tuning"
+        if plan.floor > MOST_CARDS:
+            need = f"about {rough(plan.job.memory_gb(1))} GB of GPU memory before any margin"
+            return f"{work} of {label} needs {need}, which does not fit {largest}."
+        return f"{work} of {label} would miss its deadline on {MOST_CARDS} cards."
+    if isinstance(plan, ServingPlan | EncoderPlan) and not plan.fits:
+        need = f"{number(round(model_memory_gb(plan.task, catalog.sizing)))} GB and its KV cache"
+        return f"{label} at {say(plan.task.precision)} needs {need}, which does not fit {largest}."
+    if misses_latency(plan):
+        return f"{label} can't be promised its latency limits on desk-side cards."
+    if plan.gpus > MOST_CARDS:
+        return f"{label} needs {count(plan.gpus, 'card')} at its peak, and a box holds {MOST_CARDS}."
+    return None
+
+
+def _divide(plans: list[Plan], saved: int, requirement: Requirement, catalog: Catalog) -> list[Plan]:
+    """Jobs with no deadline take their share, or what a stated count leaves, as in a cluster."""
+    fixed = [plan for plan in plans if not split.is_flexible(plan)]
+    taken = sum(plan.gpus for plan in fixed) - saved
+    if stated := requirement.stated_gpus:
+        time_shared = requirement.sharing == "time_shared"
+        divided = split.from_count(plans, stated - (round_up(mean_gpus(fixed)) if time_shared else taken))
+    elif sum(plan.task.share or 0 for plan in plans if split.is_flexible(plan)) < 1:
+        divided = split.by_share(plans, taken)
+    else:
+        return plans
+    return [
+        paced(after, catalog) if isinstance(after, JobPlan) and after is not before else after
+        for before, after in zip(plans, divided, strict=True)
+    ]
+
+
+def fit_work(requirement: Requirement, tasks: Sequence[Task], gpu: Gpu, catalog: Catalog) -> Fit:
+    """`catalog` comes from `with_box_margin`. Raises `NoBoxError`."""
+    c, plans, offloads = catalog.sizing, [], {}
+    for index, task in enumerate(tasks):
+        large = isinstance(task, ServingTask | JobTask) and task.model.params_b > c.box_large_model_b
+        if large and gpu.memory_gb < c.box_least_card_gb:
+            raise NoBoxError(f"A model this large needs cards of {number(c.box_least_card_gb)} GB or more.")
+        plan = plan_task(task, gpu, catalog)
+        wanted = requirement.box.oversize == "offload" and is_oversized(plan, catalog)
+        if wanted and (offloaded := offload(plan, catalog)):
+            offloads[index], plan = offloaded, offloaded.plan
+        elif reason := refusal(plan, catalog):
+            raise NoBoxError(reason)
+        plans.append(plan)
+    shared, saved = share_cards(plans)
+    divided = _divide(shared, saved, requirement, catalog)
+    # An offloaded job keeps its one card: more cards would be the other way of running it.
+    plans = [offloads[index].plan if index in offloads else plan for index, plan in enumerate(divided)]
+    needed = needed_gpus(plans, saved, time_shared=requirement.sharing == "time_shared")
+    if needed > MOST_CARDS:
+        raise NoBoxError(f"Together the workloads need {needed} cards, and a box holds {MOST_CARDS}.")
+    return Fit(gpu, tuple(plans), offloads, needed)

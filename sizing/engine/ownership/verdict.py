@@ -1,0 +1,74 @@
+"""Own or rent, said plainly."""
+
+from decimal import Decimal
+
+from sizing.engine.design.ownership import CostBasis, Ownership, Period, Rental, RentalTerms
+from sizing.engine.ownership.costs import COMPARED_YEARS, YEARS, Owned, monthly_rent, periods, rentals
+from sizing.engine.words import dollars, listing, rough
+
+TERMS: dict[RentalTerms, str] = {"on_demand": "on demand", "long_term": "long term"}
+
+
+def percent(fraction: float) -> str:
+    """
+    >>> percent(0.4), percent(0.0312)
+    ('40%', '3.1%')
+    """
+    return f"{rough(100 * fraction)}%"
+
+
+def cheapest_rent(basis: CostBasis) -> tuple[Decimal, RentalTerms] | None:
+    """Over the compared years."""
+    rents = ((monthly_rent(basis, terms), terms) for terms in TERMS)
+    return min(((12 * COMPARED_YEARS * usd, terms) for usd, terms in rents if usd is not None), default=None)
+
+
+def missing_prices(basis: CostBasis) -> str:
+    names = [pool.name for pool in basis.pools if None in (pool.on_demand_usd_h, pool.long_term_usd_h)]
+    return f"There is no cloud price for the {listing(names)}, so renting can't be compared."
+
+
+def _payback(rental: Rental) -> str:
+    month = rental.break_even_month
+    if month is None:
+        return "Buying never catches up."
+    if month > 12 * YEARS[-1]:
+        return f"Buying does not catch up within {YEARS[-1]} years."
+    return f"Buying breaks even in month {month}."
+
+
+def _threshold(period: Period) -> str:
+    below = period.rent_wins_below
+    if period.long_term is not None and period.long_term < period.total:
+        return "A long-term contract costs the same at any utilisation, and less than owning."
+    if below is None:
+        return ""
+    if below >= 1:
+        return "Over three years, renting on demand wins however busy the GPUs are."
+    return f"Over three years, renting on demand wins below {percent(below)} utilisation."
+
+
+def cost_of_ownership(owned: Owned) -> Ownership:
+    basis, spans, offers = owned.basis, periods(owned), rentals(owned)
+    period = spans[YEARS.index(COMPARED_YEARS)]
+    winner, verdict = "unknown", missing_prices(basis)
+    if cheapest := cheapest_rent(basis):
+        rent, terms = cheapest
+        winner = terms if rent < period.total else "own"
+        verdict = (
+            f"{'Owning' if winner == 'own' else 'Renting'} costs less. At {percent(basis.utilization)} "
+            f"utilisation, three years cost {dollars(period.total)} owned and {dollars(rent)} rented "
+            f"{TERMS[terms]}. {_payback(next(o for o in offers if o.terms == terms))} {_threshold(period)}"
+        ).rstrip()
+    return Ownership.model_validate(
+        {
+            "purchase": owned.purchase,
+            "monthly": owned.monthly(),
+            "mean_kw": owned.mean_kw(basis.utilization),
+            "periods": spans,
+            "rentals": offers,
+            "winner": winner,
+            "verdict": verdict,
+            "basis": basis,
+        }
+    )

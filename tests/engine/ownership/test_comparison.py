@@ -1,0 +1,89 @@
+from copy import deepcopy
+
+import pytest
+
+from tests.engine.properties.proving import sized
+
+CHAT = {"workloads": [{"model": "llama-3.1-8b"}]}
+TRAINING = {"workloads": [{"kind": "training", "model": "llama-3.1-70b", "tokens_b": 100, "days": 30}]}
+PLATFORMS = {"b300", "h200", "rtx-pro-6000-server", "rtx-5090"}
+REQUESTS = [
+    CHAT,
+    TRAINING,
+    {**CHAT, "gpus": 8, "platform": "h200", "ownership": {"cloud_on_demand_usd_h": 9}},
+    {**CHAT, "site": {"racks_from": "colo", "colo_years": 1}},
+    {**CHAT, "deployment": "workstation"},
+    {**CHAT, "deployment": "workstation", "site": {"racks_from": "colo"}, "platform": "rtx-5090"},
+    {**TRAINING, "deployment": "workstation"},
+    {**TRAINING, "platform": "rtx-5090"},
+    {"gpus": 2},
+    {"budget_usd": 30_000},
+    {"budget_usd": 2_000_000},
+]
+
+
+def columns_of(answers):
+    return {column.key: column for column in sized(answers).comparison.columns}
+
+
+def adopted(answers, changes):
+    answers = deepcopy(answers)
+    for path, value in changes.items():
+        *parents, name = path.split(".")
+        place = answers.setdefault(parents[0], {}) if parents else answers
+        place[name] = value
+    return sized(answers)
+
+
+@pytest.mark.parametrize("answers", REQUESTS)
+def test_every_platform_the_box_and_renting_are_there_with_a_reason(answers):
+    columns = columns_of(answers)
+    assert set(columns) == {*PLATFORMS, "box", "rent"}
+    assert all(column.reason for column in columns.values())
+    assert all(column.price is None for column in columns.values() if column.status == "ruled_out")
+
+
+@pytest.mark.parametrize("answers", REQUESTS)
+def test_adopting_a_column_gives_the_design_that_it_showed(answers):
+    offered = [column for column in columns_of(answers).values() if column.adopt]
+    assert offered
+    for column in offered:
+        own = adopted(answers, column.adopt).comparison.columns[0]
+        assert (own.key, own.status, own.price, own.gpus) == (column.key, "chosen", column.price, column.gpus)
+        assert own.three_year_cost == column.three_year_cost
+
+
+def test_someone_who_asks_for_eight_gpus_is_offered_the_one_that_they_need():
+    design = sized({**CHAT, "gpus": 8})
+    assert (design.box_offer.fits, design.box_offer.headline.gpus) == (True, 1)
+    assert design.box_offer.total < design.bom.total / 10
+    assert "desk-side box" in design.comparison.recommendation
+
+
+def test_a_box_is_not_put_forward_for_a_platform_that_will_grow():
+    design = sized({**CHAT, "growth": {"outlook": "platform", "load_factor": 100}})
+    assert "growth" in design.box_offer.caveats[0]
+    assert "desk-side box" not in design.comparison.recommendation
+
+
+def test_work_too_large_for_a_box_rules_it_out():
+    offer = sized(TRAINING).box_offer
+    assert (offer.fits, offer.total, offer.adopt) == (False, None, None)
+
+
+def test_the_recommendation_says_when_renting_is_cheaper():
+    idle, busy = (sized({**TRAINING, "ownership": {"utilization": share}}) for share in (0.1, 0.95))
+    assert idle.comparison.recommendation.startswith("Renting on demand")
+    assert idle.comparison.columns[-1].lowest_cost
+    assert "Renting" not in busy.comparison.recommendation
+
+
+def test_a_site_that_cannot_take_the_racks_can_still_rent():
+    columns = columns_of({**TRAINING, "site": {"rack_kw": 5}})
+    assert columns["rent"].three_year_cost
+
+
+def test_work_that_nothing_can_do_has_no_cost_of_ownership():
+    design = sized({"workloads": [{"model": "llama-3.1-70b", "max_itl_ms": 0.1}]})
+    assert design.ownership is None
+    assert {column.status for column in design.comparison.columns} == {"ruled_out"}
