@@ -126,3 +126,15 @@ class CatalogVersion(models.Model):
         if not self._state.adding:
             raise TypeError("A catalog version never changes")
         super().save(*args, **kwargs)
+
+
+class Upload(models.Model):
+    """A file between its preview and its import. It is kept here so that any instance can finish the job."""
+
+    created_at = models.DateTimeField(auto_now_add=True)
+    author = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+")
+    name = models.CharField(max_length=120)
+    content = models.BinaryField()
+
+    def __str__(self) -> str:
+        return self.name

@@ -1,4 +1,21 @@
-from django.urls import URLPattern
+from django.urls import path
+
+from upstation.catalog.views import files, reading, staff
 
 app_name = "catalog"
-urlpatterns: list[URLPattern] = []
+urlpatterns = [
+    path("catalog/", reading.index, name="index"),
+    path("catalog/<slug:kind>/", reading.one_kind, name="kind"),
+    path("catalog.json", reading.catalog_json, name="json"),
+    path("catalog.md", reading.index_md, name="index_md"),
+    path("sizing/", reading.sizing, name="sizing"),
+    path("sizing.md", reading.sizing_md, name="sizing_md"),
+    path("llms.txt", reading.llms, name="llms"),
+    path("staff/catalog/", staff.manage, name="manage"),
+    path("staff/catalog/export/", files.export, name="export"),
+    path("staff/catalog/import/", files.upload, name="import"),
+    path("staff/catalog/import/<int:pk>/", files.preview, name="preview"),
+    path("staff/catalog/history/", staff.versions, name="history"),
+    path("staff/catalog/history/<int:pk>/", staff.version, name="version"),
+    path("staff/catalog/history/<int:pk>/undo/", staff.undo, name="undo"),
+]

@@ -1,0 +1,92 @@
+"""The catalog check: whatever would stop a design, in words that say what to add."""
+
+from collections.abc import Iterator
+
+from sizing.engine.catalog import parts as p
+from sizing.engine.catalog.snapshot import Catalog
+from sizing.engine.networks.cables import ANY_MEDIUM, FABRIC_MEDIA, Need, cheapest_kit
+from sizing.engine.networks.clos import switches_from
+from sizing.engine.words import number
+from upstation.catalog.memo import once_per_catalog
+
+SITE_VOLTAGES = (208, 415)
+
+
+def _platform_gaps(catalog: Catalog) -> Iterator[str]:
+    if not catalog.platforms:
+        yield "No GPU server is on sale."
+    for server in catalog.on_sale(p.GpuServer):
+        gpu = catalog.gpus.get(server.gpu)
+        if gpu is None or gpu.retired or not gpu.for_sale:
+            yield f"The server {server.sku} holds {server.gpu}, which is not on sale."
+    for gpu in catalog.on_sale(p.Gpu):
+        if gpu.for_sale and not gpu.workstation and gpu.sku not in catalog.platforms:
+            yield f"No server holds the GPU {gpu.sku}."
+    if not catalog.on_sale(p.ManagementNode):
+        yield "No management node is on sale."
+
+
+def _link_gaps(catalog: Catalog, gbps: int, media: tuple[str, ...], *, to_server: bool) -> Iterator[str]:
+    length_m = catalog.sizing.host_to_leaf_m if to_server else catalog.sizing.leaf_to_spine_m
+    if not cheapest_kit(Need(gbps, length_m, to_server=to_server, media=media), catalog):
+        run = "from a server to its switch" if to_server else "between switches"
+        cable = "optical cable" if media == FABRIC_MEDIA else "cable"
+        yield f"No {cable}, nor optics and fibre, can carry {gbps}G {run} ({number(length_m)} m)."
+
+
+def _network_gaps(catalog: Catalog) -> Iterator[str]:
+    servers = catalog.on_sale(p.GpuServer)
+    hosts = [*servers, *catalog.on_sale(p.StorageNode), *catalog.on_sale(p.ManagementNode)]
+    fabric = {server.fabric_port_gbps for server in servers if server.fabric_port_gbps}
+    front = {host.port_gbps for host in hosts}
+    for gbps in sorted(fabric | front):
+        if not switches_from(gbps, catalog):
+            yield f"No switch has {gbps}G ports."
+        media = FABRIC_MEDIA if gbps in fabric else ANY_MEDIUM
+        yield from _link_gaps(catalog, gbps, media, to_server=True)
+    switches = catalog.on_sale(p.Switch)
+    uplinks = {switch.uplink_gbps or switch.port_gbps for switch in switches if switch.port_gbps > 1}
+    for gbps in sorted(fabric | uplinks):
+        yield from _link_gaps(catalog, gbps, FABRIC_MEDIA if gbps in fabric else ANY_MEDIUM, to_server=False)
+    if not any(switch.port_gbps == 1 for switch in switches):
+        yield "No 1G switch is on sale for the out-of-band network."
+    if not cheapest_kit(Need(1, catalog.sizing.oob_uplink_m, media=("cat6",)), catalog):
+        yield f"No Cat 6 cable reaches an out-of-band uplink ({number(catalog.sizing.oob_uplink_m)} m)."
+
+
+def _storage_gaps(catalog: Catalog) -> Iterator[str]:
+    for media, name in ("nvme", "NVMe"), ("hdd", "HDD"):
+        if not any(node.media == media for node in catalog.on_sale(p.StorageNode)):
+            yield f"No {name} storage node is on sale."
+        if not any(drive.media == media for drive in catalog.on_sale(p.Drive)):
+            yield f"No {name} drive is on sale."
+    if not any(dimm.dimm_type == "rdimm" for dimm in catalog.on_sale(p.Dimm)):
+        yield "No RDIMM is on sale, so servers can't be given more RAM."
+
+
+def _power_gaps(catalog: Catalog) -> Iterator[str]:
+    circuits = catalog.on_sale(p.Circuit)
+    fitted = {
+        "PDU": {pdu.circuit for pdu in catalog.on_sale(p.Pdu)},
+        "power whip": {whip.circuit for whip in catalog.on_sale(p.Whip)},
+    }
+    for circuit in circuits:
+        for name, served in fitted.items():
+            if circuit.sku not in served:
+                yield f"The circuit {circuit.sku} has no {name}."
+    for volts in SITE_VOLTAGES:
+        if not any(circuit.volts == volts for circuit in circuits):
+            yield f"There is no {volts} V circuit."
+    if not any(rack.height_ru > catalog.sizing.rack_usable_ru for rack in catalog.on_sale(p.Rack)):
+        yield f"No rack is taller than the {catalog.sizing.rack_usable_ru} U that designs fill."
+
+
+@once_per_catalog
+def gaps(catalog: Catalog) -> list[str]:
+    checks = _platform_gaps, _network_gaps, _storage_gaps, _power_gaps
+    return [gap for check in checks for gap in check(catalog)]
+
+
+def new_gaps(before: Catalog, after: Catalog) -> list[str]:
+    known = set(gaps(before))
+    return [gap for gap in gaps(after) if gap not in known]

@@ -1,0 +1,137 @@
+"""The rules for changing one entry, which forms and imports share."""
+
+import math
+import re
+from collections.abc import Iterator, Sequence
+from datetime import timedelta
+
+from django.utils import timezone
+
+from sizing.engine.catalog.snapshot import PART_KINDS
+from sizing.engine.values import FieldError, Frozen, Money, RequestError, parse
+from upstation.accounts.models import User
+from upstation.catalog.changes import Change, Table, commit, locked
+from upstation.catalog.columns import SCHEMAS, columns_of
+from upstation.catalog.kinds import in_sentence, name_of
+from upstation.catalog.models import CatalogVersion, Part, Record
+
+# A workbook can't hold these, and nobody means to type one.
+CONTROL_CHARACTERS = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+_PLAINER = {
+    "Field required": "This is needed",
+    "Input should be less than or equal to": "It can be at most",
+    "Input should be greater than or equal to": "It must be at least",
+    "Input should": "It should",
+    "String should have": "It should have",
+}
+
+
+class _Cost(Frozen):
+    cost: Money | None = None
+
+
+class StaleError(Exception):
+    """Somebody else changed an entry between reading and saving it."""
+
+
+def table_of(kind: str) -> Table:
+    return "ai_model" if kind == "ai_model" else "planning" if kind == "planning" else "part"
+
+
+def _plain(error: FieldError) -> FieldError:
+    message = error["message"].rstrip(".")
+    if "match pattern" in message:
+        message = "Use only letters, digits, dots, dashes and underscores, starting with a letter or digit"
+    for jargon, words in _PLAINER.items():
+        message = message.replace(jargon, words)
+    return {"field": error["field"].partition(".")[0], "message": message}
+
+
+def validated(kind: str, record: Record) -> Record:
+    """The record as it is stored. Raises `RequestError`."""
+    public = {name: value for name, value in record.items() if name != "cost"}
+    try:
+        clean = parse(SCHEMAS[kind], public).model_dump(mode="json")
+        if kind in PART_KINDS:
+            cost = record.get("cost")
+            clean["cost"] = None if cost is None else str(parse(_Cost, {"cost": cost}).cost)
+    except RequestError as refusal:
+        raise RequestError([_plain(error) for error in refusal.errors]) from None
+    return clean
+
+
+def _faults(kind: str, before: Record, after: Record) -> Iterator[FieldError]:
+    columns = columns_of(kind)
+    for name, value in after.items():
+        if not value or value == before.get(name) or name == "kind":
+            continue
+        holds = columns[name].holds
+        if holds == "text" and CONTROL_CHARACTERS.search(value):
+            yield {"field": name, "message": "It holds a control character"}
+        # A day's grace, for staff whose today is the server's tomorrow.
+        elif holds == "date" and value > str(timezone.localdate() + timedelta(days=1)):
+            yield {"field": name, "message": f"{value} is in the future"}
+        elif holds == "names" and (unknown := [field for field in value if field not in columns]):
+            yield {"field": name, "message": f"“{unknown[0]}” is not one of this part's columns"}
+
+
+def _date_the_price(before: Record, after: Record) -> None:
+    """A new price is today's and no longer an estimate, unless the same edit says otherwise."""
+    if after["price"] is None or after["price"] == before.get("price"):
+        return
+    if after["price_date"] in (None, before.get("price_date")):
+        after["price_date"] = timezone.localdate().isoformat()
+    if "price" in before.get("estimated", ()):
+        after["estimated"] = [name for name in after["estimated"] if name != "price"]
+
+
+def _is_same_figure(old: object, new: object) -> bool:
+    # A spreadsheet saves 4/3 with ten digits, which is no edit.
+    return isinstance(old, float) and isinstance(new, float) and math.isclose(old, new, rel_tol=1e-8)
+
+
+def revise(kind: str, key: str, before: Record | None, values: Record) -> Change:
+    """The entry with `values` laid over it. Raises `RequestError`, naming the fields at fault."""
+    old = before or {}
+    edits = {name: value for name, value in values.items() if not _is_same_figure(old.get(name), value)}
+    after = validated(kind, old | edits)
+    if faults := list(_faults(kind, old, after)):
+        raise RequestError(faults)
+    if kind in PART_KINDS:
+        if set(after["estimated"]) == set(old.get("estimated", ())):
+            after["estimated"] = old.get("estimated", [])
+        _date_the_price(old, after)
+    return Change(table_of(kind), key, before, after)
+
+
+def broken_references(record: Record, parts: dict[str, Record]) -> Iterator[FieldError]:
+    """A field named after a kind, such as a server's `gpu`, holds the SKU of a part of that kind."""
+    for kind in record.keys() & PART_KINDS.keys():
+        if parts.get(record[kind], {}).get("kind") != kind:
+            message = f"No {in_sentence(name_of(kind))} has the SKU “{record[kind]}”"
+            yield {"field": kind, "message": message}
+
+
+def save(changes: Sequence[Change], author: User | None, summary: str) -> CatalogVersion:
+    """Writes all the changes as one version. Raises `StaleError` if an entry has moved meanwhile."""
+    with locked() as records:
+        if any(records[change.table].get(change.key) != change.before for change in changes):
+            raise StaleError
+        return commit(records, changes, author, summary)
+
+
+def describe(change: Change) -> str:
+    if change.table == "planning":
+        return "Changed the planning conventions"
+    verb = "Changed"
+    if change.before is None:
+        verb = "Added"
+    elif change.fields == ["retired"]:
+        verb = "Retired" if change.after["retired"] else "Brought back"
+    return f"{verb} {change.after['name']} ({change.key})"
+
+
+def edit_part(sku: str, author: User | None, **values: object) -> CatalogVersion:
+    part = Part.objects.get(sku=sku)
+    change = revise(part.kind, sku, part.record(), values)
+    return save([change], author, describe(change))

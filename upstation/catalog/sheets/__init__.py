@@ -1,0 +1,1 @@
+"""The catalog to and from CSV files and Excel workbooks."""

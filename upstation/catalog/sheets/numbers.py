@@ -1,0 +1,42 @@
+"""Numbers as people and spreadsheets write them."""
+
+import re
+from decimal import Decimal
+
+MAX_LENGTH = 40
+_PLAIN = re.compile(r"-?[0-9]+")
+_DOLLARS = re.compile(r"US\$|USD|\$", re.IGNORECASE)
+_OTHER_MONEY = re.compile(r"[€£¥₹]|EUR|GBP|CAD|AUD|CHF|JPY|CNY|C\$|CA\$|A\$", re.IGNORECASE)
+_SPACERS = str.maketrans(dict.fromkeys("\u00a0\u202f\u2009'’", " ") | {"−": "-"})
+
+
+def _pattern(mark: str, grouper: str) -> re.Pattern[str]:
+    grouped = rf"[1-9]\d{{0,2}}(?:[{grouper} ]\d{{3}})+|[1-9]\d?(?:[{grouper}]\d\d)+[{grouper}]\d{{3}}"
+    return re.compile(rf"[-+]?(?:(?:{grouped}|\d+)(?:[{mark}]\d*)?|[{mark}]\d+)(?:[eE][-+]?\d\d?)?", re.ASCII)
+
+
+_STYLES = {"point": (".", ",", _pattern(".", ",")), "comma": (",", ".", _pattern(",", "."))}
+
+
+def number_readings(text: str) -> dict[str, Decimal]:
+    """What the text means with a decimal point and with a decimal comma, where it can mean anything."""
+    if len(text) > MAX_LENGTH:
+        return {}
+    if _PLAIN.fullmatch(text):
+        return dict.fromkeys(_STYLES, Decimal(text))
+    bare = _DOLLARS.sub("", text.translate(_SPACERS), count=1).strip()
+    readings = {
+        style: Decimal(bare.replace(grouper, "").replace(" ", "").replace(mark, "."))
+        for style, (mark, grouper, pattern) in _STYLES.items()
+        if pattern.fullmatch(bare)
+    }
+    # A leading dollar sign is the American way of writing, in which $1,234 has no other meaning.
+    if text.startswith("$") and "," in bare and "point" in readings:
+        return {"point": readings["point"]}
+    return readings
+
+
+def why_no_number(text: str) -> str:
+    if _OTHER_MONEY.search(text) and any(char.isdigit() for char in text):
+        return "is in another currency. Give US dollars"
+    return "is not a number"

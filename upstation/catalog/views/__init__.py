@@ -1,0 +1,1 @@
+"""The catalog pages: public ones, and those with which staff keep it."""
