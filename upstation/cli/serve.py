@@ -11,6 +11,7 @@ from django.db import connections
 from django.urls import get_resolver
 from gunicorn.app.base import BaseApplication
 
+from sizing.documents.pdf import warm_up
 from upstation import environment
 from upstation.accounts import first_run
 from upstation.cli.pango import pango_problem
@@ -61,6 +62,11 @@ def _mask_links(arbiter: Any) -> None:
         handler.setFormatter(PrivateFormatter())
 
 
+def _start_worker(worker: object) -> None:
+    warm_up()
+    housekeeping.start()
+
+
 def serve(host: str, port: int) -> None:
     usual_workers = min(max(2, os.cpu_count() or 1), MAX_DEFAULT_WORKERS)
     workers = environment.whole_number("UPSTATION_WORKERS", usual_workers, 1, 64)
@@ -86,6 +92,6 @@ def serve(host: str, port: int) -> None:
             "forwarded_allow_ips": "",
             "on_starting": _mask_links,
             "when_ready": lambda arbiter: print(greeting, flush=True),
-            "post_worker_init": lambda worker: housekeeping.start(),
+            "post_worker_init": _start_worker,
         }
     ).run()
