@@ -55,7 +55,8 @@ class Gpu(Part):
     for_sale: Flag = Field(True, description="Off for cards kept only to check predictions against")
     cloud_on_demand_usd_h: Money | None = Field(None, title="Cloud, on demand (USD a GPU-hour)")
     cloud_long_term_usd_h: Money | None = Field(None, title="Cloud, long term (USD a GPU-hour)")
-    cloud_price_date: date | None = None
+    cloud_price_date: date | None = Field(None, title="Date of the on-demand price")
+    cloud_long_term_date: date | None = Field(None, title="Date of the long-term price")
 
 
 class Racked(PricedPart):

@@ -52,10 +52,10 @@ def block_unfit(compute: Compute, requirement: Requirement, c: Conventions, trac
                 f"These GPUs must work as one, and {pool.gpu.name} servers have no fast link between cards."
             )
             trace.block("platform_unsuitable", message, USE_HGX)
-        if not compute.stated_gpus and max(pool.needed_gpus, pool.load_scale * (pool.needed_gpus)) > MAX_GPUS:
+        if pool.wanted_gpus > MAX_GPUS:
             trace.block(
                 "platform_unsuitable",
-                f"The work needs {round(pool.needed_gpus * pool.load_scale):,} {pool.gpu.name} GPUs. One cluster holds "
+                f"The work needs {pool.wanted_gpus:,} {pool.gpu.name} GPUs. One cluster holds "
                 f"{MAX_GPUS:,} at most, which is what is shown.",
                 "Allow more time, lower the load, or divide the work between several clusters.",
             )
@@ -156,7 +156,7 @@ def note_compute(compute: Compute, c: Conventions, trace: Trace) -> None:
     for plan in compute.plans:
         note_plan(plan, trace)
         if is_flexible(plan) and plan.sized_by == "memory":
-            _note_floor_only(plan, trace)
+            note_floor_only(plan, trace)
     _warn_shares(compute, c, trace)
 
 
@@ -172,7 +172,7 @@ def _warn_undersized(compute: Compute, stated: int, trace: Trace) -> None:
         trace.warn("undersized", message, f"Raise the count to {needed:,}, or leave it open.")
 
 
-def _note_floor_only(plan: JobPlan | HpcPlan, trace: Trace) -> None:
+def note_floor_only(plan: JobPlan | HpcPlan, trace: Trace) -> None:
     if isinstance(plan, HpcPlan):
         trace.warn(
             "memory_floor_only", f"Nothing sizes {label_of(plan)}, so it has one GPU.", "State its GPUs."

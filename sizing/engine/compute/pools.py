@@ -33,9 +33,13 @@ class PoolPlan:
     plans: tuple[Plan, ...]
     cards_saved: int
     needed_gpus: int
-    working_nodes: int
+    wanted_gpus: int  # stated, or needed with any growth
     spare_nodes: int
     load_scale: float = 1  # at the horizon: added GPUs are taken to do the same mix of work
+
+    @property
+    def working_nodes(self) -> int:
+        return divide_up(min(self.wanted_gpus, MAX_GPUS), GPUS_PER_NODE)
 
     @property
     def nodes(self) -> int:
@@ -80,8 +84,10 @@ def size_compute(
     placement: Placement,
     planner: Planner,
     extra_gpus: int = 0,
+    *,
+    scaled: bool = False,
 ) -> Compute:
-    """`extra_gpus`, for the horizon, go to the main pool."""
+    """`extra_gpus`, for the horizon, go to the main pool. `scaled` tasks have already grown to use them."""
     servers = [placement.main, *([placement.side] if placement.side else [])]
     members = [[i for i in range(len(tasks)) if placement.server_for(i) is server] for server in servers]
     plans = [planner.plan(task, placement.server_for(index)) for index, task in enumerate(tasks)]
@@ -107,7 +113,7 @@ def size_compute(
         needed = needed_gpus(own, cards_saved, time_shared=time_shared) if tasks else stated or 1
         extra = extra_gpus if server is placement.main else 0
         gpus = stated or divide_up(needed, GPUS_PER_NODE) * GPUS_PER_NODE + extra
-        takes_extra = bool(stated) and len(fixed) < max(1, len(plans))
+        takes_extra = scaled or (bool(stated) and len(fixed) < max(1, len(plans)))
         pools.append(
             PoolPlan(
                 server=server,
@@ -115,7 +121,7 @@ def size_compute(
                 plans=own,
                 cards_saved=cards_saved,
                 needed_gpus=needed,
-                working_nodes=divide_up(min(gpus, MAX_GPUS), GPUS_PER_NODE),
+                wanted_gpus=gpus,
                 spare_nodes=requirement.options.spare_nodes,
                 load_scale=1 if takes_extra else gpus / (gpus - extra),
             )

@@ -6,11 +6,13 @@ from pydantic import Field
 
 from sizing.engine.catalog.snapshot import AnyPart
 from sizing.engine.design.bill import Bill
+from sizing.engine.design.box import Box, BoxOffer
 from sizing.engine.design.choices import AcceptanceStep, Alternative, GrowthPlan, Headline, Saving
 from sizing.engine.design.compute import Pool, WorkloadResult
 from sizing.engine.design.inventory import Inventory
 from sizing.engine.design.networks import Networks
 from sizing.engine.design.notes import Assumption, Finding, Input, Step
+from sizing.engine.design.ownership import Comparison, Ownership
 from sizing.engine.design.site import Facilities, Racks
 from sizing.engine.design.storage import Tier
 from sizing.engine.values import Frozen
@@ -35,6 +37,10 @@ class Design(Frozen):
     bom: Bill
     growth: GrowthPlan | None = None
     horizon: "Design | None" = None
+    box: Box | None = None
+    box_offer: BoxOffer | None = None
+    ownership: Ownership | None = None
+    comparison: Comparison | None = None
     alternatives: tuple[Alternative, ...] = ()
     savings: tuple[Saving, ...] = ()
     stack: tuple[Input, ...] = Field((), description="Suggested software, which is not on the bill")

@@ -1,0 +1,65 @@
+"""Pools as the design reports them, with their working."""
+
+from sizing.engine.compute.plans import EncoderPlan, ServingPlan
+from sizing.engine.compute.pools import PoolPlan, peak_serving_gpus
+from sizing.engine.design.compute import Pool
+from sizing.engine.exact import round_down
+from sizing.engine.request.requirement import GPUS_PER_NODE, Requirement
+from sizing.engine.trace import Trace
+from sizing.engine.words import count
+
+
+def pool_result(pool: PoolPlan, ram_gb: int, nvme_tb: float) -> Pool:
+    return Pool(
+        platform=pool.gpu.sku,
+        name=pool.gpu.name,
+        server=pool.server.sku,
+        hgx=pool.server.is_hgx,
+        nodes=pool.nodes,
+        gpus=pool.gpus,
+        needed_gpus=pool.needed_gpus,
+        spare_gpus=max(0, pool.gpus - pool.needed_gpus),
+        ram_gb=ram_gb,
+        nvme_tb=nvme_tb,
+        node_loss=_node_loss(pool),
+    )
+
+
+def _node_loss(pool: PoolPlan) -> str:
+    left = pool.gpus - GPUS_PER_NODE
+    if not left:
+        return "If this server fails, all its work stops."
+    if left >= pool.needed_gpus:
+        return f"If one server fails, the other {left:,} GPUs carry all the work."
+    serving = [plan for plan in pool.plans if isinstance(plan, ServingPlan | EncoderPlan)]
+    if not serving:
+        return f"If one server fails, {left:,} of the {pool.needed_gpus:,} GPUs needed remain; jobs restart from a checkpoint."
+    peak, width = peak_serving_gpus(serving), max(plan.together for plan in serving)
+    if left >= peak:
+        return "If one server fails, serving still carries its peak, and the other work slows down."
+    percent = round_down(100 * (left // width * width) / peak)
+    return f"If one server fails, about {percent}% of the peak serving load is still carried."
+
+
+def explain_pool(
+    pool: PoolPlan, index: int, requirement: Requirement, stated_gpus: int | None, trace: Trace
+) -> None:
+    key, name = f"pools.{index}.", pool.gpu.name
+    if pool.plans:
+        inputs: dict[str, object] = {"The workloads' GPUs": sum(plan.gpus for plan in pool.plans)}
+        rule = "The workloads added up"
+        if pool.cards_saved:
+            inputs["Cards saved by sharing"] = pool.cards_saved
+        if requirement.sharing == "time_shared":
+            rule = "The larger of serving's peak, and its average load plus the jobs"
+            inputs["Serving's peak"] = peak_serving_gpus(pool.plans)
+        trace.step(key + "needed_gpus", f"{name} GPUs needed", rule, inputs, pool.needed_gpus)
+    inputs = {"GPUs stated": stated_gpus} if stated_gpus else {"GPUs needed": pool.needed_gpus}
+    if not stated_gpus and pool.load_scale > 1:
+        inputs["GPUs added by the horizon"] = requirement.growth.extra_gpus
+    rule = f"GPUs / {GPUS_PER_NODE} a server, rounded up, plus spare nodes"
+    trace.step(key + "nodes", f"{name} servers", rule, inputs | {"Spare nodes": pool.spare_nodes}, pool.nodes)
+    rule = f"Servers x {GPUS_PER_NODE}: every server ships full"
+    trace.step(
+        key + "gpus", f"{name} GPUs installed", rule, {"Servers": count(pool.nodes, "server")}, pool.gpus
+    )

@@ -1,0 +1,89 @@
+"""Where the racks meet the limits of the site."""
+
+from sizing.engine.build import Build
+from sizing.engine.catalog.parts import GpuServer
+from sizing.engine.design.inventory import DeviceGroup
+from sizing.engine.exact import divide_up, round_up
+from sizing.engine.racks.layout import Layout, nodes_per_rack
+from sizing.engine.words import count, number
+
+LIQUID_QUESTIONS = "who maintains the loop, what a leak does, what water quality it needs, and who is on call"
+
+
+def check_site(build: Build, layout: Layout, node: DeviceGroup) -> None:
+    _check_power(build, layout, node)
+    c, site, racks, trace = build.c, build.requirement.site, layout.racks, build.trace
+    if site.rack_positions and racks.count > site.rack_positions:
+        denser = "raise the power a rack so that each holds more, " if racks.bound_by == "power" else ""
+        trace.block(
+            "rack_space_short",
+            f"The design needs {count(racks.count, 'rack')}, and the site has room for {site.rack_positions:,}.",
+            f"Find {count(racks.count - site.rack_positions, 'more position')}, {denser}use colocation, or buy fewer nodes.",
+        )
+    densest_kw = max(kind.kw for kind in racks.types)
+    if densest_kw > c.contained_air_kw:
+        trace.warn(
+            "cooling_beyond_air",
+            f"The densest rack gives off {number(densest_kw)} kW, past the {number(c.contained_air_kw)} kW that air removes. "
+            "That is a decision about the building, and the catalog has no liquid-cooled server.",
+            f"Limit racks to {number(c.contained_air_kw)} kW, or bring water to them and settle {LIQUID_QUESTIONS}.",
+        )
+    load = max(kind.floor_kg_m2 for kind in racks.types)
+    heaviest = f"The heaviest rack puts {round_up(load):,} kg/m² on its footprint"
+    if site.floor_kg_m2 and load > site.floor_kg_m2:
+        trace.block(
+            "floor_overloaded",
+            f"{heaviest}, and the floor takes {number(site.floor_kg_m2)}.",
+            "Have a structural engineer spread the load or strengthen the floor, put less in each rack, or use colocation.",
+        )
+    elif not site.floor_kg_m2 and load > c.raised_floor_kg_m2:
+        message = (
+            f"{heaviest}, more than the {number(c.raised_floor_kg_m2)} that a standard raised floor takes."
+        )
+        trace.warn("floor_unconfirmed", message, "Have a structural engineer confirm the floor in writing.")
+
+
+def _check_power(build: Build, layout: Layout, node: DeviceGroup) -> None:
+    c, racks, trace = build.c, layout.racks, build.trace
+    limit = number(racks.limit_kw)
+    if layout.least_kw > racks.limit_kw:
+        needed = number(round_up(layout.least_kw * 10) / 10)
+        heaviest = max(build.devices.values(), key=lambda group: group.kw)
+        trace.block(
+            "rack_power_too_low",
+            f"The site gives a rack {limit} kW, and a rack with just one of the {heaviest.label} needs {needed} kW.",
+            f"Upgrade the power to at least {needed} kW a rack, which takes quarters and not weeks; "
+            f"move to colocation, where {number(c.rack_kw)} kW racks can be rented; or {_lighter(build, layout)}",
+        )
+        return
+    if build.requirement.site.rack_kw is None:
+        densest = number(round_up(max(kind.kw for kind in racks.types) * 10) / 10)
+        trace.warn(
+            "rack_power_unconfirmed",
+            f"The site's power is not confirmed. This design puts up to {densest} kW in a rack, and many halls offer only 5 to 8.",
+            "Get the power available to each rack in writing before ordering.",
+        )
+        return
+    usual, _ = nodes_per_rack(node, c.rack_kw, c.rack_usable_ru, layout.oob_kw)
+    wasted = divide_up(node.count, max(1, racks.nodes_per_rack)) - divide_up(node.count, max(1, usual))
+    if wasted > 0:
+        trace.warn(
+            "racks_spread_out",
+            f"At {limit} kW a rack holds {count(racks.nodes_per_rack, 'server')}, which takes "
+            f"{count(wasted, 'more rack')} than at {number(c.rack_kw)} kW.",
+            "More power a rack would free that floor space.",
+        )
+
+
+def _lighter(build: Build, layout: Layout) -> str:
+    catalog, room_kw = build.catalog, layout.racks.limit_kw - layout.oob_kw
+    fitting: list[GpuServer] = [
+        server
+        for server in catalog.platforms.values()
+        if server.provisioned_kw <= room_kw and not server.only_when_pinned
+    ]
+    if not fitting:
+        return "choose lighter hardware: no server that we recommend fits, but small work may suit a desk-side box."
+    server = max(fitting, key=lambda each: each.provisioned_kw)
+    only = "" if server.is_hgx else ", which suits only work that fits one card"
+    return f"choose a lighter platform: the {catalog.gpus[server.gpu].name} server takes {number(server.provisioned_kw)} kW{only}."

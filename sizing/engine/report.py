@@ -1,0 +1,176 @@
+"""A built cluster, written out as a design."""
+
+from sizing.engine.catalog.snapshot import AnyPart
+from sizing.engine.cluster import Cluster
+from sizing.engine.compute.asked import maybe, said
+from sizing.engine.compute.findings import note_compute
+from sizing.engine.compute.plans import EncoderPlan, JobPlan, Plan, ServingPlan, label_of
+from sizing.engine.compute.pool_results import explain_pool, pool_result
+from sizing.engine.compute.results import latencies_ms, workload_result
+from sizing.engine.compute.working import explain_plan
+from sizing.engine.design.choices import Headline
+from sizing.engine.design.notes import Input
+from sizing.engine.design.result import Design
+from sizing.engine.facilities import facilities, lead_time_weeks
+from sizing.engine.handover import acceptance_test, software_stack
+from sizing.engine.networks.cables import note_copper
+from sizing.engine.request.requirement import Requirement
+from sizing.engine.trace import Trace
+from sizing.engine.words import count, dollars, listing, number
+
+_RACKS_FROM = {"upstation": None, "customer": "supplied by the customer", "colo": "in colocation"}
+_OUTLOOKS = {"fixed": "fixed: all bought on day one", "proof_of_concept": "a proof of concept"}
+
+
+def headline(cluster: Cluster) -> Headline:
+    racks, devices = cluster.layout.racks if cluster.layout else None, cluster.inventory.devices
+    latencies = [latencies_ms(plan) for plan in cluster.compute.plans]
+    return Headline(
+        gpus=cluster.compute.gpus,
+        nodes=cluster.compute.nodes,
+        racks=racks.count if racks else 0,
+        kw=racks.total_kw if racks else sum(group.kw * group.count for group in devices),
+        typical_kw=racks.typical_kw if racks else sum(group.typical_kw * group.count for group in devices),
+        total=cluster.total,
+        needed_gpus=cluster.compute.needed_gpus,
+        lead_time_weeks=lead_time_weeks(cluster),
+        ttft_ms=max((ttft for ttft, _ in latencies if ttft), default=None),
+        itl_ms=max((itl for _, itl in latencies if itl), default=None),
+    )
+
+
+def notes_of(trace: Trace) -> dict[str, object]:
+    """The fields of a design that come from its trace."""
+    return {
+        "buildable": not trace.blockers,
+        "findings": trace.ranked_findings(),
+        "assumptions": tuple(trace.assumptions),
+        "working": tuple(trace.steps),
+    }
+
+
+def report(cluster: Cluster) -> Design:
+    build, compute = cluster.build, cluster.compute
+    c, trace, racks = build.c, build.trace, cluster.layout.racks if cluster.layout else None
+    note_compute(compute, c, trace)
+    if trace.explains:
+        _explain_compute(cluster)
+        note_copper(build, cluster.inventory.links)
+    all_gpus = sum(plan.gpus for plan in compute.plans)
+    workloads = tuple(workload_result(plan, all_gpus, c) for plan in compute.plans)
+    pools = tuple(
+        pool_result(pool, node.ram_gb, node.nvme_tb)
+        for pool, node in zip(compute.pools, cluster.nodes, strict=True)
+    )
+    site = facilities(cluster, racks) if racks else None
+    design = Design(
+        buildable=True,
+        findings=(),
+        summary=_summary(cluster),
+        headline=headline(cluster),
+        asked=_asked(build.requirement),
+        pools=pools,
+        workloads=workloads,
+        management_nodes=cluster.management_nodes,
+        networks=cluster.networks,
+        storage=cluster.storage.fast,
+        archive=cluster.storage.archive,
+        racks=racks,
+        facilities=site,
+        bom=cluster.bill.build(),
+        stack=software_stack(pools, workloads),
+        acceptance=acceptance_test(pools, workloads, cluster.storage.fast),
+        inventory=cluster.inventory,
+        parts=_parts(cluster),
+    )
+    return design.model_copy(update=notes_of(trace))
+
+
+def _explain_compute(cluster: Cluster) -> None:
+    """The working reads in the order of the rules, so these steps go ahead of the hardware's."""
+    build, compute = cluster.build, cluster.compute
+    later, build.trace.steps = build.trace.steps, []
+    for index, plan in enumerate(compute.plans):
+        explain_plan(plan, index, build.c, build.trace)
+    for index, pool in enumerate(compute.pools):
+        explain_pool(pool, index, build.requirement, compute.stated_gpus, build.trace)
+    build.trace.steps += later
+    if not compute.plans:
+        build.trace.assume(
+            "workloads",
+            "The work",
+            "training, with the GPUs as one"
+            if build.requirement.coupled
+            else "independent, one GPU at a time",
+        )
+
+
+def _parts(cluster: Cluster) -> dict[str, AnyPart]:
+    inventory, by_sku = cluster.inventory, cluster.build.catalog.by_sku
+    skus = [pool.gpu.sku for pool in cluster.compute.pools] + [part.sku for part in cluster.bill.parts()]
+    skus += [group.sku for group in inventory.devices]
+    skus += [fitting.sku for links in inventory.links for fitting in (*links.per_cable, *links.per_link)]
+    if cluster.layout:
+        skus += [cluster.layout.racks.cabinet, *(kind.circuit for kind in cluster.layout.racks.types)]
+    return {sku: cluster.build.made_parts.get(sku) or by_sku[sku] for sku in skus}
+
+
+def _purpose(plan: Plan) -> str:
+    label = label_of(plan)
+    if isinstance(plan, ServingPlan | EncoderPlan):
+        task = plan.task
+        if task.concurrent_requests:
+            return f"serve {label} to {count(task.concurrent_requests, 'request')} at once"
+        return f"serve {label} at {number(task.requests_per_s or 0)} requests a second"
+    if isinstance(plan, JobPlan):
+        deadline = (
+            f" in {number(plan.task.days)} day{'' if plan.task.days == 1 else 's'}" if plan.task.days else ""
+        )
+        return f"{'fine-tune' if plan.task.is_fine_tuning else 'train'} {label}{deadline}"
+    return f"run {label if plan.task.name or label == 'HPC' else label.lower()}"
+
+
+def _summary(cluster: Cluster) -> str:
+    compute = cluster.compute
+    pools = listing(
+        [f"{count(pool.nodes, f'{pool.gpu.name} server')} ({pool.gpus:,} GPUs)" for pool in compute.pools]
+    )
+    where = f" in {count(cluster.layout.racks.count, 'rack')}" if cluster.layout else ""
+    purposes = [_purpose(plan) for plan in compute.plans]
+    if len(purposes) > 2:
+        purposes = [purposes[0], f"run {len(purposes) - 1} more workloads"]
+    purpose = (
+        f"to {listing(purposes)}"
+        if purposes
+        else "for training"
+        if cluster.build.requirement.coupled
+        else "for independent work"
+    )
+    if cluster.build.trace.blockers:
+        return f"{pools} {purpose} can't be built as asked."
+    return f"{pools}{where}, {purpose}."
+
+
+def _asked(requirement: Requirement) -> tuple[Input, ...]:
+    growth, storage, site = requirement.growth, requirement.storage, requirement.site
+    grows = maybe(growth.extra_gpus, "more GPUs") or maybe(growth.load_factor, "times the load")
+    return said(
+        {
+            "GPUs": maybe(requirement.stated_gpus),
+            "Budget": dollars(requirement.budget_usd) if requirement.budget_usd else None,
+            "Sharing": "jobs use what serving leaves idle" if requirement.sharing == "time_shared" else None,
+            "Outlook": f"a platform, growing to {grows}" if grows else _OUTLOOKS.get(growth.outlook or ""),
+            "Dataset": maybe(storage.dataset_tb, "TB"),
+            "Dataset growth": maybe(storage.growth_tb, "TB"),
+            "Archive": maybe(storage.archive_tb, "TB"),
+            "Kind of data": storage.data_kind and storage.data_kind.replace("_", " "),
+            "Storage reads": maybe(storage.read_gb_s, "GB/s"),
+            "Storage": "supplied by the customer" if storage.supplied_by == "customer" else None,
+            "Power a rack": maybe(site.rack_kw, "kW"),
+            "Voltage": maybe(site.voltage, "V"),
+            "Rack positions": maybe(site.rack_positions),
+            "Floor limit": maybe(site.floor_kg_m2, "kg/m²"),
+            "Racks": _RACKS_FROM[site.racks_from],
+            "Spare nodes": maybe(requirement.options.spare_nodes or None),
+        }
+    )

@@ -1,0 +1,90 @@
+"""Requirement and catalog in, design out."""
+
+from collections.abc import Sequence
+
+from sizing.engine.bill import bill_of
+from sizing.engine.box.sizing import size_box
+from sizing.engine.budget import check_budget
+from sizing.engine.catalog.snapshot import Catalog
+from sizing.engine.cluster import block_gap
+from sizing.engine.compute.split import check_shares
+from sizing.engine.design.choices import Headline
+from sizing.engine.design.result import Design
+from sizing.engine.growth import growth_plan
+from sizing.engine.ownership.advice import advise
+from sizing.engine.platforms import alternatives, choose_platform, note_choice, platform_reason
+from sizing.engine.report import notes_of, report
+from sizing.engine.request.requirement import Requirement
+from sizing.engine.request.resolve import Task, resolve_tasks
+from sizing.engine.savings import savings
+from sizing.engine.trace import Trace
+from sizing.engine.values import RequestError
+from sizing.engine.words import listing
+
+
+def size(requirement: Requirement, catalog: Catalog, *, explain: bool = True) -> Design:
+    """A design that can't be built is still a design; `RequestError` is for a request that makes no sense.
+
+    With `explain` off, as for a running estimate, the hardware and the price are the same, but there is no
+    working, and no assumptions, alternatives, savings or cost of ownership.
+    """
+    _check_platform(requirement, catalog)
+    check_shares(requirement)
+    trace = Trace(explains=explain)
+    tasks = resolve_tasks(requirement, catalog, trace)
+    if requirement.deployment == "workstation":
+        design = _box(requirement, tasks, catalog, trace)
+    elif catalog.platforms:
+        design = _cluster(requirement, tasks, catalog, trace)
+    else:
+        return _nothing_on_sale(catalog, trace)
+    return advise(design, requirement, tasks, catalog, trace) if explain else design
+
+
+def _cluster(requirement: Requirement, tasks: Sequence[Task], catalog: Catalog, trace: Trace) -> Design:
+    choice = choose_platform(requirement, tasks, catalog)
+    day_one, horizon = choice.chosen.clusters(trace)
+    others = alternatives(choice) if trace.explains else ()
+    levers = savings(choice.chosen) if trace.explains and not trace.blockers else ()
+    check_budget(choice.chosen, levers, others, trace)
+    note_choice(choice, others, trace)
+    design, later = report(day_one), report(horizon) if horizon else None
+    growth = growth_plan(day_one, horizon, (design.bom, later.bom if later else None))
+    rest = {"horizon": later, "growth": growth, "alternatives": others, "savings": levers}
+    return design.model_copy(update={"platform_reason": platform_reason(choice), **rest, **notes_of(trace)})
+
+
+def _box(requirement: Requirement, tasks: Sequence[Task], catalog: Catalog, trace: Trace) -> Design:
+    design = size_box(requirement, tasks, catalog, trace)
+    if not (trace.explains and catalog.platforms):
+        return design
+    unpinned = requirement.model_copy(update={"platform": None, "coupled": bool(requirement.coupled)})
+    choice = choose_platform(unpinned, tasks, catalog)
+    return design.model_copy(update={"alternatives": alternatives(choice, all_platforms=True)})
+
+
+def _check_platform(requirement: Requirement, catalog: Catalog) -> None:
+    known = catalog.gpus if requirement.deployment == "workstation" else catalog.platforms
+    if requirement.platform and requirement.platform not in known:
+        choices = listing(sorted(known), "or") or "none is on sale"
+        raise RequestError.at(
+            "platform", f"No server with the GPU '{requirement.platform}' is on sale. Choose from: {choices}"
+        )
+
+
+def _nothing_on_sale(catalog: Catalog, trace: Trace) -> Design:
+    block_gap("a GPU server", trace)
+    bill = bill_of((), catalog)
+    nothing = Headline(
+        gpus=0, nodes=0, racks=0, kw=0, typical_kw=0, total=bill.total, needed_gpus=0, lead_time_weeks=0
+    )
+    summary = "No design can be made: the catalog has no GPU server on sale."
+    return Design(
+        buildable=False,
+        summary=summary,
+        headline=nothing,
+        pools=(),
+        workloads=(),
+        bom=bill,
+        findings=trace.ranked_findings(),
+    )

@@ -1,0 +1,1 @@
+"""Shared storage: what the work demands, and the nodes that meet it."""

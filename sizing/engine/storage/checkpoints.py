@@ -1,0 +1,35 @@
+"""What checkpoints cost in GPU time, and how often to take them."""
+
+from math import sqrt
+
+from sizing.engine.build import Build
+from sizing.engine.compute.pools import Compute
+from sizing.engine.design.storage import Checkpoints, Tier
+from sizing.engine.exact import exact
+
+
+def best_interval_min(write_s: float, nodes: int, failures_per_1000_node_days: float) -> float:
+    """The square root of 2 x write time x mean time between failures.
+
+    >>> round(best_interval_min(30, 250, 4) ** 2)  # a failure a day: 2 x 0.5 x 1,440
+    1440
+    """
+    between_failures_min = 1000 * 24 * 60 / (failures_per_1000_node_days * nodes)
+    return sqrt(2 * write_s / 60 * between_failures_min)
+
+
+def checkpoint_costs(build: Build, compute: Compute, tier: Tier) -> Checkpoints | None:
+    if not tier.checkpoint_gb:
+        return None
+    answers = build.requirement.storage
+    interval_min = answers.checkpoint_interval_min or build.c.checkpoint_interval_min
+    write_s = tier.checkpoint_gb / (tier.built_write_gb_s or tier.write_gb_s)
+    # In the background, a write stalls training only if it is still going when the next is due.
+    stalled_s = max(0, write_s - interval_min * 60) if answers.async_checkpoints else write_s
+    best_min = best_interval_min(write_s, compute.pools[0].nodes, build.c.failures_per_1000_node_days)
+    return Checkpoints(
+        write_s=exact(write_s),
+        interval_min=interval_min,
+        lost_fraction=exact(stalled_s / (interval_min * 60 + stalled_s)),
+        best_interval_min=max(1, round(best_min)),
+    )

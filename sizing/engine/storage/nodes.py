@@ -1,0 +1,80 @@
+"""The cheapest storage nodes and drives that meet a demand."""
+
+from bisect import bisect_left
+from dataclasses import dataclass
+from decimal import Decimal
+from typing import Literal
+
+from sizing.engine.catalog.conventions import Conventions
+from sizing.engine.catalog.parts import Drive, StorageNode
+from sizing.engine.catalog.snapshot import Catalog, CatalogGapError
+from sizing.engine.design.storage import StorageBound
+from sizing.engine.exact import round_up
+from sizing.engine.request.requirement import Protection
+from sizing.engine.storage.demand import Demand
+from sizing.engine.storage.protection import FEWEST_NODES, plannable_tb
+
+Media = Literal["nvme", "hdd"]
+
+
+@dataclass(frozen=True, slots=True)
+class Fill:
+    """A node type with one size of drive in every bay, and how many each need asks for."""
+
+    node: StorageNode
+    drive: Drive
+    needs: dict[StorageBound, int]  # in the order that settles a tie
+
+    @property
+    def nodes(self) -> int:
+        return max(self.needs.values())
+
+    @property
+    def bound_by(self) -> StorageBound:
+        return max(self.needs, key=self.needs.__getitem__)
+
+    @property
+    def price(self) -> Decimal:
+        return self.nodes * (self.node.price + self.node.drive_count * self.drive.price)
+
+
+def rates_gb_s(node: StorageNode, protection: Protection) -> tuple[float, float]:
+    """One node's read and write."""
+    if protection == "replica3":
+        return node.read_replica3_gb_s, node.write_replica3_gb_s
+    return node.read_ec_gb_s, node.write_ec_gb_s
+
+
+def fill_for(
+    node: StorageNode, drive: Drive, demand: Demand, protection: Protection, fewest: int, c: Conventions
+) -> Fill:
+    def holds(nodes: int) -> bool:
+        return plannable_tb(protection, nodes, node.drive_count, drive.capacity_tb, c) >= demand.needed_tb
+
+    low = high = FEWEST_NODES[protection]
+    while not holds(high):
+        low, high = high, high * 4
+    read, write = rates_gb_s(node, protection)
+    needs: dict[StorageBound, int] = {
+        "protection": max(fewest, FEWEST_NODES[protection]),
+        "read": round_up(demand.read_gb_s / read),
+        "write": round_up(demand.write_gb_s / write),
+        "capacity": bisect_left(range(high), True, lo=low, key=holds),
+    }
+    return Fill(node, drive, needs)
+
+
+def cheapest_fill(
+    media: Media, demand: Demand, protection: Protection, fewest: int, catalog: Catalog
+) -> Fill:
+    fills = [
+        fill_for(node, drive, demand, protection, fewest, catalog.sizing)
+        for node in catalog.on_sale(StorageNode)
+        for drive in catalog.on_sale(Drive)
+        if node.media == drive.media == media
+    ]
+    if not fills:
+        raise CatalogGapError(
+            f"a storage node with {'NVMe' if media == 'nvme' else 'hard'} drives to fill it"
+        )
+    return min(fills, key=lambda fill: fill.price)
