@@ -12,7 +12,7 @@ from sizing.engine.design.result import Design
 _OUTLOOKS = {
     "fixed": "Everything is bought on day one.",
     "proof_of_concept": "This is a proof of concept: the smallest design that works.",
-    "platform": "Day one is the first part of a larger platform. No server, switch or PDU is thrown away later.",
+    "platform": "Day one is the first part of a platform: no server, switch or PDU is thrown away later.",
 }
 _COUNTS: dict[str, Callable[[Design], int]] = {
     "GPUs": lambda design: design.headline.gpus,

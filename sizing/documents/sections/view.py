@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from sizing.documents.buying.view import BuyingView, buying_view
 from sizing.documents.drawings.cost import cost_by_subsystem
 from sizing.documents.price_terms import inclusions, price_basis
 from sizing.documents.quote import Quote
@@ -21,6 +22,7 @@ from sizing.documents.sections.room import Room
 from sizing.documents.sections.source import Source
 from sizing.documents.sections.storage import storage_section
 from sizing.documents.sections.summary import headline_figures
+from sizing.engine.design.bill import GROUP_NAMES
 from sizing.engine.design.notes import Step
 from sizing.engine.design.result import Design
 
@@ -37,6 +39,7 @@ class DesignView:
     costs: Sequence[Drawing]
     price_basis: str
     inclusions: str
+    buying: BuyingView
     growth: Section
     savings: Section
     software: Section
@@ -53,17 +56,19 @@ def design_view(design: Design, quote: Quote | None = None, *, working: bool = T
 
 def build_view(source: Source, quote: Quote) -> DesignView:
     assumptions, left_out = premises.assumptions(source)
+    buying = buying_view(source, quote)
     return DesignView(
         design=source.design,
         working=source.working,
         figures=headline_figures(source, quote),
         findings=findings_view(source),
-        hardware=_hardware(source),
+        hardware=[section for section in (buying.box, *_hardware(source)) if section],
         facilities=facilities_view(source),
         bill=bill_view(source, quote),
         costs=_costs(source, quote),
         price_basis=price_basis(quote),
         inclusions=inclusions(quote),
+        buying=buying,
         growth=growth_section(source, adjusted=quote.total != quote.computed_total),
         savings=savings_section(source),
         software=premises.software_section(source),
@@ -79,12 +84,19 @@ def _hardware(source: Source) -> list[Section]:
     sections = [compute_section(source)]
     if source.design.deployment == "cluster" and source.design.pools:
         sections += [networks_section(source), storage_section(source), racks_section(source)]
-    return [section for section in sections if section]
+    return sections
 
 
 def _costs(source: Source, quote: Quote) -> list[Drawing]:
-    subtotals = {group.group: group.subtotal for group in quote.groups if group.subtotal}
+    subtotals = {
+        key: each.subtotal
+        for key in GROUP_NAMES
+        for each in quote.groups
+        if each.group == key and each.subtotal
+    }
     if len(subtotals) < 2:
         return []
-    caption = "Where the money goes" + (", before discount and tax" if quote.total != quote.subtotal else "")
+    caption = "Hardware cost by subsystem" + (
+        ", before discount and tax" if quote.total != quote.subtotal else ""
+    )
     return source.drawing("cost", caption, lambda width: cost_by_subsystem(subtotals, width))

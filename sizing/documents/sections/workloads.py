@@ -172,8 +172,7 @@ def _job(source: Source, path: str, work: WorkloadResult) -> list[Fact]:
 def _drawings(source: Source, work: WorkloadResult) -> list[Drawing]:
     if not source.draws("workload"):
         return []
-    captions = ("Between tokens, as load rises", "First token, as load rises")
-    charts = [Drawing(*pair, narrow=True) for pair in zip(captions, latency_charts(work), strict=False)]
+    charts = [Drawing("Latency as load rises", chart, narrow=True) for chart in latency_charts(work)]
     if work.memory:
         draw = partial(gpu_memory, work.memory)
         charts += source.drawing("workload", "What fills each GPU’s memory", draw, narrow=bool(charts))

@@ -1,0 +1,155 @@
+import io
+import re
+from datetime import date
+from functools import cache
+
+import pytest
+from PIL import Image
+from pypdf import PdfReader
+
+from sizing.documents.adjustments import Adjustments, CustomLine
+from sizing.documents.pdf import Cover, Proposal, Seller, estimate_pdf, proposal_pdf
+from sizing.documents.quote import quote
+from tests.documents.sections.samples import ADJUSTMENTS, page_html, sized, words
+
+COVER = Cover(reference="UP-0042", title="Research cluster", customer="Example Labs", dated=date(2026, 3, 5))
+CENTS = r"\$[\d,]+\.\d\d"
+
+
+class Printed:
+    def __init__(self, pdf):
+        assert pdf.warning == ""
+        self.reader = PdfReader(io.BytesIO(pdf.content))
+        self.pages = [" ".join(page.extract_text().split()) for page in self.reader.pages]
+        self.text = " ".join(self.pages)
+        marks = [mark for mark in self.reader.outline if not isinstance(mark, list)]
+        self.bookmarks = {mark.title: self.reader.get_destination_page_number(mark) for mark in marks}
+
+    def has(self, phrase):
+        """Whatever the line breaks."""
+        return "".join(phrase.split()) in self.text.replace(" ", "")
+
+
+@cache
+def estimate(name):
+    return Printed(estimate_pdf(sized(name), COVER))
+
+
+def proposal(name, cover=COVER, **details):
+    issue = Proposal(revision=2, valid_until=date(2026, 4, 4), **details)
+    return Printed(proposal_pdf(sized(name), quote(sized(name), ADJUSTMENTS), cover, issue))
+
+
+@pytest.mark.parametrize("name", ["training", "largest", "growth", "box", "too_fast"])
+def test_an_estimate_is_ten_letter_pages_at_most_each_with_its_reference_and_price_date(name):
+    printed, priced = estimate(name), sized(name).bom.price_date
+    assert len(printed.pages) <= 10
+    assert list(printed.reader.pages[0].mediabox) == [0, 0, 612, 792]
+    for number, page in enumerate(printed.pages, 1):
+        assert "UP-0042 · Prices are planning estimates" in page
+        assert f"{priced:%B} {priced.day}, {priced.year}" in page
+        assert f"Page {number} of {len(printed.pages)}" in page
+
+
+def test_the_fullest_estimate_fits_too_and_keeps_its_whole_bill():
+    design = sized("everything")
+    extras = [CustomLine(id=f"n{n}", description="Extra work " * 10, unit_price=n) for n in range(50)]
+    priced = quote(design, Adjustments(custom_lines=extras, terms="A clause.\n\n" * 1800))
+    printed = Printed(estimate_pdf(design, Cover(title="Long " * 24, customer="Name " * 24), priced))
+    assert len(printed.pages) <= 10
+    assert all(printed.has(f"${line.total:,}") for line in priced.lines)
+    assert printed.has("of 32 workloads are shown")
+
+
+@pytest.mark.parametrize("name", ["training", "growth", "box"])
+def test_its_figures_equal_the_pages(name):
+    html, printed = page_html(sized(name), working=False), estimate(name)
+    headline = re.search(r'<dl class="stats headline">.*?</dl>', html, re.DOTALL)[0]
+    bill = words(re.search(r'<div class="bill">.*?</table>', html, re.DOTALL)[0])
+    assert words(headline).replace(" ", "") in printed.pages[0].replace(" ", "")
+    assert " ".join(re.findall(CENTS, bill)) in " ".join(re.findall(CENTS, printed.text))
+    assert set(re.findall(CENTS, printed.text)) <= set(re.findall(CENTS, words(html)))
+
+
+def test_every_figure_of_the_design_is_printed_beside_its_label():
+    html = page_html(sized("training"), working=False)
+    figures = re.findall(r'"figure-label">(.*?)</span>\s*<b>(?:<abbr.*?</abbr>)?(.*?)</b>', html)
+    assert len(figures) > 30
+    assert [figure for figure in figures if not estimate("training").has(words(" ".join(figure)))] == []
+
+
+def test_it_is_tagged_bookmarked_and_set_in_the_bundled_font():
+    printed = estimate("training")
+    assert printed.reader.root_object["/MarkInfo"]["/Marked"]
+    assert printed.reader.root_object["/Lang"] == "en"
+    assert {"Summary", "Compute", "Facilities sheet", "Bill of materials", "Assumptions", "Terms"} <= set(
+        printed.bookmarks
+    )
+    fonts = printed.reader.pages[0]["/Resources"]["/Font"].values()
+    assert all("Inter" in font.get_object()["/BaseFont"] for font in fonts)
+
+
+@pytest.mark.parametrize("name", ["training", "largest", "growth"])
+def test_the_summary_and_the_facilities_sheet_each_have_one_page_to_themselves(name):
+    marks = estimate(name).bookmarks
+    assert marks["Your requirement"] == 1
+    assert marks["Bill of materials"] == marks["Facilities sheet"] + 1
+    assert list(marks.values()).count(marks["Facilities sheet"]) == 1
+
+
+def test_a_bill_that_runs_over_repeats_its_headings():
+    printed = estimate("largest")
+    last = next(n for n, page in enumerate(printed.pages) if "Total, tax excluded" in page)
+    assert all(
+        "Item Qty Unit price Amount" in page
+        for page in printed.pages[printed.bookmarks["Bill of materials"] : last + 1]
+    )
+
+
+def test_customers_text_stays_text_in_any_script():
+    title, customer = '<b>R&D</b> "x"; } <img src=a>', "Société Ünï Київ 東京"
+    pdf = estimate_pdf(sized("too_fast"), Cover(title=title, customer=customer))
+    if pdf.missing_characters == "東京":
+        pytest.skip("The Noto CJK fonts are not installed")
+    printed = Printed(pdf)
+    assert printed.has(title)
+    assert printed.has(customer)
+
+
+def test_a_proposal_has_every_part_and_the_quotes_total():
+    logo = io.BytesIO()
+    Image.new("RGB", (200, 60), "teal").save(logo, "PNG")
+    seller = Seller(name="Example Systems", email="sales@example.com", logo_png=logo.getvalue())
+    summary = "We sized this together on the call. " * 41
+    printed = proposal(
+        "training", COVER.model_copy(update={"seller": seller}), summary=summary, with_working=True
+    )
+    for said in ("Example Systems", "sales@example.com", "Revision 2", "April 4, 2026", summary.strip()):
+        assert said in printed.pages[0]
+    assert len(printed.reader.pages[0].images) == 1
+    parts = [
+        "Your requirement",
+        "Networks",
+        "Facilities sheet",
+        "Bill of materials",
+        "Commercials",
+        "Alternatives",
+    ]
+    parts += [
+        "Schedule",
+        "Software and acceptance",
+        "Assumptions",
+        "Terms",
+        "Signatures",
+        "Appendix: the working",
+    ]
+    assert [mark for mark in printed.bookmarks if mark in parts] == parts
+    assert printed.has(f"Total with tax ${quote(sized('training'), ADJUSTMENTS).total:,}")
+    assert printed.has("Title passes on payment in full.")
+
+
+def test_a_proposal_with_a_blocker_shows_it_and_the_reason_on_its_first_page():
+    printed = proposal("too_fast", blocker_reason="The limit is under review.")
+    assert sized("too_fast").findings[0].message in printed.pages[0]
+    assert "The limit is under review." in printed.pages[0]
+    assert "Appendix: the working" not in printed.bookmarks
