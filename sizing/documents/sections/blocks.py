@@ -56,10 +56,19 @@ class Table:
 
 @dataclass(frozen=True)
 class Notes:
-    """Detail for the specialist, which a page folds away."""
+    """Mostly detail for the specialist, which a page folds away."""
 
     title: str
     items: Sequence[str]
+    folded: bool = True
+
+
+@dataclass(frozen=True)
+class Topic:
+    """Answers or assumptions about one subject."""
+
+    name: str
+    facts: Sequence[Fact]
 
 
 @dataclass(frozen=True)
@@ -69,6 +78,7 @@ class Panel:
     title: str
     lede: str = ""
     facts: Sequence[Fact] = ()
+    topics: Sequence[Topic] = ()
     cautions: Sequence[str] = ()
     tables: Sequence[Table] = ()
     drawings: Sequence[Drawing] = ()

@@ -34,7 +34,7 @@ def _pool(source: Source, index: int, pool: Pool) -> Panel:
         *_each_node(source, path, pool),
     ]
     return Panel(
-        f"{pool.nodes:,} × {source.name(pool.server)}",
+        source.name(pool.server),
         lede=sentence(pool.node_loss),
         facts=facts,
         steps=source.other_steps(path),

@@ -35,15 +35,20 @@ def growth_section(source: Source, *, adjusted: bool) -> Section:
     prices = " Both phases are at today’s list prices" + (
         ", before this quote’s changes." if adjusted else "."
     )
+    replaced = [sentence(item) for item in plan.to_replace]
     panel = Panel(
-        "" if tables else "The first limit that growth will meet",
+        "The first limit that growth will meet",
         lede=sentence(plan.first_limit),
-        tables=tables,
-        notes=[Notes("What growing it would replace", plan.to_replace)] if plan.to_replace else [],
+        notes=[Notes("What growing it would replace", replaced, folded=False)] if replaced else [],
         steps=source.other_steps("growth"),
     )
     title = "The next eighteen months" if plan.months == 18 else f"Growth to month {plan.months}"
-    return Section("growth", title, [panel], _OUTLOOKS[plan.outlook] + (prices if tables else ""))
+    return Section(
+        "growth",
+        title,
+        [Panel("", tables=tables), panel] if tables else [panel],
+        _OUTLOOKS[plan.outlook] + (prices if tables else ""),
+    )
 
 
 def _side_by_side(now: Design, later: Design, added: Bill, months: int) -> Table:

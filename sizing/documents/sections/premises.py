@@ -2,25 +2,29 @@
 
 from collections.abc import Sequence
 
-from sizing.documents.sections.blocks import Column, Fact, Panel, Row, Section, Table
+from sizing.documents.sections.blocks import Column, Fact, Panel, Row, Section, Table, Topic
 from sizing.documents.sections.room import first
-from sizing.documents.sections.source import Source, capital, joined
-from sizing.engine.design.notes import Input
+from sizing.documents.sections.source import Source, capital
+from sizing.documents.sections.workloads import KIND_NAMES
+from sizing.engine.design.notes import Assumption, Input
+
+
+_GENERAL = "General"
 
 
 def requirement_section(source: Source) -> Section:
     design = source.design
     works, left_out = first(design.workloads, source.room.requirements, "workloads")
-    rows = [Row(work.label, [_said(work.asked)]) for work in works if work.asked]
-    rows += [Row(capital(answer.name), [capital(answer.value)]) for answer in design.asked]
-    table = Table("The requirement", [Column("Subject"), Column("As we understood it")], rows)
+    topics = [Topic(f"{KIND_NAMES[work.kind]}: {work.label}", _facts(work.asked)) for work in works]
+    topics.append(Topic(_GENERAL, _facts(design.asked)))
+    answered = [topic for topic in topics if topic.facts]
     title = "" if source.paper else "Your requirement, as we understood it"
-    panels = [Panel(title, lede=left_out, tables=[table], folded=True)] if rows else []
+    panels = [Panel(title, lede=left_out, topics=answered, folded=True)] if answered else []
     return Section("requirement", "Your requirement", panels)
 
 
-def _said(answers: Sequence[Input]) -> str:
-    return joined(f"{capital(answer.name)}: {answer.value}" for answer in answers)
+def _facts(answers: Sequence[Input]) -> list[Fact]:
+    return [Fact(capital(answer.name), answer.value) for answer in answers]
 
 
 def software_section(source: Source) -> Section:
@@ -40,8 +44,21 @@ def software_section(source: Source) -> Section:
     return Section("software", "Software and acceptance", panels)
 
 
-def assumptions(source: Source) -> tuple[list[Fact], str]:
-    """Those that there is room for, and a note on the rest."""
-    distinct = list(dict.fromkeys((each.label, each.value) for each in source.design.assumptions))
-    shown, left_out = first(distinct, source.room.assumptions, "assumptions")
-    return [Fact(capital(label), value) for label, value in shown], left_out
+def assumptions_section(source: Source) -> Section:
+    """A label such as "Storage: dataset" goes under its subject. The general ones lead, and are never cut."""
+    subjects: dict[str, list[Fact]] = {_GENERAL: []}
+    for label, value in dict.fromkeys((each.label, each.value) for each in _site_first(source)):
+        subject, _, name = label.rpartition(": ")
+        subjects.setdefault(subject or _GENERAL, []).append(Fact(capital(name), value))
+    topics = [Topic(capital(name), facts) for name, facts in subjects.items() if facts]
+    if not topics:
+        return Section(
+            "assumptions", "Assumptions", [], "Every question was answered, so nothing was assumed."
+        )
+    shown, left_out = first(topics, source.room.assumptions, "subjects")
+    lede = "These were not answered, so we assumed them. Correcting one may change the design."
+    return Section("assumptions", "Assumptions", [Panel("", lede=left_out, topics=shown)], lede)
+
+
+def _site_first(source: Source) -> list[Assumption]:
+    return sorted(source.design.assumptions, key=lambda each: each.field.startswith("workloads"))

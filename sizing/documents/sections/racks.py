@@ -60,8 +60,13 @@ def rack_table(source: Source, racks: Racks) -> Table:
     load = " (est.)" if source.any_estimated(*POWER_FIELDS) else ""
     weight = " (est.)" if source.any_estimated("weight_kg") else ""
     figures = ("Racks", "Height used", f"Power{load}", f"Weight{weight}", "Floor load")
-    columns = [Column("Each rack"), *(Column(name, numeric=True) for name in figures), Column("Circuits")]
-    return Table("Each kind of rack", columns, [_rack_row(source, kind) for kind in racks.types], folded=True)
+    columns = [Column("Kind"), *(Column(name, numeric=True) for name in figures), Column("Circuits")]
+    return Table(
+        "What one rack of each kind needs",
+        columns,
+        [_rack_row(source, kind) for kind in racks.types],
+        folded=True,
+    )
 
 
 def _rack_row(source: Source, kind: RackType) -> Row:

@@ -55,7 +55,11 @@ class Source:
         return [Drawing(caption, draw(svg.WIDE) if self.paper else svg.responsive(draw))]
 
     def notes(self, *titled: tuple[str, Sequence[str]]) -> list[Notes]:
-        return [Notes(title, items) for title, items in titled if items and self.room.specialist_notes]
+        return [
+            Notes(title, [sentence(item) for item in items])
+            for title, items in titled
+            if items and self.room.specialist_notes
+        ]
 
 
 def joined(parts: Iterable[str | None]) -> str:

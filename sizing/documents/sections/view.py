@@ -44,8 +44,7 @@ class DesignView:
     savings: Section
     software: Section
     requirement: Section
-    assumptions: Sequence[Fact]
-    assumptions_left_out: str
+    assumptions: Section
     other_steps: Sequence[Step]
 
 
@@ -55,7 +54,6 @@ def design_view(design: Design, quote: Quote | None = None, *, working: bool = T
 
 
 def build_view(source: Source, quote: Quote) -> DesignView:
-    assumptions, left_out = premises.assumptions(source)
     buying = buying_view(source, quote)
     return DesignView(
         design=source.design,
@@ -73,8 +71,7 @@ def build_view(source: Source, quote: Quote) -> DesignView:
         savings=savings_section(source),
         software=premises.software_section(source),
         requirement=premises.requirement_section(source),
-        assumptions=assumptions,
-        assumptions_left_out=left_out,
+        assumptions=premises.assumptions_section(source),
         # Last, because it takes what the sections above have not.
         other_steps=source.other_steps(),
     )

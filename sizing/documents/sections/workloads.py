@@ -118,10 +118,17 @@ def _size(source: Source, path: str, work: WorkloadResult) -> list[Fact]:
         layout += " each" if work.replicas > 1 else ""
     steps = source.steps(f"{path}.gpus_per_replica", f"{path}.replicas", f"{path}.gpus")
     facts = [Fact("GPUs", f"{work.gpus:,}", layout, steps)]
-    if work.model_memory_gb:
-        size = f"{number(work.params_b)} billion parameters" if work.params_b else ""
+    if work.model_memory_gb and work.kind == "inference":
+        size = "Before the KV cache" if work.itl_ms else ""
         steps = source.steps(f"{path}.model_memory_gb")
-        facts.append(Fact("Model memory", f"{number(work.model_memory_gb)} GB", size, steps))
+        facts.append(
+            Fact(
+                "Model memory",
+                f"{number(round(work.model_memory_gb, 1) or work.model_memory_gb)} GB",
+                size,
+                steps,
+            )
+        )
     return facts
 
 
@@ -136,7 +143,9 @@ def _serving(source: Source, path: str, work: WorkloadResult) -> list[Fact]:
         ("Between tokens", "itl_ms", work.itl_ms, work.itl_range_ms, work.max_itl_ms),
     ):
         if best:
-            note = joined([likely and f"Likeliest {rough(best)}", f"limit {number(limit)}" if limit else ""])
+            note = joined(
+                [likely and f"Likeliest {rough(best)} ms", f"limit {number(limit)} ms" if limit else ""]
+            )
             facts.append(Fact(label, spread(best, likely, "ms"), note, source.steps(f"{path}.{field}")))
     steps = source.steps(f"{path}.output_tokens_per_s", f"{path}.requests_per_s")
     rate = f"{rough(work.requests_per_s)} requests/s" if work.requests_per_s else ""
@@ -175,5 +184,5 @@ def _drawings(source: Source, work: WorkloadResult) -> list[Drawing]:
     charts = [Drawing("Latency as load rises", chart, narrow=True) for chart in latency_charts(work)]
     if work.memory:
         draw = partial(gpu_memory, work.memory)
-        charts += source.drawing("workload", "What fills each GPU’s memory", draw, narrow=bool(charts))
+        charts += source.drawing("workload", "GPU memory, as software sees it", draw, narrow=bool(charts))
     return charts

@@ -23,7 +23,7 @@ def test_no_step_finding_or_assumption_is_lost(name):
     text = words(page_html(design))
     said = [f"{step.title}: {step.result}" for step in design.working]
     said += [finding.message[1:] for finding in design.findings]
-    said += [assumption.label[1:] for assumption in design.assumptions]
+    said += [f"{each.label.rpartition(': ')[2][1:]} {each.value}" for each in design.assumptions]
     assert [each for each in said if " ".join(each.split()) not in text] == []
 
 
