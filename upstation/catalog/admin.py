@@ -26,7 +26,9 @@ class VersionedAdmin(ModelAdmin):
 
     def get_urls(self) -> list[URLPattern]:
         return [
-            path(ROUTES[action], administrator_required(view), name=f"catalog_{self.opts.model_name}_{action}")
+            path(
+                ROUTES[action], administrator_required(view), name=f"catalog_{self.opts.model_name}_{action}"
+            )
             for action, view in self.pages.items()
         ]
 

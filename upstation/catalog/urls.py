@@ -1,6 +1,6 @@
 from django.urls import path
 
-from upstation.catalog.views import files, reading, staff
+from upstation.catalog.views import builds, files, reading, staff
 
 app_name = "catalog"
 urlpatterns = [
@@ -10,6 +10,7 @@ urlpatterns = [
     path("catalog.md", reading.index_md, name="index_md"),
     path("sizing/", reading.sizing, name="sizing"),
     path("sizing.md", reading.sizing_md, name="sizing_md"),
+    path("builds/", builds.builds, name="builds"),
     path("llms.txt", reading.llms, name="llms"),
     path("staff/catalog/", staff.manage, name="manage"),
     path("staff/catalog/export/", files.export, name="export"),

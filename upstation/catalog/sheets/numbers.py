@@ -12,7 +12,8 @@ _SPACERS = str.maketrans(dict.fromkeys("\u00a0\u202f\u2009'’", " ") | {"−": 
 
 def _pattern(mark: str, grouper: str) -> re.Pattern[str]:
     grouped = rf"[1-9]\d{{0,2}}(?:[{grouper} ]\d{{3}})+|[1-9]\d?(?:[{grouper}]\d\d)+[{grouper}]\d{{3}}"
-    return re.compile(rf"[-+]?(?:(?:{grouped}|\d+)(?:[{mark}]\d*)?|[{mark}]\d+)(?:[eE][-+]?\d\d?)?", re.ASCII)
+    plain = rf"(?:\d+(?:[{mark}]\d*)?|[{mark}]\d+)(?:[eE][-+]?\d\d?)?"
+    return re.compile(rf"[-+]?(?:(?:{grouped})(?:[{mark}]\d*)?|{plain})", re.ASCII)
 
 
 _STYLES = {"point": (".", ",", _pattern(".", ",")), "comma": (",", ".", _pattern(",", "."))}
