@@ -79,7 +79,7 @@ def _owning_rows(ownership: Ownership) -> Iterator[Row]:
     for name, note in notes.items():
         amounts = [getattr(each, name) for each in (monthly, *periods)]
         yield Row(name.capitalize(), ["", *map(whole_dollars, amounts)], note)
-    totals = [whole_dollars(each.total) for each in (monthly, *periods)]
+    totals = map(whole_dollars, [monthly.total, *(period.total for period in periods)])
     yield Row("Owning", [purchase, *totals], total=True)
 
 

@@ -8,9 +8,12 @@ from sizing.documents.buying.ownership import OwnershipView, ownership_view
 from sizing.documents.formats import whole_dollars
 from sizing.documents.quote import Quote
 from sizing.documents.sections.blocks import Section
-from sizing.documents.sections.source import Source, capital
+from sizing.documents.sections.source import Source
+from sizing.engine.design.box import BoxOffer
+from sizing.engine.design.ownership import Comparison
 from sizing.engine.design.result import Design
 from sizing.engine.ownership.advice import at_price
+from sizing.engine.words import count
 
 
 @dataclass(frozen=True)
@@ -43,18 +46,43 @@ def buying_view(source: Source, quote: Quote) -> BuyingView:
     )
 
 
+def _box_tip(offer: BoxOffer) -> Tip | None:
+    if offer.total is None:
+        return None
+    price = whole_dollars(offer.total)
+    title = (
+        f"This also fits a desk-side box, at {price}"
+        if offer.caveats
+        else f"A desk-side box does this work for {price}"
+    )
+    return Tip(
+        title, " ".join([f"{offer.name}: {offer.description}.", *offer.caveats]), "box", "Use this box"
+    )
+
+
+def _cluster_tip(comparison: Comparison) -> Tip | None:
+    priced = [(c.price, c) for c in comparison.columns if c.kind == "cluster" and c.price is not None]
+    if not priced:
+        return None
+    price, column = min(priced, key=lambda each: each[0])
+    title = f"Servers do this work for {whole_dollars(price)}"
+    text = f"{column.gpus:,} × {column.name} in {count(column.racks or 0, 'rack')}."
+    return Tip(title, text, column.key, "Size this cluster")
+
+
 def tips(design: Design) -> list[Tip]:
-    found, offer, ownership = [], design.box_offer, design.ownership
-    if offer and offer.total is not None:
-        title = f"A desk-side box does this work for {whole_dollars(offer.total)}"
-        text = " ".join([f"{offer.name}: {offer.description}.", *offer.caveats])
-        found.append(Tip(title, text, "box", "Use the box instead"))
-    if not design.pools and design.comparison:
-        priced = [(c.price, c) for c in design.comparison.columns if c.adopt and c.price is not None]
-        if priced:
-            price, column = min(priced, key=lambda each: each[0])
-            text = f"{column.gpus:,} × {column.name} cost {whole_dollars(price)}."
-            found.append(Tip("Servers do this work", capital(text), column.key, "Size the cluster instead"))
-    if ownership and ownership.winner in ("on_demand", "long_term"):
-        found.append(Tip("Consider renting", ownership.verdict))
-    return found
+    """Renting is not brought up where the box that is offered beats it."""
+    offer, ownership, comparison = design.box_offer, design.ownership, design.comparison
+    found = [_box_tip(offer) if offer else None]
+    if comparison and not design.pools:
+        found.append(_cluster_tip(comparison))
+    box_wins = (
+        offer
+        and not offer.caveats
+        and comparison
+        and any(c.kind == "box" and c.lowest_cost for c in comparison.columns)
+    )
+    if ownership and ownership.winner in ("on_demand", "long_term") and not box_wins:
+        title, _, text = ownership.verdict.partition(". ")
+        found.append(Tip(title, text))
+    return [tip for tip in found if tip]

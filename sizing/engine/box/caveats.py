@@ -1,6 +1,7 @@
 """Limits that a box's own findings and the offer of a box both mention."""
 
 from sizing.engine.box.parts import Build
+from sizing.engine.box.power import ordinary_outlet
 from sizing.engine.catalog.box_parts import WallCircuit
 from sizing.engine.catalog.snapshot import Catalog
 from sizing.engine.request.requirement import Requirement
@@ -12,8 +13,7 @@ def grows(requirement: Requirement) -> bool:
 
 def outlet_caveat(build: Build, outlet: WallCircuit | None, catalog: Catalog) -> str | None:
     """None where the room's outlet takes the box, or any ordinary one would."""
-    ordinary = min(catalog.on_sale(WallCircuit), key=lambda circuit: circuit.continuous_w, default=None)
-    if build.suits(outlet or ordinary):
+    if build.suits(outlet or ordinary_outlet(catalog)):
         return None
     power = build.power
     lacking = f"The room's {outlet.name} outlet" if outlet else "An ordinary outlet"

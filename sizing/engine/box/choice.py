@@ -6,6 +6,7 @@ from decimal import Decimal
 
 from sizing.engine.box.fit import MOST_CARDS, Fit, fit_work, with_box_margin
 from sizing.engine.box.parts import CARD_COUNTS, Build, NoBoxError, assemble, box_gpus
+from sizing.engine.box.power import ordinary_outlet
 from sizing.engine.catalog.box_parts import WallCircuit
 from sizing.engine.catalog.parts import Gpu, Part
 from sizing.engine.catalog.snapshot import Catalog
@@ -13,7 +14,7 @@ from sizing.engine.compute.results import latencies_ms
 from sizing.engine.design.box import StorageNeed
 from sizing.engine.design.choices import Headline
 from sizing.engine.request.requirement import Requirement
-from sizing.engine.request.resolve import ServingTask, Task
+from sizing.engine.request.resolve import ModelTask, ServingTask, Task
 from sizing.engine.values import RequestError
 from sizing.engine.words import listing, number
 
@@ -81,6 +82,8 @@ class Search:
         serves = not tasks or any(isinstance(task, ServingTask) for task in tasks)
         self._latency_first = requirement.box.priority == "latency"
         self._larger_first = self._latency_first and serves
+        self.params_b = max((task.model.params_b for task in tasks if isinstance(task, ModelTask)), default=0)
+        self.passed_over: list[Choice] = []
 
     def on(self, gpu: Gpu, cards: int | None = None) -> Choice:
         """The box of this card. Raises `NoBoxError`."""
@@ -97,6 +100,7 @@ class Search:
         if budget and not (self._tasks or stated):
             return self._largest_under(Decimal(str(budget)))
         best: Choice | None = None
+        choices: list[Choice] = []
         refusals: list[tuple[float, NoBoxError]] = []
         for gpu in self.gpus:
             if best and self._is_beyond_reach(gpu, best):
@@ -106,10 +110,23 @@ class Search:
             except NoBoxError as error:
                 refusals.append((gpu.memory_gb, error))
             else:
-                best = min(best or choice, choice, key=self._rank)
+                choices.append(choice)
+                best = min(choices, key=self._rank)
         if best:
+            self.passed_over = [choice for choice in choices if choice.build.price < best.build.price]
             return best
         raise max(refusals, key=lambda each: each[0])[1] if refusals else _none_on_sale()
+
+    def has_small_cards(self, build: Build) -> bool:
+        c = self._catalog.sizing
+        return self.params_b > c.box_large_model_b and build.gpu.memory_gb < c.box_preferred_card_gb
+
+    def _handicapped_usd(self, build: Build) -> float:
+        """A saving of a few percent is not worth cramped cards, or an electrician."""
+        awkward = self.has_small_cards(build) or not build.suits(
+            self.outlet or ordinary_outlet(self._catalog)
+        )
+        return float(build.price) * (1 + awkward * self._catalog.sizing.box_preference_premium)
 
     def _faults(self, choice: Choice) -> tuple[float, ...]:
         fit, build, budget = choice.fit, choice.build, self._requirement.budget_usd
@@ -124,11 +141,12 @@ class Search:
         build = choice.build
         fewer = (build.cards,) if self._latency_first else ()
         larger = (-build.gpu.memory_gb, -build.gpu.bf16_tflops) if self._larger_first else ()
-        return (*self._faults(choice), *fewer, *larger, float(build.price))
+        return (*self._faults(choice), *fewer, *larger, self._handicapped_usd(build))
 
     def _is_beyond_reach(self, gpu: Gpu, best: Choice) -> bool:
         """Cards come cheapest first, so once one alone costs more than a sound box, the search is over."""
-        return not (self._latency_first or any(self._faults(best))) and (gpu.price or 0) >= best.build.price
+        sound = not (self._latency_first or any(self._faults(best)))
+        return sound and float(gpu.price or 0) >= self._handicapped_usd(best.build)
 
     def _largest_under(self, budget: Decimal) -> Choice:
         choices, refusal = [], _none_on_sale()

@@ -17,7 +17,7 @@ from sizing.engine.words import count, dollars, number, rough
 
 def _block_offload(offload: Offload, trace: Trace) -> None:
     plan = offload.plan
-    remedy = "Split the model across cards instead, or use a lower precision"
+    remedy = "Split the model across cards instead, use a lower precision"
     if isinstance(plan, JobPlan):
         message = f"With part of it offloaded to RAM, {plan.task.label} would miss its deadline."
         trace.block("platform_unsuitable", message, f"{remedy}, or allow more days.")
@@ -51,9 +51,8 @@ def _note_work(choice: Choice, trace: Trace) -> None:
 
 def _note_card_size(choice: Choice, search: Search, catalog: Catalog, trace: Trace) -> None:
     c, build = catalog.sizing, choice.build
-    modelled = [p for p in choice.fit.plans if isinstance(p, ServingPlan | EncoderPlan | JobPlan)]
-    params_b = max((plan.task.model.params_b for plan in modelled), default=0)
-    if params_b > c.box_large_model_b and build.gpu.memory_gb < c.box_preferred_card_gb:
+    params_b = search.params_b
+    if search.has_small_cards(build):
         remedy = "Leave the card open and put latency first."
         if larger := next((gpu for gpu in search.gpus if gpu.memory_gb >= c.box_preferred_card_gb), None):
             with suppress(NoBoxError):

@@ -1,14 +1,13 @@
-"""The box that would do a cluster's work."""
+"""The box that would do the work of a cluster, or of a box that can't be had as it was asked for."""
 
 from collections.abc import Iterator, Sequence
 
-from sizing.engine.box.choice import Choice, Search
 from sizing.engine.box.caveats import grows, outlet_caveat
+from sizing.engine.box.choice import Choice, Search
 from sizing.engine.box.parts import NoBoxError
 from sizing.engine.box.storage import storage_needs
 from sizing.engine.catalog.snapshot import Catalog
 from sizing.engine.compute.plans import JobPlan
-from sizing.engine.compute.split import is_flexible
 from sizing.engine.design.box import BoxOffer, Changes
 from sizing.engine.request.requirement import Requirement
 from sizing.engine.request.resolve import Task
@@ -27,7 +26,7 @@ def _caveats(choice: Choice, search: Search, requirement: Requirement, catalog: 
     if not choice.fit.plans:
         yield "No workload was given, so nothing shows that its cards are large enough."
     for plan in choice.fit.plans:
-        if isinstance(plan, JobPlan) and is_flexible(plan):
+        if isinstance(plan, JobPlan) and not plan.task.days:
             days = plan.gpu_hours_per_billion / plan.together / 24
             pace = f"{rough(days)} days" if days >= 2 else f"{rough(24 * days)} hours"
             yield f"{plan.task.label} has no deadline; on the box a billion tokens take about {pace}."
@@ -42,15 +41,14 @@ def _caveats(choice: Choice, search: Search, requirement: Requirement, catalog: 
 def offer_box(requirement: Requirement, tasks: Sequence[Task], catalog: Catalog) -> BoxOffer:
     """Where there is work to size by, a stated count is set aside: many who ask for 8 GPUs need one."""
     cleared = ("platform", "gpus", "nodes") if tasks else ("platform",)
-    as_box = requirement.model_copy(update=dict.fromkeys(cleared))
+    split = requirement.box.model_copy(update={"oversize": None})
+    as_box = requirement.model_copy(update={"box": split, **dict.fromkeys(cleared)})
     needs = storage_needs(as_box, tasks, catalog.sizing, Trace(explains=False))
     search = Search(as_box, tasks, needs, catalog)
     try:
         choice = search.best()
     except NoBoxError as error:
         return BoxOffer(fits=False, reason=str(error))
-    if not choice.fit.meets_limits:
-        return BoxOffer(fits=False, reason="With weights offloaded to RAM, a box is too slow for this work.")
     return BoxOffer(
         fits=True,
         name=choice.name,
@@ -58,5 +56,10 @@ def offer_box(requirement: Requirement, tasks: Sequence[Task], catalog: Catalog)
         total=choice.build.price,
         headline=choice.headline(catalog),
         caveats=tuple(_caveats(choice, search, requirement, catalog)),
-        adopt={"deployment": "workstation", **dict.fromkeys(cleared), **CLOUD_PRICES_CLEARED},
+        adopt={
+            "deployment": "workstation",
+            "box.oversize": None,
+            **dict.fromkeys(cleared),
+            **CLOUD_PRICES_CLEARED,
+        },
     )

@@ -54,7 +54,7 @@ class Build:
 
     @cached_property
     def price(self) -> Decimal:
-        return sum(((part.price or 0) * quantity for part, quantity in self.parts), Decimal(0))
+        return sum(((part.price or Decimal(0)) * quantity for part, quantity in self.parts), Decimal(0))
 
     def suits(self, outlet: WallCircuit | None) -> bool:
         return outlet is None or self.power.circuit.sku == outlet.sku

@@ -18,6 +18,10 @@ class Power(NamedTuple):
     circuit: WallCircuit
 
 
+def ordinary_outlet(catalog: Catalog) -> WallCircuit | None:
+    return min(catalog.on_sale(WallCircuit), key=lambda circuit: circuit.continuous_w, default=None)
+
+
 def peak_load_w(gpu: Gpu, cards: int, board: Board, modules: int, c: Conventions) -> int:
     """`modules` counts DIMMs and drives."""
     return round_up(cards * gpu.tdp_w + board.cpu_tdp_w + c.box_base_w + modules * c.box_module_w)

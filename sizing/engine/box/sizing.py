@@ -7,6 +7,7 @@ from sizing.engine.bill import BillBuilder
 from sizing.engine.box.choice import Choice, Search
 from sizing.engine.box.describe import describe, workload_results
 from sizing.engine.box.findings import note_box
+from sizing.engine.box.fit import MOST_CARDS
 from sizing.engine.box.parts import Build, NoBoxError, box_gpus
 from sizing.engine.box.storage import storage_needs
 from sizing.engine.box.working import explain_box
@@ -52,7 +53,7 @@ def size_box(requirement: Requirement, tasks: Sequence[Task], catalog: Catalog, 
         deployment="workstation",
         buildable=not trace.blockers,
         summary=f"One desk-side {choice.name}: {choice.description}.",
-        platform_reason=_reason(requirement, choice),
+        platform_reason=_reason(requirement, choice, search),
         headline=choice.headline(catalog),
         asked=_asked(requirement, search),
         pools=pools,
@@ -68,7 +69,7 @@ def size_box(requirement: Requirement, tasks: Sequence[Task], catalog: Catalog, 
     )
 
 
-def _reason(requirement: Requirement, choice: Choice) -> str:
+def _reason(requirement: Requirement, choice: Choice, search: Search) -> str:
     if requirement.platform == choice.build.gpu.sku:
         return f"You chose the {choice.build.gpu.name}."
     if not choice.fit.plans:
@@ -77,7 +78,22 @@ def _reason(requirement: Requirement, choice: Choice) -> str:
     where = " from the room's outlet" if requirement.box.outlet == choice.build.power.circuit.sku else ""
     if requirement.box.priority == "latency":
         return f"Latency comes first, so it has the fewest and largest cards that do this work{where}."
-    return f"It is the cheapest box that does this work{where}."
+    if not search.passed_over:
+        return f"It is the cheapest box that does this work{where}."
+    other = search.passed_over[0]
+    saving = dollars(choice.build.price - other.build.price)
+    return (
+        f"{other.build.cards} × {other.build.gpu.name} would cost {saving} less, "
+        f"but {_drawback(other, choice)}."
+    )
+
+
+def _drawback(other: Choice, chosen: Choice) -> str:
+    if other.needed_cards > other.build.cards or not other.fit.meets_limits:
+        return "would be further from doing the work"
+    if other.build.power.circuit.continuous_w > chosen.build.power.circuit.continuous_w:
+        return f"would need a {other.build.power.circuit.name} circuit"
+    return "would leave a model this large little room"
 
 
 def _asked(requirement: Requirement, search: Search) -> tuple[Input, ...]:
@@ -143,18 +159,18 @@ def _no_box(
     trace: Trace,
 ) -> Design:
     pinned = len(search.gpus) < len(box_gpus(catalog))
-    subject = f"No box of {search.gpus[0].name} cards" if pinned else "No desk-side box"
+    summary = f"No {f'box of {search.gpus[0].name} cards' if pinned else 'desk-side box'} does this work."
     remedy = "Size it as a cluster: the comparison prices each platform."
-    if tasks:
-        remedy += (
-            " To stay with a box, try a smaller model, a lower precision, less load or offloading to RAM."
-        )
-    trace.block("platform_unsuitable", f"{subject} does this work. {reason}", remedy)
+    if pinned or (tasks and (requirement.stated_gpus or 0) > MOST_CARDS):
+        remedy += " To stay with a box, leave the card and the count open."
+    elif tasks:
+        remedy += " To stay with a box, try a smaller model, a lower precision, QLoRA or less load."
+    trace.block("platform_unsuitable", f"{summary} {reason}", remedy)
     kinds = [work.kind for work in requirement.workloads]
     return Design(
         deployment="workstation",
         buildable=False,
-        summary=f"{subject} does this work: it needs a cluster.",
+        summary=summary,
         platform_reason=reason,
         headline=Headline(
             gpus=0,

@@ -42,6 +42,7 @@ class CostBasis(Frozen):
     """Everything but the price, so that the costs can be worked out again for a quoted one."""
 
     utilization: float
+    utilization_assumed: bool
     electricity_usd_kwh: float
     pue: float
     idle_power_fraction: float

@@ -21,7 +21,7 @@ from sizing.engine.words import say
 def advise(
     design: Design, requirement: Requirement, tasks: Sequence[Task], catalog: Catalog, trace: Trace
 ) -> Design:
-    if design.deployment == "cluster":
+    if design.deployment == "cluster" or not does_the_work(design):
         design = design.model_copy(update={"box_offer": _offer(design, requirement, tasks, catalog)})
     design = _costed(design, design.headline.total, cost_basis(design, requirement, tasks, catalog))
     steps_before = len(trace.steps)
@@ -39,7 +39,7 @@ def at_price(design: Design, total: Decimal) -> Design:
 
 def _offer(design: Design, requirement: Requirement, tasks: Sequence[Task], catalog: Catalog) -> BoxOffer:
     budget_alone = not (tasks or requirement.stated_gpus)
-    if budget_alone and design.headline.total <= (requirement.budget_usd or 0):
+    if budget_alone and design.pools and design.headline.total <= (requirement.budget_usd or 0):
         return BoxOffer(
             fits=False, reason="The budget buys servers, and no workload shows that less would do."
         )

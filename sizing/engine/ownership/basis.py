@@ -166,6 +166,7 @@ def cost_basis(
         pools = _cheapest_alternative(design, catalog, inputs)
     return CostBasis(
         utilization=utilization or c.utilization,
+        utilization_assumed=not (serving or requirement.ownership.utilization),
         electricity_usd_kwh=electricity_usd_kwh,
         pue=pue,
         idle_power_fraction=idle_power_fraction,

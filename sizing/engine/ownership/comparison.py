@@ -9,7 +9,7 @@ from sizing.engine.design.ownership import Column, Comparison, CostBasis
 from sizing.engine.design.result import Design
 from sizing.engine.ownership.basis import does_the_work
 from sizing.engine.ownership.costs import Owned
-from sizing.engine.ownership.verdict import TERMS, cheapest_rent, missing_prices, percent
+from sizing.engine.ownership.verdict import TERMS, cheapest_rent, how_busy, missing_prices, percent
 from sizing.engine.words import dollars, listing
 
 _BOX = "Desk-side box"
@@ -52,18 +52,20 @@ def _against(price: Decimal, own: Column) -> str:
     return f"It costs {dollars(abs(price - own.price))} {'more' if price > own.price else 'less'} to buy."
 
 
-def _platform(other: Alternative, own: Column, basis: CostBasis) -> Column:
+def _platform(other: Alternative, own: Column, list_price: Decimal, basis: CostBasis) -> Column:
     names = {"key": other.platform, "kind": "cluster", "name": other.name}
     if other.reason or not other.headline:
         return Column.model_validate({**names, "status": "ruled_out", "reason": other.reason or ""})
     price = other.headline.total
-    # The platform's own reason compares it with the other servers, at list prices.
-    reason = other.why_not if own.kind == "cluster" and own.price is not None else None
+    reason = _against(price, own)
+    # Where it is the cheaper server, something other than the price passed it over.
+    if own.kind == "cluster" and other.why_not and other.headline.total <= list_price:
+        reason += f" {other.why_not}"
     return Column.model_validate(
         {
             **names,
             "status": "possible",
-            "reason": reason or _against(price, own),
+            "reason": reason,
             "adopt": {"deployment": "cluster", "platform": other.platform, **CLOUD_PRICES_CLEARED},
             **_figures(other.headline, price, basis),
         }
@@ -110,41 +112,64 @@ def _rent(columns: list[Column], basis: CostBasis) -> Column:
 
 
 def _name(column: Column) -> str:
-    return f"the {column.name} design" if column.kind == "cluster" else f"a {_BOX.lower()}"
+    return f"{column.name} servers" if column.kind == "cluster" else "the desk-side box"
+
+
+def _best_buy(design: Design, priced: list[Column]) -> tuple[Column, str]:
+    """The box is put forward over a design only where nothing is given up for it."""
+    own = next((column for column in priced if column.status == "chosen"), None)
+    if not own:
+        best = min(priced, key=_cost)
+        return best, f"Of what can do this work, the best buy is {_name(best)}."
+    box = next((column for column in priced if column.kind == "box"), own)
+    if design.box_offer and not design.box_offer.caveats and _cost(box) < _cost(own):
+        saved = dollars(_cost(own) - _cost(box))
+        return box, f"The best buy is {_name(box)}: it does this work for {saved} less over three years."
+    cheaper = [column for column in priced if column.kind == own.kind and _cost(column) < _cost(own)]
+    if not design.buildable:
+        return own, f"This design needs changes to the site first. It uses {_name(own)}."
+    if cheaper:
+        names = listing([column.name for column in cheaper])
+        return (
+            own,
+            f"This design uses {_name(own)}. {names} servers cost less: see below why they were not taken.",
+        )
+    return (
+        own,
+        f"The best buy is this design, with {_name(own)}."
+        if own.kind == "cluster"
+        else "The best buy is this box.",
+    )
+
+
+def _cost(column: Column) -> Decimal:
+    return column.three_year_cost or Decimal(0)
 
 
 def _recommendation(design: Design, columns: list[Column], basis: CostBasis) -> str:
-    """The box is put forward only where nothing is given up for it."""
-    own, rent = columns[0], columns[-1]
-    costs = {c.key: c.three_year_cost for c in columns if c.three_year_cost is not None}
-    buyable = [column for column in columns[:-1] if column.key in costs]
-    if not buyable:
+    priced, rent = [column for column in columns[:-1] if column.price is not None], columns[-1]
+    if not priced:
         return "Nothing in the catalog does this work as it is asked. Each reason is given below."
-    best = own if own.key in costs else min(buyable, key=lambda column: costs[column.key])
-    offer = design.box_offer
-    if offer and "box" in costs and not offer.caveats and costs["box"] < costs[best.key]:
-        saved, best = costs[best.key] - costs["box"], next(c for c in columns if c.key == "box")
-        buy = f"{_name(best)}: it does this work for {dollars(saved)} less than servers over three years."
-    elif best is own:
-        buy = f"{_name(own)}{'' if design.buildable else ', once the site can take it'}."
-    else:
-        buy = f"{_name(best)}, which costs the least over three years of those that do this work."
-    if "rent" in costs and costs["rent"] < costs[best.key]:
-        saved = costs[best.key] - costs["rent"]
-        return (
-            f"{rent.name} is the cheaper way: at {percent(basis.utilization)} utilisation it saves "
-            f"{dollars(saved)} over three years. If you would rather own, choose {buy}"
-        )
-    return f"Choose {buy}"
+    best, advice = _best_buy(design, priced)
+    if rent.three_year_cost is None or _cost(rent) >= _cost(best):
+        return advice
+    saved = dollars(_cost(best) - _cost(rent))
+    return f"{advice} But at {how_busy(basis)}, {rent.name.lower()} costs {saved} less over three years."
 
 
 def compare(design: Design, price: Decimal, basis: CostBasis) -> Comparison:
     """`price` is the design's own; the other columns are at list prices."""
     own = _own(design, price, basis)
-    others = [_platform(other, own, basis) for other in design.alternatives if other.platform != own.key]
+    others = [
+        _platform(other, own, design.headline.total, basis)
+        for other in design.alternatives
+        if other.platform != own.key
+    ]
     columns = [own, *sorted(others, key=lambda column: (column.price is None, column.price or 0))]
-    if design.box_offer:
+    if design.box_offer and own.kind == "cluster":
         columns.append(_box(design.box_offer, own, basis))
+    elif design.box_offer and design.box_offer.fits:
+        columns[0] = _box(design.box_offer, own, basis)
     columns.append(_rent([c for c in columns if c.status != "ruled_out"], basis))
     costs = [column.three_year_cost for column in columns if column.three_year_cost is not None]
     lowest = min(costs) if len(costs) > 1 else -1

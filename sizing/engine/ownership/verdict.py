@@ -17,6 +17,10 @@ def percent(fraction: float) -> str:
     return f"{rough(100 * fraction)}%"
 
 
+def how_busy(basis: CostBasis) -> str:
+    return f"{'an assumed ' * basis.utilization_assumed}{percent(basis.utilization)} utilisation"
+
+
 def cheapest_rent(basis: CostBasis) -> tuple[Decimal, RentalTerms] | None:
     """Over the compared years."""
     rents = ((monthly_rent(basis, terms), terms) for terms in TERMS)
@@ -34,7 +38,7 @@ def _payback(rental: Rental) -> str:
         return "Buying never catches up."
     if month > 12 * YEARS[-1]:
         return f"Buying does not catch up within {YEARS[-1]} years."
-    return f"Buying breaks even in month {month}."
+    return f"As things stand, buying breaks even in month {month}."
 
 
 def _threshold(period: Period) -> str:
@@ -44,8 +48,8 @@ def _threshold(period: Period) -> str:
     if below is None:
         return ""
     if below >= 1:
-        return "Over three years, renting on demand wins however busy the GPUs are."
-    return f"Over three years, renting on demand wins below {percent(below)} utilisation."
+        return "Renting on demand wins however busy the GPUs are."
+    return f"Renting on demand wins below {percent(below)} utilisation."
 
 
 def cost_of_ownership(owned: Owned) -> Ownership:
@@ -55,11 +59,14 @@ def cost_of_ownership(owned: Owned) -> Ownership:
     if cheapest := cheapest_rent(basis):
         rent, terms = cheapest
         winner = terms if rent < period.total else "own"
-        verdict = (
-            f"{'Owning' if winner == 'own' else 'Renting'} costs less. At {percent(basis.utilization)} "
-            f"utilisation, three years cost {dollars(period.total)} owned and {dollars(rent)} rented "
-            f"{TERMS[terms]}. {_payback(next(o for o in offers if o.terms == terms))} {_threshold(period)}"
-        ).rstrip()
+        sentences = (
+            f"{'Owning' if winner == 'own' else 'Renting'} costs less.",
+            f"At {how_busy(basis)}, three years cost {dollars(period.total)} owned",
+            f"and {dollars(rent)} rented {TERMS[terms]}.",
+            _threshold(period),
+            _payback(next(offer for offer in offers if offer.terms == terms)),
+        )
+        verdict = " ".join(filter(None, sentences))
     return Ownership.model_validate(
         {
             "purchase": owned.purchase,

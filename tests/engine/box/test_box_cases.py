@@ -95,10 +95,17 @@ def test_two_rtx_5090s_are_never_put_on_a_120_v_15_a_outlet():
 
 
 def test_the_outlet_in_the_room_steers_the_choice_of_card():
-    free, bound = box_for(TWO_SMALL_CARDS), box_for(TWO_SMALL_CARDS, box={"outlet": "120v-15a"})
-    assert bound.box.circuit == "120v-15a"
-    assert "outlet_too_small" not in codes(bound)
-    assert bound.bom.total >= free.bom.total
+    work = {"model": "llama-3.1-8b", "concurrent_requests": 80}
+    strong, weak = (box_for(work, box={"outlet": outlet}) for outlet in ("240v-20a", "120v-15a"))
+    assert (strong.box.gpu, weak.box.circuit) == ("rtx-5090", "120v-15a")
+    assert "outlet_too_small" not in codes(weak)
+
+
+def test_a_large_model_gets_the_preferred_card_for_a_few_percent_more():
+    design = box_for(TWO_SMALL_CARDS, box={"outlet": "240v-20a"})
+    assert (design.box.cards, design.box.vram_gb) == (1, 96)
+    assert "2 × RTX 5090 would cost $307 less" in design.platform_reason  # 20,000.78 - 19,693.98
+    assert "box_small_cards" in codes(box_for(TWO_SMALL_CARDS, platform="rtx-5090"))
 
 
 def test_a_box_that_needs_more_than_an_ordinary_outlet_says_so():
@@ -154,7 +161,10 @@ def test_work_that_fits_no_box_says_why(answers, why):
 
 def test_latency_first_takes_fewer_and_larger_cards():
     work = {"model": "llama-3.1-8b", "concurrent_requests": 80}
-    throughput, latency = (box_for(work, box={"priority": first}).box for first in ("throughput", "latency"))
+    throughput, latency = (
+        box_for(work, box={"priority": first, "outlet": "240v-20a"}).box
+        for first in ("throughput", "latency")
+    )
     assert (throughput.cards, throughput.gpu) == (2, "rtx-5090")
     assert (latency.cards, latency.vram_gb) == (1, 96)
 

@@ -16,6 +16,8 @@ REQUESTS = [
     {**CHAT, "deployment": "workstation", "site": {"racks_from": "colo"}, "platform": "rtx-5090"},
     {**TRAINING, "deployment": "workstation"},
     {**TRAINING, "platform": "rtx-5090"},
+    {**CHAT, "deployment": "workstation", "gpus": 8},
+    {"workloads": [{"model": "mixtral-8x7b"}], "deployment": "workstation", "box": {"oversize": "offload"}},
     {"gpus": 2},
     {"budget_usd": 30_000},
     {"budget_usd": 2_000_000},
@@ -73,9 +75,9 @@ def test_work_too_large_for_a_box_rules_it_out():
 
 def test_the_recommendation_says_when_renting_is_cheaper():
     idle, busy = (sized({**TRAINING, "ownership": {"utilization": share}}) for share in (0.1, 0.95))
-    assert idle.comparison.recommendation.startswith("Renting on demand")
+    assert "at 10% utilisation, renting on demand costs" in idle.comparison.recommendation
     assert idle.comparison.columns[-1].lowest_cost
-    assert "Renting" not in busy.comparison.recommendation
+    assert "renting" not in busy.comparison.recommendation
 
 
 def test_a_site_that_cannot_take_the_racks_can_still_rent():

@@ -32,7 +32,7 @@ def test_one_off_and_monthly_costs_are_apart_and_add_up():
 
 
 def test_idle_gpus_still_draw_power():
-    # 8.2 x (0.25 + 0.75 x 0.5) x 1.54
+    # 8.2 kW x (0.25 + 0.75 x 0.5) x 1.54
     assert owning(idle_power_fraction=0.25).mean_kw == pytest.approx(7.8925)
 
 
@@ -43,7 +43,7 @@ def test_renting_and_the_break_even_month():
 
 
 def test_renting_wins_just_below_the_stated_utilisation_and_says_so():
-    # (323,685 / 36 + 1,348.69) / (26,280 - 1,324.69)
+    # A month costs 323,685 / 36 + 1,348.69 owned; full use adds 1,324.69 to that, or 26,280 in rent.
     assert owning().periods[1].rent_wins_below == pytest.approx(0.4143, abs=1e-4)
     below, above = owning(utilization=0.41), owning(utilization=0.42)
     assert (below.winner, above.winner) == ("on_demand", "own")

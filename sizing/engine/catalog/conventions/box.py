@@ -13,7 +13,15 @@ class BoxConventions(Frozen):
         32, 8, 512, "GB", "Box: smallest card", "The least that a large model is put on"
     )
     box_preferred_card_gb: float = convention(
-        48, 8, 512, "GB", "Box: preferred card", "A large model on a smaller card gets a note"
+        48, 8, 512, "GB", "Box: preferred card", "What a large model is better off on"
+    )
+    box_preference_premium: float = convention(
+        0.1,
+        0,
+        1,
+        "fraction",
+        "Box: price of a preference",
+        "The most that is paid for the preferred cards, or to do without a special circuit",
     )
     box_several_cards_b: float = convention(
         50, 1, 1000, "billion parameters", "Box: a very large model", "Above this, one card gets a note"
