@@ -1,7 +1,7 @@
 """A question as it stands for one key of one set of answers: its choices, its default and its reading."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from sizing.documents.numbers import NumberError, read_number, say_number, write_number
@@ -76,6 +76,9 @@ class Asked:
         """What is taken when nothing is said."""
         default = self.default
         return self.question.otherwise if default is None else self.say(default)
+
+    def optional(self) -> "Asked":
+        return replace(self, question=replace(self.question, required=False))
 
     def write(self, value: Value | None) -> str:
         """As it goes in the field."""

@@ -96,11 +96,15 @@ class AnswersForm(forms.Form):
             sections.append(Section(name, title, None, self.bound(question.name for question in group)))
         return [section for section in sections if section.fields]
 
+    def readable(self) -> Changes:
+        """The answers that were sent and could be read."""
+        self.is_valid()
+        sent = (
+            key for key, field in self.fields.items() if isinstance(field, AnswerField) and key in self.data
+        )
+        return {key: self.cleaned_data[key] for key in sent if key in self.cleaned_data}
+
     def changes(self) -> Changes:
-        """After validation: the readable answers that were sent and differ from those stored."""
+        """Those of them that differ from what is stored."""
         answers = self.questions.answers
-        return {
-            key: value
-            for key, value in self.cleaned_data.items()
-            if key in self.data and value != answers.get(key)
-        }
+        return {key: value for key, value in self.readable().items() if value != answers.get(key)}

@@ -11,6 +11,7 @@ from upstation.projects.answers.asked import Questionnaire
 from upstation.projects.answers.keys import (
     BY_CONFIG,
     BY_SIZE,
+    MODEL_FIELDS,
     Answers,
     add_workload,
     split_key,
@@ -48,12 +49,15 @@ def about_answers(error: RequestError, answers: Answers) -> RequestError:
     return RequestError([{"field": _key_of(e["field"], ids), "message": _plainly(e)} for e in error.errors])
 
 
-def _with_model(work: dict[str, Any]) -> dict[str, Any]:
-    if work.get("model") in (BY_SIZE, BY_CONFIG):
-        work["model"] = {
-            name: work.pop(name) for name in ("params_b", "active_params_b", "config") if name in work
-        }
-    return work
+def model_choice(work: Answers) -> object:
+    """A workload's model as the request gives it."""
+    names = {BY_SIZE: ("params_b", "active_params_b"), BY_CONFIG: ("config",)}.get(work.get("model", ""))
+    return {name: work[name] for name in names if name in work} if names else work.get("model")
+
+
+def _with_model(work: Answers) -> dict[str, Any]:
+    rest = {name: value for name, value in work.items() if name not in MODEL_FIELDS}
+    return {**rest, "model": model_choice(work)} if "model" in work else rest
 
 
 def request_from(answers: Answers, catalog: Catalog) -> dict[str, Any]:

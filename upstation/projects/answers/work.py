@@ -6,6 +6,7 @@ from sizing.documents import numbers as units
 from sizing.documents.numbers import counting
 from sizing.engine.exact import round_up
 from sizing.engine.request.resolve import PRESET_NAMES, preset_figures
+from sizing.engine.values import Precision
 from upstation.projects.answers.keys import BY_CONFIG, BY_SIZE
 from upstation.projects.answers.models import model_of
 from upstation.projects.answers.question import Choices, Question, Setting, convention
@@ -18,7 +19,7 @@ KINDS = {
     "other": "Other GPU work",
 }
 JOBS = ("training", "fine_tuning")
-PRECISIONS = {
+PRECISIONS: dict[Precision, str] = {
     "bf16": "BF16",
     "fp8": "FP8",
     "fp4": "FP4",

@@ -1,3 +1,8 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from upstation.projects.result import views
+
+urlpatterns = [
+    path("p/<slug:token>/", views.result, name="result"),
+    path("p/<slug:token>/adopt/", views.adopt, name="adopt"),
+]

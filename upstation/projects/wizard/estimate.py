@@ -1,0 +1,51 @@
+"""The running estimate beside the questions."""
+
+from dataclasses import dataclass, field
+
+from sizing.documents.formats import power, whole_dollars
+from sizing.engine.words import count, listing
+from upstation.projects.answers.work import KINDS
+from upstation.projects.outcome import Outcome
+
+
+@dataclass(frozen=True)
+class Estimate:
+    """`news` is the sentence that a screen reader hears when it changes."""
+
+    news: str
+    figures: list[tuple[str, str]] = field(default_factory=list)
+    hardware: str = ""
+    blocker: str = ""
+    split: list[tuple[str, str]] = field(default_factory=list)
+    note: str = ""
+
+
+def estimate_of(outcome: Outcome) -> Estimate:
+    design, quote = outcome.design, outcome.quote
+    if design is None or quote is None:
+        faults = [error["message"] for error in outcome.errors if error["field"]]
+        return Estimate(f"No estimate yet. {faults[0]}" if faults else "It appears with your first answer.")
+    blocker = "" if design.buildable else design.findings[0].message
+    if not design.pools:
+        return Estimate(f"This can’t be built as it stands. {blocker}")
+    headline, price = design.headline, whole_dollars(quote.total)
+    is_box = design.deployment == "workstation"
+    machines = "1 box" if is_box else count(headline.nodes, "node")
+    needed = f" The work needs {headline.needed_gpus:,}." if 0 < headline.needed_gpus < headline.gpus else ""
+    basis = "Planning prices, not an offer. " if design.bom.planning_prices else ""
+    return Estimate(
+        news=f"Estimate: {count(headline.gpus, 'GPU')}, {machines}, {power(headline.kw)}, {price}. {blocker}",
+        figures=[
+            ("GPUs", f"{headline.gpus:,}"),
+            ("Boxes" if is_box else "Nodes", f"{headline.nodes:,}"),
+            ("Power", power(headline.kw)),
+            ("Price", price),
+        ],
+        hardware=listing([f"{pool.gpus:,} × {pool.name}" for pool in design.pools]) + f".{needed}",
+        blocker=blocker,
+        split=[
+            (f"{KINDS[work.kind]}: {work.label}", count(work.gpus, "GPU"))
+            for work in (design.workloads if len(design.workloads) > 1 else ())
+        ],
+        note=f"{basis}Defaults stand in for what you haven’t answered.",
+    )

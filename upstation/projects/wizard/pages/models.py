@@ -1,0 +1,233 @@
+"""Question 1: which models, and at what precision."""
+
+from typing import Any, NamedTuple
+
+from django import forms
+
+from sizing.documents.numbers import BILLIONS, say_number
+from sizing.engine.compute.memory import planning_gb
+from sizing.engine.models.cache import cache_on_gpu
+from sizing.engine.models.config.errors import ConfigError
+from sizing.engine.models.config.text import MAX_BYTES, TOO_LARGE
+from sizing.engine.models.shape import AiModel
+from sizing.engine.models.weights import weigh
+from sizing.engine.request.requirement import MAX_WORKLOADS
+from sizing.engine.values import Precision
+from sizing.engine.words import number
+from upstation.projects.answers.asked import AnswerError, Asked, Questionnaire
+from upstation.projects.answers.forms import AnswerField, AnswersForm
+from upstation.projects.answers.keys import (
+    BY_CONFIG,
+    BY_SIZE,
+    Changes,
+    add_workload,
+    new_workload_id,
+    remove_workload,
+    workload_key,
+)
+from upstation.projects.answers.models import compact_config, model_of
+from upstation.projects.answers.work import PRECISIONS
+from upstation.projects.wizard.lineup import ENDINGS, ModelUses, lineup
+from upstation.projects.wizard.pages.base import Page
+from upstation.projects.wizard.search import Found, find_models
+
+KNOWN_COUNT = ("gpus", "nodes", "platform", "coupled", "budget_usd")
+UNLISTED = ("params_b", "active_params_b", "config")
+
+
+class Card(NamedTuple):
+    stem: str
+    name: str
+    facts: str
+    doubts: str
+    precision: forms.BoundField
+
+
+def size_in_words(model: AiModel) -> str:
+    total, active = (say_number(float(f"{b:.3g}"), BILLIONS) for b in (model.params_b, model.active_params_b))
+    return f"{total} parameters" + (f", {active} active" if model.experts else "")
+
+
+def _gigabytes(amount_gb: float) -> str:
+    return f"{number(round(amount_gb) if amount_gb >= 10 else float(f'{amount_gb:.2g}'))} GB"
+
+
+class ModelsPage(Page):
+    name = "models"
+    label = "Models"
+    title = "Which models will you run?"
+    why = (
+        "A model’s size and precision set the GPU memory it needs, and that is the floor under every design."
+    )
+    template = "projects/wizard/models.html"
+    unsure_label = "I’m not sure yet"
+
+    def make_form(self) -> AnswersForm:
+        self.lineup = lineup(self.questions)
+        keys = [workload_key(uses.lead, "precision") for uses in self.lineup]
+        count = [key for key in KNOWN_COUNT if key != "nodes" or key in self.answers]
+        self.form = form = AnswersForm(self.questions, self.data, [*keys, *count])
+        self.cards = [self._card(uses) for uses in self.lineup]
+        self.count_fields = form.bound(count)
+        self._add_picker_fields()
+        if "coupled" in form.fields:
+            form.fields["coupled"].help_text = ""
+            self.as_radios(
+                "coupled",
+                [
+                    ("yes", "Yes", "Training, or a model larger than one card"),
+                    ("no", "No", "Each card does its own work"),
+                    ("", "Not sure", "The design will say what it assumed"),
+                ],
+            )
+        return form
+
+    def _unlisted(self, name: str) -> Asked:
+        return Questionnaire({}, self.catalog)[workload_key("new", name)].optional()
+
+    def _add_picker_fields(self) -> None:
+        fields = self.form.fields
+        fields["q"] = forms.CharField(
+            label="Search by name, or type a size",
+            required=False,
+            max_length=100,
+            widget=forms.SearchInput({"autocomplete": "off", "placeholder": "Llama 3.1, Qwen, 70B…"}),
+        )
+        fields |= {name: AnswerField(self._unlisted(name)) for name in UNLISTED}
+        fields["config"].label = "Paste it here"
+        fields["config"].help_text = ""
+        attrs = {"accept": ".json,application/json", "data-max-bytes": MAX_BYTES, "data-too-large": TOO_LARGE}
+        fields["config_file"] = forms.Field(
+            label="Or choose the file", required=False, widget=forms.FileInput(attrs)
+        )
+
+    def _card(self, uses: ModelUses) -> Card:
+        key = workload_key(uses.lead, "precision")
+        model = model_of(uses.model, self.catalog)
+        if model is None:
+            return Card(
+                uses.stem, "A model that can’t be sized", "Remove it and add it again.", "", self.form[key]
+            )
+
+        def memory(precision: Precision) -> str:
+            return _gigabytes(float(planning_gb(model.params_b, precision, self.catalog.sizing)))
+
+        usual = self.questions[key].default
+        options = [(value, value.upper(), memory(value)) for value in PRECISIONS]
+        self.as_radios(key, [("", "Not sure", f"{usual.upper()}, {memory(usual)}"), *options])
+        self.form.fields[key].label = "Precision, and the GPU memory it needs"
+        self.form.fields[
+            key
+        ].help_text = "Fewer bits need fewer GPUs, at some cost in quality. Requests add to this."
+        return Card(uses.stem, model.name, self._facts(model), model.unverified, self.form[key])
+
+    def _facts(self, model: AiModel) -> str:
+        weights = _gigabytes(weigh(model, model.native_precision).total_gb)
+        facts = [size_in_words(model), f"{weights} of weights at {model.native_precision.upper()}"]
+        if not model.is_encoder:
+            cache_gb = cache_on_gpu(model, "bf16").kv_bytes(1000) / 1e9
+            facts.append(f"{cache_gb * 1000:,.0f} MB of KV cache for 1,000 tokens")
+        return " · ".join(facts)
+
+    @property
+    def query(self) -> str:
+        return str(self.form["q"].value() or "").strip()[:100]
+
+    @property
+    def found(self) -> Found:
+        show_all = self.data is not None and self.data.get("action") == "all"
+        return find_models(self.query, self.catalog, show_all=show_all)
+
+    @property
+    def results(self) -> list[tuple[AiModel, str]]:
+        return [(model, size_in_words(model)) for model in self.found.models]
+
+    @property
+    def typed_size(self) -> str:
+        """The search, if it reads as a parameter count."""
+        try:
+            asked = self._unlisted("params_b")
+            return asked.write(asked.read(self.query))
+        except AnswerError:
+            return ""
+
+    @property
+    def knows_count(self) -> bool:
+        return any(field.value() or field.errors for field in self.count_fields)
+
+    @property
+    def is_picking(self) -> bool:
+        """Whether the picker was in use when the page was sent, and so should be open."""
+        searched = self.data is not None and self.data.get("action") in ("search", "all")
+        fields = self.form.bound(["q", "config_file", *UNLISTED])
+        return searched or any(field.value() or field.errors for field in fields)
+
+    def _upload(self) -> str | None:
+        upload = self.files.get("config_file")
+        try:
+            if upload and upload.size > MAX_BYTES:
+                raise ConfigError(TOO_LARGE)
+            return compact_config(upload.read()) if upload else None
+        except ConfigError as error:
+            self.form.add_error("config_file", str(error))
+            return None
+
+    def _picked(self, choice: str) -> dict[str, Any] | None:
+        if choice in self.catalog.models:
+            return {"model": choice}
+        if choice == BY_SIZE and self.typed_size:
+            return {"model": BY_SIZE, "params_b": self._unlisted("params_b").read(self.query)}
+        self.form.add_error("q", "Choose a model from the list.")
+        return None
+
+    def _described(self, action: str) -> list[dict[str, Any]]:
+        """Models typed in count whichever button was pressed, so that none is dropped."""
+        typed, models = self.form.cleaned_data, []
+        if typed.get("params_b") and (typed.get("active_params_b") or 0) > typed["params_b"]:
+            self.form.add_error("active_params_b", "Active parameters can’t exceed the total.")
+        elif typed.get("params_b"):
+            models.append({"model": BY_SIZE, **{name: typed.get(name) for name in UNLISTED[:2]}})
+        elif "params_b" in typed and (action == "size" or typed.get("active_params_b")):
+            self.form.add_error("params_b", "Enter the model’s size, such as 70B.")
+        if config := self._upload() or typed.get("config"):
+            models.append({"model": BY_CONFIG, "config": config})
+        elif action == "config" and not {"config", "config_file"} & set(self.form.errors):
+            self.form.add_error("config", "Paste a config.json, or choose the file.")
+        return models
+
+    def _added(self, models: list[dict[str, Any]]) -> Changes:
+        if models and len(self.questions.workloads) + len(models) > MAX_WORKLOADS:
+            self.form.add_error("q", f"A design holds at most {MAX_WORKLOADS} workloads. Remove one first.")
+            return {}
+        changes: Changes = {}
+        for model in models:
+            workload_id = new_workload_id({**self.answers, **changes}) + ENDINGS["inference"]
+            changes |= add_workload(workload_id, {"kind": "inference", **model})
+        return changes
+
+    def _removed(self, stem: str) -> Changes:
+        ids = [each for uses in self.lineup if uses.stem == stem for each in uses.ids.values()]
+        return {key: None for each in ids for key in remove_workload(self.answers, each)}
+
+    def said(self, action: str) -> Changes:
+        said = {key: value for key, value in self.form.readable().items() if key not in UNLISTED}
+        verb, _, subject = action.partition(":")
+        if verb == "preview":
+            return said
+        models = self._described(verb)
+        if verb == "add" and (picked := self._picked(subject)):
+            models.append(picked)
+        if verb == "remove":
+            said |= {workload_key(u.lead, "precision"): None for u in self.lineup if u.stem == subject}
+            said |= self._removed(subject)
+        self.stays = bool(models) or verb == "remove"
+        if self.stays:
+            return {**said, **self._added(models), "unsure.models": None}
+        has_count = any(said.get(key) for key in ("gpus", "nodes", "budget_usd"))
+        if verb == "continue" and not (self.questions.workloads or has_count or self.form.errors):
+            self.form.add_error("q", "Add a model, give a number of GPUs, or choose “I’m not sure yet”.")
+        return said
+
+    def unsure(self) -> Changes:
+        stand_in = [{"model": model.slug} for model in find_models("", self.catalog).models[:1]]
+        return {**self._added(stand_in), "unsure.models": True}

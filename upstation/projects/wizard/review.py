@@ -1,0 +1,162 @@
+"""The answers in words, each with the place to change it."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from django.urls import reverse
+
+from sizing.engine.values import FieldError
+from upstation.projects.answers.asked import Asked, Questionnaire
+from upstation.projects.answers.keys import split_key, workload_key
+from upstation.projects.answers.project import SECTIONS
+from upstation.projects.answers.work import JOBS, KINDS, SERVING, WORK_QUESTIONS
+from upstation.projects.wizard.lineup import lineup
+from upstation.projects.wizard.pages.details import WHY, WORK_PREFIX, BoxPage
+from upstation.projects.wizard.pages.load import BATCH, FIGURES, LIVE
+from upstation.projects.wizard.pages.split import USES
+
+# These groups show their defaults; the others, only what was changed.
+IN_VIEW = {
+    "site": ("site.rack_kw", "site.voltage", "site.rack_positions", "site.racks_from"),
+    "data": ("storage.dataset_tb", "storage.model_versions"),
+    "storage": ("storage.fast_tier", "storage.data_kind"),
+    "hardware": ("deployment", "platform", "budget_usd"),
+}
+CONTENTS = {
+    "nodes": "Spare and management nodes, host RAM, local NVMe.",
+    "network": "Redundancy, topology, InfiniBand, or a fabric of your own.",
+    "ownership": "Electricity, support and cloud prices, for owning against renting.",
+    "inference": "A throughput you have measured, the longest request, the KV cache, tuned software.",
+    **dict.fromkeys(JOBS, "A throughput you have measured, sequence length, tuned software."),
+}
+COUNT = ("gpus", "nodes", "coupled")
+ON_LOAD_PAGE = ("preset", *LIVE, *BATCH, *FIGURES, "utilization")
+
+
+class Row(NamedTuple):
+    label: str
+    value: str
+    url: str
+    assumed: bool = False
+
+
+class Group(NamedTuple):
+    title: str
+    rows: list[Row]
+    url: str = ""
+    unsure: bool = False
+    note: str = ""
+
+
+class Review:
+    """With no token there are no links, as for a build that nobody has started from yet."""
+
+    def __init__(self, questions: Questionnaire, token: str = "") -> None:
+        self.questions, self.token = questions, token
+
+    def _url(self, page: str, key: str = "") -> str:
+        if not self.token:
+            return ""
+        route = "projects:details" if page in WHY or page.startswith(WORK_PREFIX) else "projects:step"
+        return f"{reverse(route, args=[self.token, page])}?next=check" + (f"#id_{key}" if key else "")
+
+    def _row(self, asked: Asked, page: str) -> Row:
+        assumed = asked.value is None
+        value = asked.default_text if assumed else asked.say(asked.value)
+        return Row(asked.question.label, value[:1].upper() + value[1:], self._url(page, asked.key), assumed)
+
+    def _rows(self, keys: Iterable[str], page: str, in_view: Iterable[str] = ()) -> list[Row]:
+        """Those that were answered, and the defaults of those `in_view`."""
+        asked = (self.questions[key] for key in keys)
+        return [
+            self._row(each, page)
+            for each in asked
+            if each.applies and (each.value is not None or (each.key in in_view and each.default_text))
+        ]
+
+    def _step(self, name: str, title: str, rows: list[Row]) -> Group:
+        return Group(title, rows, self._url(name), bool(self.questions.answers.get(f"unsure.{name}")))
+
+    def _models(self) -> Group:
+        rows = []
+        for uses in lineup(self.questions):
+            row = self._row(self.questions[workload_key(uses.lead, "precision")], "models")
+            rows.append(row._replace(label=self.questions.subject(uses.lead) or "A model"))
+        return self._step("models", "Models", rows + self._rows(COUNT, "models", ["coupled"]))
+
+    def _split(self) -> Group:
+        rows = []
+        for each, work in self.questions.workloads.items():
+            keys = [workload_key(each, name) for name in USES[work["kind"]][1] if name != "name"]
+            said = [f"{row.label}: {row.value}" for row in self._rows(keys, "split")]
+            value = " · ".join(filter(None, [self.questions.subject(each), *said])) or "Included"
+            rows.append(Row(KINDS[work["kind"]], value, self._url("split")))
+        return self._step("split", "Work", rows)
+
+    def _loads(self) -> list[Group]:
+        served = [each for each, work in self.questions.workloads.items() if work["kind"] == "inference"]
+        groups = []
+        for each in served:
+            keys = [workload_key(each, q.name) for q in SERVING if q.name in ON_LOAD_PAGE]
+            in_view = [workload_key(each, name) for name in ("preset", LIVE[0], *FIGURES[2:])]
+            title = f"Load on {self.questions.subject(each)}" if len(served) > 1 else "Load"
+            groups.append(self._step("load", title, self._rows(keys, "load", in_view)))
+        return groups
+
+    def _future(self) -> Group:
+        if BoxPage.applies(self.questions.answers):
+            return self._step("box", "The box", self._rows(BoxPage.KEYS, "box", BoxPage.KEYS[:2]))
+        title, group = SECTIONS["growth"]
+        keys = [question.name for question in group]
+        return self._step("growth", title, self._rows(keys, "growth", ["growth.outlook", "growth.months"]))
+
+    @property
+    def main(self) -> list[Group]:
+        return [self._models(), self._split(), *self._loads(), self._future()]
+
+    def _section(self, name: str) -> Group | None:
+        title, group = SECTIONS[name]
+        keys = [q.name for q in group if self.questions[q.name].applies and q.name not in COUNT]
+        rows = self._rows(keys, name, IN_VIEW.get(name, ()))
+        return Group(title, rows, self._url(name), note=CONTENTS.get(name, "")) if keys else None
+
+    def _work(self, workload_id: str) -> Group:
+        kind = self.questions.workloads[workload_id]["kind"]
+        shown = {
+            "kind",
+            "model",
+            "params_b",
+            "active_params_b",
+            "config",
+            "precision",
+            *USES[kind][1],
+            *ON_LOAD_PAGE,
+        }
+        keys = [workload_key(workload_id, name) for name in WORK_QUESTIONS if name not in shown]
+        page = WORK_PREFIX + workload_id
+        note = CONTENTS.get(kind, "")
+        return Group(self.questions.title(workload_id), self._rows(keys, page), self._url(page), note=note)
+
+    @property
+    def optional(self) -> list[Group]:
+        sections = filter(None, map(self._section, dict.fromkeys([*IN_VIEW, *WHY])))
+        return [*sections, *map(self._work, self.questions.workloads)]
+
+    def _page_of(self, key: str) -> str:
+        workload_id, name = split_key(key)
+        if workload_id:
+            return "models" if name in ("kind", "model") else WORK_PREFIX + workload_id
+        homes = [section for section, (_, group) in SECTIONS.items() if key in [q.name for q in group]]
+        return homes[0] if homes else "models"
+
+    def faults(self, errors: Iterable[FieldError]) -> list[Row]:
+        """What stands between these answers and a design."""
+        known = {asked.key for asked in self.questions}
+        return [
+            Row(
+                self.questions.label(key) if (key := error["field"]) in known else "",
+                error["message"],
+                self._url(self._page_of(key), key if key in known else ""),
+            )
+            for error in errors
+        ]

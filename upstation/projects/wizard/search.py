@@ -1,0 +1,39 @@
+"""Finding a model by a few typed words."""
+
+import re
+from typing import NamedTuple
+
+from sizing.engine.catalog.snapshot import Catalog
+from sizing.engine.models.shape import AiModel
+
+# Shown before anything is typed, where the catalog has them. The first stands in for "not sure".
+WELL_KNOWN = ("llama-3.3-70b", "llama-3.1-8b", "qwen3-32b", "gpt-oss-120b", "deepseek-r1", "bge-large-en")
+MOST_SHOWN = 8
+
+
+class Found(NamedTuple):
+    models: list[AiModel]
+    matching: int
+    listed: int
+
+
+def _squeezed(text: str) -> str:
+    return re.sub(r"[\s_-]", "", text.casefold())
+
+
+def _matches(word: str, model: AiModel) -> bool:
+    if re.fullmatch(r"[\d.]+b", word):
+        # 8b is not the end of 128B.
+        return re.search(rf"(?<![\d.]){re.escape(word)}", model.name.casefold()) is not None
+    return word in _squeezed(model.name) or word in _squeezed(model.slug)
+
+
+def find_models(query: str, catalog: Catalog, *, show_all: bool = False) -> Found:
+    """Every word must match. A Hugging Face name such as `meta-llama/Llama-3.1-8B` works too."""
+    listed = sorted((m for m in catalog.ai_models if not m.retired), key=lambda m: m.name.casefold())
+    words = re.findall(r"[^\s_-]+", query.casefold().rpartition("/")[2])
+    if words:
+        matching = [model for model in listed if all(_matches(word, model) for word in words)]
+        return Found(matching if show_all else matching[:MOST_SHOWN], len(matching), len(listed))
+    known = [model for slug in WELL_KNOWN for model in listed if model.slug == slug]
+    return Found(listed if show_all else known or listed[:MOST_SHOWN], len(listed), len(listed))

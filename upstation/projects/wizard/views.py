@@ -1,0 +1,121 @@
+from collections.abc import Mapping
+from typing import Any
+
+from django.http import Http404, HttpRequest, HttpResponse, QueryDict
+from django.shortcuts import redirect, render
+from django.urls import reverse
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_http_methods, require_safe
+
+from upstation.catalog.builds import BUILDS
+from upstation.core.limits import refusal
+from upstation.projects.access import by_link
+from upstation.projects.answers.asked import Questionnaire
+from upstation.projects.answers.requirement import answers_from
+from upstation.projects.wizard.asking import Visit
+from upstation.projects.wizard.draft import Draft
+from upstation.projects.wizard.estimate import estimate_of
+from upstation.projects.wizard.pages.details import BoxPage, DetailsPage
+from upstation.projects.wizard.review import Review
+from upstation.projects.wizard.steps import CHECK, STEPS, after, before, progress, step_url
+
+form_methods = require_http_methods(["GET", "HEAD", "POST"])
+
+
+def _sent(request: HttpRequest) -> tuple[QueryDict | None, Mapping[str, Any] | None]:
+    return (request.POST, request.FILES) if request.method == "POST" else (None, None)
+
+
+def _ask_step(request: HttpRequest, draft: Draft, name: str) -> HttpResponse:
+    page = STEPS[name](draft.seen, draft.catalog, *_sent(request))
+    returns = request.GET.get("next") == CHECK
+
+    def onward(action: str) -> str:
+        suffix = "?next=check" if returns else ""
+        if page.stays:
+            return f"{step_url(draft.token, name)}{suffix}#chosen"
+        if action == "back":
+            return step_url(draft.token, CHECK if returns else before(name, draft.answers) or name)
+        following = "split" if action == "no-model" else after(name, draft.answers)
+        # A change made from the check page goes straight back, unless it raises a new question.
+        if returns and (following == CHECK or STEPS[following].applies(draft.seen)):
+            return step_url(draft.token, CHECK)
+        return step_url(draft.token, following) + suffix
+
+    return Visit(request, draft, page, onward, returns).respond()
+
+
+def _offer_build(request: HttpRequest, slug: str) -> HttpResponse:
+    if slug not in BUILDS:
+        raise Http404
+    draft = Draft.new()
+    draft.seen = answers_from(BUILDS[slug].request)
+    outcome = draft.outcome()
+    if request.method != "POST":
+        review = Review(Questionnaire(draft.answers, draft.catalog))
+        context = {"build": BUILDS[slug], "review": review, "estimate": estimate_of(outcome)}
+        return render(request, "projects/wizard/build.html", context)
+    if refused := refusal(request, "projects"):
+        return refused
+    draft.save({})
+    wants_design = request.POST.get("action") == "design" and outcome.design
+    return redirect("projects:result" if wants_design else "projects:check", draft.token)
+
+
+@never_cache
+@form_methods
+def start(request: HttpRequest) -> HttpResponse:
+    """The first question. There is no project until something is answered."""
+    if "build" in request.GET:
+        return _offer_build(request, request.GET["build"])
+    return _ask_step(request, Draft.new(), "models")
+
+
+@never_cache
+@form_methods
+def step(request: HttpRequest, token: str, name: str) -> HttpResponse:
+    draft = Draft.of(by_link(token, edit=True), _sent(request)[0])
+    if name not in STEPS:
+        raise Http404
+    # The split stays open to someone who gave only a count, and now wants to say what it is for.
+    if name != "split" and not STEPS[name].applies(draft.seen):
+        return redirect(step_url(token, after(name, draft.answers)))
+    return _ask_step(request, draft, name)
+
+
+@never_cache
+@form_methods
+def details(request: HttpRequest, token: str, section: str) -> HttpResponse:
+    draft = Draft.of(by_link(token, edit=True), _sent(request)[0])
+    try:
+        page = DetailsPage(section, draft.seen, draft.catalog, *_sent(request))
+    except KeyError:
+        raise Http404 from None
+    if not page.fields:
+        return redirect("projects:check", token)
+
+    def onward(action: str) -> str:
+        if BoxPage.applies(draft.answers) and not BoxPage.applies(draft.seen):
+            return f"{step_url(token, BoxPage.name)}?next=check"
+        if request.GET.get("next") == "result":
+            return reverse("projects:result", args=[token]) + (
+                f"#{section}" if section == "ownership" else ""
+            )
+        return step_url(token, CHECK)
+
+    return Visit(request, draft, page, onward, returns=True).respond()
+
+
+@never_cache
+@require_safe
+def check(request: HttpRequest, token: str) -> HttpResponse:
+    draft = Draft.of(by_link(token, edit=True))
+    review, outcome = Review(Questionnaire(draft.answers, draft.catalog), token), draft.outcome()
+    context = {
+        "draft": draft,
+        "review": review,
+        "estimate": estimate_of(outcome),
+        "faults": review.faults(outcome.errors),
+        "progress": progress(CHECK, token, draft.answers),
+    }
+    return render(request, "projects/wizard/check.html", context)
