@@ -1,14 +1,17 @@
 """Who may see or change a project. Every view gets its project from here."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import wraps
+from typing import Any
 
 from django.core.exceptions import PermissionDenied
 from django.db.models import F
-from django.http import HttpRequest
+from django.http import HttpRequest, HttpResponseBase
 from django.shortcuts import get_object_or_404
 from django.utils import timezone
 
-from upstation.accounts.access import signed_in_user
+from upstation.accounts.access import engineer_required, signed_in_user
 from upstation.accounts.models import User
 from upstation.projects.models import Link, Project, Scenario
 
@@ -63,3 +66,28 @@ def by_staff(request: HttpRequest, *, project: int | None = None, scenario: int 
     which = {"pk": scenario} if project is None else {"project": project, "project__main": F("pk")}
     found = get_object_or_404(scenarios.defer("catalog_version__snapshot"), **which)
     return Access(found.project, found, user=user)
+
+
+View = Callable[..., HttpResponseBase]
+
+
+def through_link(view: View) -> View:
+    """For a view of (request, access, ...) under /p/<token>/."""
+
+    @wraps(view)
+    def opened(request: HttpRequest, token: str, **arguments: Any) -> HttpResponseBase:
+        return view(request, by_link(token), **arguments)
+
+    return opened
+
+
+def for_staff(view: View) -> View:
+    """For a view of (request, access, ...) whose address holds a `project` or a `scenario`."""
+
+    @wraps(view)
+    def opened(
+        request: HttpRequest, project: int | None = None, scenario: int | None = None, **arguments: Any
+    ) -> HttpResponseBase:
+        return view(request, by_staff(request, project=project, scenario=scenario), **arguments)
+
+    return engineer_required(opened)

@@ -32,6 +32,7 @@ def _found(project: Project, scenarios: list[tuple[str, Revision]]) -> Link:
         project.save()
         project.main, *_ = [_add(project, name, revision) for name, revision in scenarios]
         project.save(update_fields=["main"])
+        project.links.create(kind=Link.Kind.VIEW)
         return project.links.create(kind=Link.Kind.EDIT)
 
 

@@ -1,6 +1,7 @@
 """A project has at most one live link of each kind."""
 
 from django.db import transaction
+from django.http import HttpRequest
 from django.utils import timezone
 
 from upstation.projects.models import Link, Project
@@ -8,6 +9,12 @@ from upstation.projects.models import Link, Project
 
 def live_link(project: Project, kind: str) -> Link | None:
     return project.links.filter(kind=kind, revoked_at=None).first()
+
+
+def addresses(request: HttpRequest, project: Project) -> dict[str, str]:
+    """The full address of each live link, by its kind."""
+    live = project.links.filter(revoked_at=None)
+    return {link.kind: request.build_absolute_uri(link.get_absolute_url()) for link in live}
 
 
 def ensure_link(project: Project, kind: str) -> Link:

@@ -4,14 +4,11 @@ import json
 from dataclasses import dataclass, field
 from functools import lru_cache
 
-from sizing.engine.size import size
-
 from sizing.documents.quote import Quote, quote
 from sizing.engine.design.result import Design
-from sizing.engine.request.requirement import Requirement
 from sizing.engine.values import FieldError, RequestError
 from upstation.catalog.versions import catalog_of
-from upstation.projects.answers import requirement_from
+from upstation.projects.answers.design import design_from
 from upstation.projects.commercials import adjustments_from
 from upstation.projects.models.stored import State
 
@@ -20,7 +17,6 @@ from upstation.projects.models.stored import State
 class Outcome:
     """A design and its quote or, while the answers are incomplete, the reasons why there is none."""
 
-    requirement: Requirement | None = None
     design: Design | None = None
     quote: Quote | None = None
     errors: list[FieldError] = field(default_factory=list)
@@ -30,8 +26,7 @@ class Outcome:
 @lru_cache(maxsize=64)
 def _sized(answers_json: str, version_id: int, digest: str, explain: bool) -> Outcome:
     try:
-        requirement = requirement_from(json.loads(answers_json))
-        return Outcome(requirement, size(requirement, catalog_of(version_id), explain=explain))
+        return Outcome(design_from(json.loads(answers_json), catalog_of(version_id), explain=explain))
     except RequestError as error:
         return Outcome(errors=error.errors)
 
@@ -39,7 +34,7 @@ def _sized(answers_json: str, version_id: int, digest: str, explain: bool) -> Ou
 def outcome_of(state: State, *, explain: bool = True) -> Outcome:
     """Of a scenario or a revision. Without `explain` there is no working, alternative or saving."""
     version = state.catalog_version
-    sized = _sized(json.dumps(state.answers), version.pk, version.digest, explain)
+    sized = _sized(json.dumps(state.answers, sort_keys=True), version.pk, version.digest, explain)
     if sized.design is None:
         return sized
-    return Outcome(sized.requirement, sized.design, quote(sized.design, adjustments_from(state.commercials)))
+    return Outcome(sized.design, quote(sized.design, adjustments_from(state.commercials)))

@@ -8,15 +8,18 @@ from typing import Any
 from django.db import transaction
 from django.utils import timezone
 
+from sizing.documents.adjustments import MAX_ADJUSTED_LINES, MAX_CUSTOM_LINES
+from sizing.engine.values import RequestError
 from upstation.accounts.models import User
 from upstation.catalog.models import CatalogVersion
 from upstation.projects.commercials import PREFIX as COMMERCIAL_PREFIX
+from upstation.projects.commercials import adjustments_from
 from upstation.projects.models import Fields, Project, Revision, Scenario
 from upstation.projects.outcome import outcome_of
 
 MAX_FIELDS = 3000
 MAX_STORED_BYTES = 2**20
-MAX_TOTAL_USD = 10**13
+MAX_TOTAL_USD = 10**11
 
 
 class SaveRefusedError(ValueError):
@@ -81,6 +84,11 @@ def new_revision(
         catalog_version=catalog_version,
         **about,
     )
+    try:
+        adjustments_from(revision.commercials)
+    except RequestError:
+        limits = f"{MAX_ADJUSTED_LINES} adjusted lines and {MAX_CUSTOM_LINES} custom lines"
+        raise SaveRefusedError(f"A quote holds at most {limits}.") from None
     outcome = outcome_of(revision, explain=False)
     if outcome.design and outcome.quote:
         if outcome.quote.total > MAX_TOTAL_USD:
@@ -110,7 +118,8 @@ def _commit(scenario: Scenario, revision: Revision) -> bool:
         if not Scenario.objects.filter(pk=scenario.pk, version=scenario.version).update(**state):
             return False
         revision.save()
-        project.filter(main=scenario).update(gpus=revision.gpus, total_cents=revision.total_cents)
+        unissued = project.filter(main=scenario, valid_until=None)
+        unissued.update(gpus=revision.gpus, total_cents=revision.total_cents)
     for name, value in state.items():
         setattr(scenario, name, value)
     return True

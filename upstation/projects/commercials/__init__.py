@@ -14,6 +14,8 @@ from upstation.projects.models import Fields
 PREFIX = "quote."
 LINES = "quote.lines."
 CUSTOM = "quote.custom."
+SUMMARY = "quote.summary"
+WITH_WORKING = "quote.with_working"
 UNNAMED_LINE = "Custom item"
 
 _WHOLE_QUOTE = ("discount_pct", "tax_pct", "validity_days", "terms")

@@ -11,6 +11,9 @@ if TYPE_CHECKING:
     from upstation.projects.models.scenario import Scenario
 
 
+IN_INBOX = models.Q(quote_requested_at__isnull=False, owner__isnull=True, archived=False)
+
+
 class Status(models.TextChoices):
     DRAFT = "draft"
     ISSUED = "issued"
@@ -19,7 +22,11 @@ class Status(models.TextChoices):
 
 
 class Project(Totalled):
-    """One customer's enquiry. Its totals copy the main scenario's, so that the list reads one table."""
+    """One customer's enquiry.
+
+    Its totals copy the latest proposal's or, before one is issued, the main scenario's, so that the list
+    reads one table.
+    """
 
     DETAILS = ("name", "customer", "contact_name", "contact_email", "contact_phone", "message")
 
@@ -48,6 +55,11 @@ class Project(Totalled):
             models.Index(fields=["archived", "-updated_at"], name="project_recent"),
             models.Index(fields=["owner", "archived", "-updated_at"], name="project_by_owner"),
             models.Index(fields=["status", "archived", "-updated_at"], name="project_by_status"),
+            # Holds all that the list's totals read, so that they never touch the table.
+            models.Index(
+                fields=["archived", "status", "owner", "valid_until", "total_cents"], name="project_totals"
+            ),
+            models.Index(fields=["quote_requested_at"], condition=IN_INBOX, name="project_inbox"),
         ]
 
     def __str__(self) -> str:
@@ -76,6 +88,11 @@ class Project(Totalled):
     @property
     def taken_over(self) -> bool:
         return self.owner_id is not None
+
+    @property
+    def expires(self) -> bool:
+        """Whether it is an anonymous draft, which is deleted if nobody returns to it."""
+        return not (self.taken_over or self.quote_requested_at or self.valid_until)
 
     @property
     def standing(self) -> str:

@@ -56,6 +56,7 @@ class KeptPdf(models.Model):
     kind = models.CharField(max_length=20)
     fingerprint = models.CharField(max_length=64)
     content = models.BinaryField()
+    warning = models.TextField(blank=True, help_text="Names any characters that no font could print.")
     rendered_at = models.DateTimeField(auto_now=True)
 
     class Meta:

@@ -21,7 +21,7 @@ class Scenario(State):
         return self.name
 
     def get_absolute_url(self) -> str:
-        return reverse("projects:editor", args=[self.pk])
+        return reverse("projects:edit_design", args=[self.pk])
 
 
 class Revision(State, Totalled):

@@ -1,0 +1,35 @@
+// Keeps a customer's page in step with the project: asks every second whether anything has changed.
+(async () => {
+  const ASK_EVERY_MS = 1000;
+  const GIVE_UP_MS = 10000;
+  const { morph, announce } = await import("./morph.js");
+  const followed = () => document.getElementById("followed");
+  const get = (address) => fetch(address, { signal: AbortSignal.timeout(GIVE_UP_MS) });
+  const total = () => followed().querySelector("[data-announce]")?.textContent;
+
+  async function catchUp() {
+    const { follow, stamp } = followed().dataset;
+    const answer = await get(`${follow}?seen=${stamp}`);
+    // The link was revoked: let the server say so.
+    if (answer.status === 404) location.reload();
+    if (answer.status !== 200) return;
+    const page = await get(location.href);
+    if (!page.ok) return;
+    const fresh = new DOMParser().parseFromString(await page.text(), "text/html").getElementById("followed");
+    if (!fresh) return location.reload();
+    const before = total();
+    morph(followed(), fresh, { keep: (element) => element.matches("input:focus, textarea:focus") });
+    if (total() !== before) announce(total());
+  }
+
+  if (!document.getElementById("announcements")) {
+    const region = Object.assign(document.createElement("p"), { id: "announcements", className: "visually-hidden" });
+    region.setAttribute("role", "status");
+    document.body.append(region);
+  }
+  while (followed()) {
+    await new Promise((resolve) => setTimeout(resolve, ASK_EVERY_MS));
+    // A dropped connection mends itself on a later round.
+    if (!document.hidden) await catchUp().catch(() => {});
+  }
+})();

@@ -1,0 +1,76 @@
+import pytest
+
+from upstation.projects.answers.asked import Questionnaire
+from upstation.projects.editor.views import questions_of
+
+
+def test_a_save_gives_the_results_and_what_moved_but_not_the_form(post_live, stored):
+    reply = post_live({"gpus": "32"})
+    html = "".join(reply["regions"])
+    assert (reply["version"], reply["behind"], stored()["gpus"]) == (2, False, 32)
+    assert "+16 GPUs, +2 nodes" in html
+    assert "<select" not in html
+
+
+def test_what_moved_is_counted_from_before_the_typing_began(post_live):
+    post_live({"gpus": ""})
+    post_live({"gpus": "6"})
+    assert "+48 GPUs, +6 nodes" in post_live({"gpus": "64"})["regions"][0]
+
+
+def test_an_unreadable_field_is_named_and_holds_up_no_other(post_live, stored):
+    reply = post_live({"gpus": "lots", "site.rack_kw": "30 kW", "nonsense": "1", "quote.nonsense": "1"})
+    assert reply["errors"].keys() == {"gpus", "nonsense", "quote.nonsense"}
+    assert (stored()["gpus"], stored()["site.rack_kw"]) == (16, 30)
+
+
+def test_the_later_of_two_on_one_field_is_told_who_came_first(post_live, colleague_client):
+    post_live({"gpus": "32"})
+    reply = post_live({"gpus": "64"}, client=colleague_client, base=1, tab="second")
+    assert reply["conflicts"]["gpus"].startswith("Sales Engineer changed this to 32 GPUs first.")
+    assert reply["behind"]
+
+
+def test_incomplete_answers_keep_the_last_design_on_screen(post_live):
+    figures, results = post_live({"nodes": "4"})["regions"]
+    assert "The last complete design" in figures
+    assert "not both" in results
+
+
+def test_adding_a_workload_twice_adds_one_and_removing_it_takes_its_answers(post_live, stored):
+    before = stored()
+    assert post_live({"add:workloads.0001aa": "inference"})["behind"]
+    post_live({"workloads.0001aa.model": "llama-3.1-8b"})
+    assert post_live({"add:workloads.0001aa": "inference"})["version"] == 3
+    post_live({"remove:workloads.0001aa": ""})
+    assert stored() == before
+
+
+def test_typing_into_a_workload_that_was_removed_says_so(post_live):
+    assert "has been removed" in post_live({"workloads.0001aa.days": "3"})["errors"]["workloads.0001aa.days"]
+
+
+def test_every_question_that_applies_is_on_the_one_screen(engineer_client, at, edit, scenario):
+    for place, kind in enumerate(["inference", "training", "hpc", "other"]):
+        edit({f"workloads.{place}.kind": kind})
+    page = engineer_client.get(at("edit_design")).text
+    questions: Questionnaire = questions_of(scenario)
+    assert [asked.key for asked in questions if f'name="{asked.key}"' not in page] == []
+
+
+def test_an_open_page_is_answered_briefly_until_there_is_news(engineer_client, at, edit):
+    assert engineer_client.get(at("live_design"), {"seen": 1}).status_code == 204
+    edit({"gpus": 32})
+    assert 'value="32"' in engineer_client.get(at("live_design"), {"seen": 1}).json()["regions"][-1]
+
+
+@pytest.mark.parametrize(
+    "envelope", [{}, {"base": "NaN", "seen": 1, "tab": "a"}, {"base": 10**30, "seen": 1, "tab": "a"}]
+)
+def test_a_save_without_its_version_is_refused(engineer_client, at, stored, envelope):
+    assert engineer_client.post(at("live_design"), {"gpus": "32", **envelope}).status_code == 400
+    assert stored()["gpus"] == 16
+
+
+def test_a_lapsed_session_is_refused_and_not_redirected(client, at):
+    assert client.post(at("live_design"), headers={"HX-Request": "true"}).status_code == 403

@@ -1,0 +1,142 @@
+"""Designs side by side, with their differences marked: scenarios, revisions, or old prices and new."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+
+from sizing.documents.formats import money, percent, power
+from sizing.documents.quote import Quote, QuoteLine
+from sizing.engine.design.result import Design
+from sizing.engine.words import count, listing, rough
+from upstation.projects.movement import money_moved
+
+ABSENT = "–"
+
+# What one column says in one section: key -> (label, value).
+Said = dict[str, tuple[str, str]]
+
+
+@dataclass(frozen=True)
+class Column:
+    title: str
+    design: Design | None
+    quote: Quote | None
+    words: Mapping[str, str] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Row:
+    label: str
+    values: list[str]
+
+    @property
+    def differs(self) -> bool:
+        return len(set(self.values)) > 1
+
+    @property
+    def cells(self) -> list[tuple[str, bool]]:
+        """Each value, and whether it differs from the first column's."""
+        return [(value, value != self.values[0]) for value in self.values]
+
+
+@dataclass(frozen=True)
+class Comparison:
+    titles: list[str]
+    totals: list[tuple[str, str]]
+    sections: dict[str, list[Row]]
+
+    @property
+    def differences(self) -> int:
+        return sum(row.differs for rows in self.sections.values() for row in rows)
+
+
+def _labelled(pairs: Iterable[tuple[str, str]]) -> Said:
+    seen: Counter[str] = Counter()
+    said = {}
+    for label, value in pairs:
+        seen[label] += 1
+        said[f"{label} {seen[label]}"] = (label, value)
+    return said
+
+
+def _design(design: Design, _: Quote) -> Said:
+    headline = design.headline
+    blockers = [finding.message for finding in design.findings if finding.severity == "blocker"]
+    figures = {
+        "GPUs": listing([f"{pool.gpus:,} × {pool.name}" for pool in design.pools]) or ABSENT,
+        "Nodes": f"{headline.nodes:,}",
+        "Racks": f"{headline.racks:,}",
+        "Power to provision": power(headline.kw),
+        "Lead time": count(headline.lead_time_weeks, "week"),
+        "Time to first token": f"{rough(headline.ttft_ms)} ms" if headline.ttft_ms else "",
+        "Time between tokens": f"{rough(headline.itl_ms)} ms" if headline.itl_ms else "",
+        "Blockers": " ".join(blockers) or "None",
+    }
+    return _labelled((label, value) for label, value in figures.items() if value)
+
+
+def _requirement(design: Design, _: Quote) -> Said:
+    pairs = []
+    for place, work in enumerate(design.workloads, 1):
+        name = f"Workload {place}" if len(design.workloads) > 1 else "Workload"
+        pairs += [(name, work.label), *((f"{name}: {said.name}", said.value) for said in work.asked)]
+    return _labelled([*pairs, *((said.name, said.value) for said in design.asked)])
+
+
+def _line(line: QuoteLine) -> str:
+    discount = f", less {percent(line.discount_pct)}" if line.discount_pct else ""
+    return f"{line.quantity:,} × {money(line.unit_price)}{discount}{' (optional)' if line.optional else ''}"
+
+
+def _bill(_: Design, quote: Quote) -> Said:
+    groups = {group.group: group.name for group in quote.groups}
+    return {
+        line.key: (": ".join(filter(None, [groups.get(line.group), line.description])), _line(line))
+        for line in (*quote.lines, *quote.optional_lines)
+    }
+
+
+def _price(_: Design, quote: Quote) -> Said:
+    figures = {
+        "Subtotal": money(quote.subtotal),
+        "Discount": f"{money(quote.discount)} ({percent(quote.discount_pct)})" if quote.discount else "None",
+        "Tax": "Excluded" if quote.tax_pct is None else f"{money(quote.tax)} ({percent(quote.tax_pct)})",
+        "Total": money(quote.total),
+    }
+    return _labelled(figures.items())
+
+
+_SECTIONS: dict[str, Callable[[Design, Quote], Said]] = {
+    "Design": _design,
+    "Requirement": _requirement,
+    "Price": _price,
+    "Bill of materials": _bill,
+}
+
+
+def _rows(columns: Sequence[Said]) -> list[Row]:
+    labels = {key: label for said in columns for key, (label, _) in said.items()}
+    return [
+        Row(label, [said[key][1] if key in said else ABSENT for said in columns])
+        for key, label in labels.items()
+    ]
+
+
+def _total(quote: Quote | None, first: Quote | None) -> tuple[str, str]:
+    if quote is None:
+        return "No design", ""
+    change = quote.total - first.total if first else 0
+    return money(quote.total), money_moved(change) if change else ""
+
+
+def compare(columns: Sequence[Column]) -> Comparison:
+    sections = {
+        name: _rows([read(c.design, c.quote) if c.design and c.quote else {} for c in columns])
+        for name, read in _SECTIONS.items()
+    }
+    sections["Wording"] = _rows([_labelled(pair for pair in c.words.items() if pair[1]) for c in columns])
+    return Comparison(
+        titles=[column.title for column in columns],
+        totals=[_total(column.quote, columns[0].quote) for column in columns],
+        sections={name: rows for name, rows in sections.items() if rows},
+    )

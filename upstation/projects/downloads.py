@@ -1,0 +1,93 @@
+"""Files made from a design. Their names hold the project's number, and never anyone's own words."""
+
+from collections.abc import Callable
+from io import BytesIO
+from urllib.parse import quote as percent_encode
+
+from django.http import FileResponse, Http404, HttpRequest, HttpResponseBase, StreamingHttpResponse
+from django.utils.cache import add_never_cache_headers
+from django.utils.http import content_disposition_header
+from django.views.decorators.http import require_safe
+
+from sizing.documents.files import CSV_TYPE, XLSX_TYPE
+from sizing.documents.files.bill_csv import bill_csv
+from sizing.documents.files.cables import cable_schedule
+from sizing.documents.files.workbook import bill_workbook
+from sizing.documents.pdf import Pdf, RenderError, estimate_pdf
+from sizing.documents.quote import Quote
+from sizing.engine.design.result import Design
+from upstation.core.errors import problem
+from upstation.core.limits import refusal
+from upstation.projects.access import Access
+from upstation.projects.outcome import outcome_of
+from upstation.projects.proposals.content import cover_of, draft_of, fingerprint
+from upstation.projects.proposals.issuing import next_revision
+
+
+def _attachment(content: bytes, filename: str, content_type: str) -> FileResponse:
+    response = FileResponse(
+        BytesIO(content), as_attachment=True, filename=filename, content_type=content_type
+    )
+    response.block_size = 2**16
+    add_never_cache_headers(response)
+    return response
+
+
+def pdf_response(content: bytes, filename: str) -> FileResponse:
+    return _attachment(content, filename, "application/pdf")
+
+
+def spreadsheet(name: str, design: Design, quote: Quote, *, stem: str, title: str) -> HttpResponseBase:
+    filename = f"{stem}-{name}"
+    if name == "bill.csv":
+        return _attachment(bill_csv(quote), filename, CSV_TYPE)
+    if name == "bill.xlsx":
+        return _attachment(bill_workbook(quote, title), filename, XLSX_TYPE)
+    if name != "cables.csv":
+        raise Http404
+    response = StreamingHttpResponse(cable_schedule(design), content_type=CSV_TYPE)
+    response["Content-Disposition"] = str(content_disposition_header(True, filename))
+    add_never_cache_headers(response)
+    return response
+
+
+def _kept_pdf(
+    request: HttpRequest, access: Access, kind: str, made_from: str, render: Callable[[], Pdf]
+) -> HttpResponseBase:
+    """Renders only when something that it prints has changed. Only a render counts against the limit."""
+    shelf = access.scenario.kept_pdfs
+    kept = shelf.filter(kind=kind, fingerprint=made_from).first()
+    if kept is None:
+        if refused := refusal(request, "pdfs"):
+            return refused
+        try:
+            pdf = render()
+        except RenderError as error:
+            failure = problem(request, 503, "The PDF couldn't be made", str(error))
+            failure["Retry-After"] = "10"
+            return failure
+        values = {"fingerprint": made_from, "content": pdf.content, "warning": pdf.warning}
+        kept, _ = shelf.update_or_create(kind=kind, defaults=values)
+    response = pdf_response(bytes(kept.content), f"{access.project.number}-{kind}.pdf")
+    if kept.warning:
+        response["X-Pdf-Warning"] = percent_encode(kept.warning)
+    return response
+
+
+@require_safe
+def draft_file(request: HttpRequest, access: Access, name: str) -> HttpResponseBase:
+    project, scenario = access.project, access.scenario
+    outcome = outcome_of(scenario)
+    design, quote = outcome.design, outcome.quote
+    if design is None or quote is None:
+        return problem(request, 409, "There is no design to download yet", "Complete the answers first.")
+    if name == "estimate.pdf":
+        cover = cover_of(project)
+        made_from = fingerprint(scenario, cover)
+        return _kept_pdf(request, access, "estimate", made_from, lambda: estimate_pdf(design, cover, quote))
+    if name == "preview.pdf" and access.user:
+        revision = next_revision(project.proposals.first())
+        draft = draft_of(scenario, design, quote, access.user, revision=revision, reason="", preview=True)
+        made_from = fingerprint(scenario, draft.cover, draft.letter)
+        return _kept_pdf(request, access, "preview", made_from, draft.render)
+    return spreadsheet(name, design, quote, stem=project.number, title=project.name or project.number)

@@ -1,0 +1,1 @@
+"""The live editor: three panes that save as they are typed in."""

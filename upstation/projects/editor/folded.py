@@ -1,0 +1,44 @@
+"""Parts of the editor that are fetched only once they are unfolded."""
+
+from decimal import Decimal
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.views.decorators.http import require_safe
+
+from sizing.documents.adjustments import line_key
+from sizing.documents.margin import margins
+from sizing.documents.quote import CUSTOM_GROUP
+from sizing.documents.sections.view import design_view
+from upstation.catalog.versions import costs
+from upstation.projects.access import Access
+from upstation.projects.commercials import CUSTOM, custom_lines
+from upstation.projects.editor.controls import control
+from upstation.projects.outcome import outcome_of
+
+
+@require_safe
+def full_design(request: HttpRequest, access: Access) -> HttpResponse:
+    outcome = outcome_of(access.scenario)
+    view = design_view(outcome.design, outcome.quote) if outcome.design else None
+    return render(request, "projects/editor/full_design.html", {"view": view, "adopt_url": request.path})
+
+
+@require_safe
+def margin(request: HttpRequest, access: Access) -> HttpResponse:
+    """Costs are in no other response, so a shared screen never holds them until they are asked for."""
+    said, quote = access.scenario.commercials, outcome_of(access.scenario, explain=False).quote
+    if quote is None:
+        return render(request, "projects/editor/margin.html")
+    unit_costs, controls = costs(), {}
+    for line_id, row in custom_lines(said).items():
+        key = line_key(CUSTOM_GROUP, line_id)
+        controls[key] = control(f"{CUSTOM}{line_id}.cost", said)
+        if "cost" in row:
+            unit_costs[key] = Decimal(row["cost"])
+    found = margins(quote, unit_costs)
+    rows = [
+        (line, unit_costs.get(line.sku), controls.get(line.key), found.lines.get(line.key))
+        for line in (*quote.lines, *quote.optional_lines)
+    ]
+    return render(request, "projects/editor/margin.html", {"margins": found, "rows": rows})

@@ -1,0 +1,45 @@
+from django import forms
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_POST
+
+from sizing.documents.pdf import RenderError
+from upstation.accounts.access import signed_in_user
+from upstation.projects.access import Access
+from upstation.projects.editor.panes import PANES
+from upstation.projects.editor.views import questions_of
+from upstation.projects.proposals import issuing
+
+
+class IssueForm(forms.Form):
+    version = forms.IntegerField()
+    blocker_reason = forms.CharField(max_length=500, required=False)
+
+
+def _refused(request: HttpRequest, access: Access, why: str, status: int) -> HttpResponse:
+    pane = PANES["proposal"]
+    kept = {"refusal": why, "blocker_reason": request.POST.get("blocker_reason", "")}
+    return render(
+        request, pane.template, pane.context(access, questions_of(access.scenario)) | kept, status=status
+    )
+
+
+@require_POST
+def issue(request: HttpRequest, access: Access) -> HttpResponse:
+    form = IssueForm(request.POST)
+    if "blocker_reason" in form.errors:
+        return _refused(request, access, "Give the reason in at most 500 printable characters.", 422)
+    if form.cleaned_data.get("version") != access.scenario.version:
+        return _refused(request, access, "The draft changed after this page showed it. Check it again.", 409)
+    try:
+        issued = issuing.issue(access.scenario, signed_in_user(request), form.cleaned_data["blocker_reason"])
+    except issuing.IssueRefusedError as error:
+        return _refused(request, access, str(error), 422)
+    except RenderError as error:
+        return _refused(request, access, str(error), 503)
+    news = "is issued" if issued.is_new else "is issued already, and nothing has changed since"
+    messages.success(request, f"{issued.proposal} {news}.")
+    if issued.warning:
+        messages.warning(request, issued.warning)
+    return redirect("projects:staff_proposal", access.project.pk, issued.proposal.revision)

@@ -1,0 +1,160 @@
+"""What each pane of the editor shows. Each has a template with an `inputs` and a `results` part."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from sizing.documents.adjustments import CUSTOM_KINDS
+from sizing.documents.price_terms import inclusions, price_basis
+from sizing.documents.sections.bill import bill_view
+from sizing.documents.sections.findings import findings_view
+from sizing.documents.sections.room import Room
+from sizing.documents.sections.source import Source
+from sizing.documents.sections.summary import headline_figures, in_brief
+from sizing.documents.sections.workloads import speed
+from upstation.accounts.models import Company
+from upstation.projects.access import Access
+from upstation.projects.answers.asked import Questionnaire
+from upstation.projects.answers.forms import AnswersForm
+from upstation.projects.answers.keys import new_workload_id
+from upstation.projects.answers.work import KINDS
+from upstation.projects.commercials import PREFIX
+from upstation.projects.editor.controls import control, new_custom_item, priced_groups
+from upstation.projects.models import Scenario
+from upstation.projects.movement import last_move
+from upstation.projects.outcome import Outcome, outcome_of
+from upstation.projects.proposals.issuing import next_revision
+from upstation.projects.proposals.views import listed
+from upstation.projects.staleness import has_newer_catalog, retired_parts
+
+Context = dict[str, Any]
+
+# The questions that come up on most calls. A workload's others are folded away until one is answered.
+USUAL_QUESTIONS = {
+    *("model", "params_b", "active_params_b", "config", "precision"),
+    *("preset", "concurrent_requests", "input_tokens", "output_tokens", "max_ttft_ms", "max_itl_ms"),
+    *("tokens_b", "days", "method", "gpus", "coupled", "fp64", "memory_gb", "demand", "rate_per_gpu"),
+}
+
+
+def _last_complete(scenario: Scenario, now: Outcome) -> Outcome:
+    """Half-typed answers often give no design. The last one stays on screen, marked as such."""
+    if now.design:
+        return now
+    complete = scenario.revisions.filter(total_cents__isnull=False).order_by("-number").first()
+    return outcome_of(complete, explain=False) if complete else now
+
+
+def _problems(outcome: Outcome, questions: Questionnaire) -> list[tuple[str, str, str]]:
+    problems = []
+    for error in outcome.errors:
+        try:
+            problems.append((error["field"], questions.label(error["field"]), error["message"]))
+        except KeyError:
+            problems.append(("", "", error["message"]))
+    return problems
+
+
+def _view(outcome: Outcome) -> Context:
+    """The few parts of the design's page that every edit draws. The rest waits until it is unfolded."""
+    if outcome.design is None or outcome.quote is None:
+        return {}
+    source, quote = Source(outcome.design, Room(), working=False, paper=False), outcome.quote
+    return {
+        "figures": headline_figures(source, quote),
+        "findings": findings_view(source),
+        "brief": in_brief(source),
+        "bill": bill_view(source, quote),
+        "price_basis": price_basis(quote),
+        "inclusions": inclusions(quote),
+    }
+
+
+def _shared(access: Access, questions: Questionnaire) -> Context:
+    scenario = access.scenario
+    now = outcome_of(scenario, explain=False)
+    shown = _last_complete(scenario, now)
+    latest, moved = last_move(scenario)
+    newer_catalog = has_newer_catalog(scenario)
+    return {
+        "access": access,
+        "design": shown.design,
+        "quote": shown.quote,
+        "view": _view(shown),
+        "problems": _problems(now, questions),
+        "moved": moved,
+        "mover": latest.who if latest.author != access.user else "",
+        "newer_catalog": newer_catalog,
+        "retired": retired_parts(scenario, shown.design) if newer_catalog else [],
+    }
+
+
+def _sections(questions: Questionnaire) -> list[Context]:
+    sections = []
+    for section in AnswersForm(questions).sections():
+        usual = [
+            f for f in section.fields if not section.workload_id or f.name.split(".")[2] in USUAL_QUESTIONS
+        ]
+        others = [field for field in section.fields if field not in usual]
+        said, others_said = (sum(f.name in questions.answers for f in fields) for fields in (usual, others))
+        sections.append(
+            section._asdict() | {"usual": usual, "others": others, "said": said, "others_said": others_said}
+        )
+    return sections
+
+
+def _design(access: Access, questions: Questionnaire, shared: Context) -> Context:
+    design = shared["design"]
+    return {
+        # Called by the template, and so only when the inputs are drawn.
+        "sections": lambda: _sections(questions),
+        "new_workload": new_workload_id(access.scenario.answers),
+        "kinds": KINDS,
+        "workloads": [(work, speed(work)) for work in design.workloads] if design else [],
+    }
+
+
+def _pricing(access: Access, _: Questionnaire, shared: Context) -> Context:
+    said, quote = access.scenario.commercials, shared["quote"]
+    return {
+        "groups": priced_groups(quote, said) if quote else {},
+        "discount": control(f"{PREFIX}discount_pct", said, 0),
+        "tax": control(f"{PREFIX}tax_pct", said),
+        "new_item": new_custom_item(said),
+        "kinds": CUSTOM_KINDS,
+    }
+
+
+def _proposal(access: Access, *_: object) -> Context:
+    said, company, revisions = access.scenario.commercials, Company.current(), listed(access)
+    usual = {"summary": None, "validity_days": company.validity_days, "terms": None, "with_working": None}
+    controls = {name: control(PREFIX + name, said, value) for name, value in usual.items()}
+    return controls | {
+        "standard_terms": company.terms,
+        "revisions": revisions,
+        "next_revision": next_revision(revisions[0].proposal if revisions else None),
+    }
+
+
+@dataclass(frozen=True)
+class Pane:
+    name: str
+    own_context: Callable[[Access, Questionnaire, Context], Context]
+    # The design's form is large, and an edit seldom changes it. The other panes' inputs sit among results.
+    always_whole: bool = True
+
+    @property
+    def template(self) -> str:
+        return f"projects/editor/{self.name}.html"
+
+    def context(self, access: Access, questions: Questionnaire) -> Context:
+        shared = _shared(access, questions)
+        routes = {"live": f"projects:live_{self.name}", "switch": f"projects:edit_{self.name}"}
+        return shared | self.own_context(access, questions, shared) | {"tab": self.name, **routes}
+
+
+PANES = {
+    "design": Pane("design", _design, always_whole=False),
+    "pricing": Pane("pricing", _pricing),
+    "proposal": Pane("proposal", _proposal),
+}

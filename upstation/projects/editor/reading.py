@@ -1,0 +1,88 @@
+"""From what the editor posts to the changes that it means.
+
+A field is posted under its key. A button posts a command, which is safe to send twice:
+
+    add:<item>=<kind>     a workload or a custom line, whose id the page already holds
+    remove:<item>         a workload, a custom line, or a line's overrides
+    adopt=<column>        a column of the comparison of ways to buy
+"""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from sizing.engine.request.requirement import MAX_WORKLOADS
+from upstation.projects.answers.asked import AnswerError, Asked, Questionnaire
+from upstation.projects.commercials import CUSTOM, PREFIX
+from upstation.projects.commercials.entries import Entry, entry_for
+from upstation.projects.models import Fields, Scenario
+from upstation.projects.outcome import outcome_of
+
+NOT_FIELDS = {"base", "seen", "tab", "csrfmiddlewaretoken"}
+ITEM = re.compile(r"(workloads|quote\.custom|quote\.lines)\.[\w:.+-]+", re.ASCII)
+
+
+@dataclass
+class Posted:
+    typed: Fields = field(default_factory=dict)
+    commanded: Fields = field(default_factory=dict)
+    errors: dict[str, str] = field(default_factory=dict)
+
+
+def field_for(key: str, questions: Questionnaire) -> Asked | Entry:
+    try:
+        return entry_for(key) if key.startswith(PREFIX) else questions[key]
+    except KeyError:
+        raise AnswerError("There is no such field. Reload the page.") from None
+
+
+def _typed(key: str, text: str, scenario: Scenario, questions: Questionnaire) -> object:
+    value = field_for(key, questions).read(text)
+    item = key.rpartition(".")[0]
+    if key.startswith(("workloads.", CUSTOM)) and f"{item}.kind" not in scenario.fields:
+        raise AnswerError(
+            f"“{text[:60]}” wasn’t saved: what it belongs to has been removed. History can restore it."
+        )
+    return value
+
+
+def _added(item: str, kind: str, scenario: Scenario, questions: Questionnaire) -> Fields:
+    key = f"{item}.kind"
+    if key in scenario.fields:
+        return {}
+    if item.startswith("workloads.") and len(questions.workloads) >= MAX_WORKLOADS:
+        raise AnswerError(f"A design holds {MAX_WORKLOADS} workloads at most.")
+    return {key: field_for(key, questions).read(kind)}
+
+
+def _adopted(column_key: str, scenario: Scenario) -> Fields:
+    design = outcome_of(scenario).design
+    for column in design.comparison.columns if design and design.comparison else ():
+        if column.key == column_key and column.adopt:
+            return dict(column.adopt)
+    raise AnswerError("That choice is no longer on offer.")
+
+
+def _commanded(name: str, value: str, scenario: Scenario, questions: Questionnaire) -> Fields:
+    verb, _, item = name.partition(":")
+    if verb == "adopt":
+        return _adopted(value, scenario)
+    if not ITEM.fullmatch(item):
+        raise AnswerError("There is no such item. Reload the page.")
+    if verb == "add":
+        return _added(item, value, scenario, questions)
+    return {key: None for key in scenario.fields if key.rpartition(".")[0] == item}
+
+
+def read_posted(data: Mapping[str, str], scenario: Scenario, questions: Questionnaire) -> Posted:
+    """One unreadable field holds up no other."""
+    posted = Posted()
+    for name in data.keys() - NOT_FIELDS:
+        try:
+            if name == "adopt" or name.startswith(("add:", "remove:")):
+                posted.commanded |= _commanded(name, data[name], scenario, questions)
+            else:
+                posted.typed[name] = _typed(name, data[name], scenario, questions)
+        except AnswerError as error:
+            posted.errors[name] = str(error)
+    return posted

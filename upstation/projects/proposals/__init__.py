@@ -1,0 +1,1 @@
+"""Issuing proposals, and reading those issued."""

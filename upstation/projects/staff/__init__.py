@@ -1,0 +1,1 @@
+"""The staff pages around the live editor."""

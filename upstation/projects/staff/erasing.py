@@ -1,0 +1,40 @@
+from django import forms
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+
+from upstation.projects.access import Access
+from upstation.projects.lifecycle import delete_project, erase_details
+from upstation.projects.models import Project
+
+
+class EraseForm(forms.Form):
+    extent = forms.ChoiceField(
+        label="What to erase",
+        widget=forms.RadioSelect,
+        choices=[
+            ("details", "The customer's details, notes and links. The designs and issued proposals stay."),
+            ("everything", "The whole project, with its history and issued proposals."),
+        ],
+    )
+    sure = forms.BooleanField(label="I understand that this can't be undone")
+
+
+def erase(request: HttpRequest, access: Access) -> HttpResponse:
+    project = access.project
+    form = EraseForm(request.POST if request.method == "POST" else None)
+    if not form.is_valid():
+        same_contact = Project.objects.filter(contact_email__iexact=project.contact_email).exclude(
+            pk=project.pk
+        )
+        others = same_contact.count() if project.contact_email else 0
+        return render(
+            request, "projects/staff/erase.html", {"access": access, "form": form, "others": others}
+        )
+    if form.cleaned_data["extent"] == "everything":
+        messages.success(request, f"{project.number} is deleted.")
+        delete_project(project)
+        return redirect("projects:list")
+    erase_details(project)
+    messages.success(request, "The customer's details are erased.")
+    return redirect("projects:about", project.pk)

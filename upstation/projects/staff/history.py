@@ -1,0 +1,82 @@
+"""Who changed what, and the way back to any earlier state."""
+
+from contextlib import suppress
+from dataclasses import dataclass
+
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_POST, require_safe
+
+from sizing.engine.catalog.snapshot import Catalog
+from upstation.accounts.access import signed_in_user
+from upstation.catalog.versions import catalog_of
+from upstation.projects import saving
+from upstation.projects.access import Access
+from upstation.projects.answers.asked import Questionnaire
+from upstation.projects.commercials import PREFIX
+from upstation.projects.commercials.entries import entry_for, label_for
+from upstation.projects.models import Fields, Revision
+from upstation.projects.movement import moved
+
+PAGE_SIZE = 40
+
+
+@dataclass(frozen=True)
+class Change:
+    label: str
+    before: str
+    after: str
+
+
+def _change(key: str, old: Fields, new: Fields, questions: Questionnaire) -> Change:
+    if not key.startswith(PREFIX):
+        asked = questions[key]
+        return Change(questions.label(key), asked.say(old.get(key)), asked.say(new.get(key)))
+    entry, label = entry_for(key), label_for(key, old | new)
+    if key.endswith(".cost"):
+        # History is read on shared screens too.
+        return Change(label, "", "changed")
+    return Change(label, entry.say(old.get(key)), entry.say(new.get(key)))
+
+
+def _changes(before: Revision | None, after: Revision, catalog: Catalog) -> list[Change]:
+    old, new = before.fields if before else {}, after.fields
+    # Both states together, so that a workload that was removed still has its name.
+    questions = Questionnaire(old | new, catalog)
+    changes = []
+    for key in sorted(after.changed):
+        with suppress(KeyError):  # a question that a later release no longer asks
+            changes.append(_change(key, old, new, questions))
+    return changes
+
+
+@require_safe
+def history(request: HttpRequest, access: Access) -> HttpResponse:
+    scenario = access.scenario
+    page = Paginator(range(scenario.version, 0, -1), PAGE_SIZE).get_page(request.GET.get("page"))
+    numbers = list(page)
+    stored = scenario.revisions.select_related("author").filter(number__range=(numbers[-1] - 1, numbers[0]))
+    revisions = {revision.number: revision for revision in stored}
+    catalog = catalog_of(scenario.catalog_version_id)
+    entries = []
+    for number in numbers:
+        before, after = revisions.get(number - 1), revisions[number]
+        entries.append((after, _changes(before, after, catalog), moved(before, after) if before else []))
+    context = {
+        "access": access,
+        "tab": "history",
+        "switch": "projects:history",
+        "page": page,
+        "entries": entries,
+    }
+    return render(request, "projects/staff/history.html", context)
+
+
+@require_POST
+def restore(request: HttpRequest, access: Access, number: int) -> HttpResponse:
+    scenario = access.scenario
+    saving.restore(scenario, get_object_or_404(scenario.revisions, number=number), signed_in_user(request))
+    messages.success(request, f"Version {number} is restored. What it replaced is still in the history.")
+    return redirect(scenario)

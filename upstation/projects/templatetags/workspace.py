@@ -1,0 +1,33 @@
+from decimal import Decimal
+
+from django import template
+from django.conf import settings
+
+from sizing.documents import formats
+
+register = template.Library()
+
+_TONES = {"issued": "badge-note", "won": "badge-success", "expired": "badge-warning"}
+
+register.filter("percent", formats.percent)
+register.filter("power", formats.power)
+
+
+@register.filter
+def money(amount: Decimal | None) -> str:
+    return "–" if amount is None else formats.money(amount)
+
+
+@register.filter
+def whole_dollars(amount: Decimal | None) -> str:
+    return "–" if amount is None else formats.whole_dollars(amount)
+
+
+@register.filter
+def tone(standing: str) -> str:
+    return _TONES.get(standing, "")
+
+
+@register.simple_tag
+def draft_expiry_days() -> int:
+    return int(settings.DRAFT_EXPIRY_DAYS)
