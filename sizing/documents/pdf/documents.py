@@ -8,7 +8,7 @@ from django.template.loader import render_to_string
 from sizing.documents.formats import day
 from sizing.documents.pdf import renderer
 from sizing.documents.pdf.cover import Cover, Proposal
-from sizing.documents.pdf.fitting import MAX_ESTIMATE_PAGES, PROPOSAL_ROOM, estimate_rooms
+from sizing.documents.pdf.fitting import ESTIMATE_ROOMS, MAX_ESTIMATE_PAGES, may_fit
 from sizing.documents.pdf.renderer import Pdf, RenderError
 from sizing.documents.quote import Quote
 from sizing.documents.quote import quote as make_quote
@@ -26,28 +26,38 @@ _NO_COVER = Cover()
 def estimate_pdf(design: Design, cover: Cover = _NO_COVER, quote: Quote | None = None) -> Pdf:
     """Ten pages at most: a design that needs more gives up detail until it fits."""
     priced = quote or make_quote(design)
-    for room in estimate_rooms(design, priced):
-        context = _context(design, priced, cover, room) | {"kind": "Estimate", "brief": True}
-        pdf = _render("estimate", context, cover, MAX_ESTIMATE_PAGES)
-        if pdf.content:
-            return pdf
+    for room in ESTIMATE_ROOMS:
+        html = estimate_html(design, cover, priced, room)
+        if room is ESTIMATE_ROOMS[-1] or may_fit(html):
+            pdf = _render(html, cover, MAX_ESTIMATE_PAGES)
+            if pdf.content:
+                return pdf
     raise RenderError(f"This estimate doesn’t fit {MAX_ESTIMATE_PAGES} pages. A proposal has no such limit.")
 
 
+def estimate_html(design: Design, cover: Cover, quote: Quote, room: Room) -> str:
+    context = _context(design, quote, cover, room)
+    context |= {
+        "kind": "Estimate",
+        "abridged": room is not ESTIMATE_ROOMS[0],
+        "skip_comparisons": not room.comparisons,
+        "terms_fit": room.terms_chars is None or len(context["terms"]) <= room.terms_chars,
+    }
+    return render_to_string("documents/pdf/estimate.html", context)
+
+
 def proposal_pdf(design: Design, quote: Quote, cover: Cover, proposal: Proposal) -> Pdf:
-    context = _context(design, quote, cover, PROPOSAL_ROOM) | {
+    context = _context(design, quote, cover, Room()) | {
         "kind": "Draft proposal" if proposal.draft else "Proposal",
         "proposal": proposal,
         "valid_until": day(proposal.valid_until),
         "commercials": commercials(quote),
         "signatories": [cover.customer or "the customer", cover.seller.name or "the seller"],
-        "brief_on_cover": True,
     }
-    return _render("proposal", context, cover)
+    return _render(render_to_string("documents/pdf/proposal.html", context), cover)
 
 
-def _render(template: str, context: dict[str, Any], cover: Cover, max_pages: int | None = None) -> Pdf:
-    html = render_to_string(f"documents/pdf/{template}.html", context)
+def _render(html: str, cover: Cover, max_pages: int | None = None) -> Pdf:
     return renderer.shared.render(html, {_LOGO_URL: cover.seller.logo_png}, max_pages)
 
 
@@ -58,7 +68,6 @@ def _context(design: Design, quote: Quote, cover: Cover, room: Room) -> dict[str
         "pdf": True,
         "view": build_view(source, quote),
         "in_brief": in_brief(source),
-        "room": room,
         "cover": cover,
         "seller": cover.seller.name or "UpStation",
         "title": cover.title or subject,

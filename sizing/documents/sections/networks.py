@@ -65,7 +65,7 @@ def _links(source: Source, name: NetworkName, network: Network) -> list[Fact]:
     path = f"networks.{name}"
     speeds = listing([f"{gbps}G" for gbps in sorted({host.gbps for host in network.hosts}, reverse=True)])
     upward = f"At {network.uplink_gbps}G" if network.uplink_gbps else ""
-    ports = f"{network.ports_used:,} of {network.ports_available:,} switch ports used"
+    ports = f"{network.ports_used:,} of {network.ports_available:,} ports used"
     tiers = (
         ("host_links", "Links to devices", network.host_links, joined([speeds and f"At {speeds}", ports])),
         ("uplinks", "Uplinks", network.uplinks, upward),

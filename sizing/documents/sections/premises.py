@@ -8,7 +8,6 @@ from sizing.documents.sections.source import Source, capital
 from sizing.documents.sections.workloads import KIND_NAMES
 from sizing.engine.design.notes import Assumption, Input
 
-
 _GENERAL = "General"
 
 

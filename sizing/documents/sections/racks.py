@@ -1,14 +1,16 @@
 """The racks and their power."""
 
+from collections.abc import Sequence
 from functools import partial
 
 from sizing.documents.drawings.elevation import elevations
 from sizing.documents.drawings.power import rack_power
+from sizing.documents.drawings.rack_names import RACK_ROLES
 from sizing.documents.formats import power
 from sizing.documents.sections.blocks import Column, Drawing, Fact, Panel, Row, Section, Table
 from sizing.documents.sections.source import Source
 from sizing.engine.design.site import Racks, RackType
-from sizing.engine.words import count, number
+from sizing.engine.words import count
 
 POWER_FIELDS = ("provisioned_kw", "power_w")
 _SUPPLIERS = {
@@ -16,12 +18,12 @@ _SUPPLIERS = {
     "customer": "You supply the racks, PDUs and power whips, so they are not on the bill.",
     "colo": "The colocation site supplies the racks, PDUs and power whips, so they are not on the bill.",
 }
-_ROLES = {"central": "Spines", "mixed": "Mixed"}
+_MOST_TYPES = 7
 
 
 def racks_section(source: Source) -> Section:
     racks = source.design.racks
-    panels = [_panel(source, racks)] if racks else []
+    panels = [_panel(source, racks), *_elevation_panels(source, racks)] if racks else []
     return Section("racks", "Racks and power", panels, _SUPPLIERS[racks.supplied_by] if racks else "")
 
 
@@ -48,34 +50,68 @@ def _panel(source: Source, racks: Racks) -> Panel:
             estimated=source.any_estimated("typical_kw"),
         ),
     ]
-    draw = partial(rack_power, racks)
-    drawings = source.drawing("rack_power", "Power a rack, against the site’s limit", draw)
-    if source.draws("elevations"):
-        drawings += [Drawing("", drawn, narrow=True) for drawn in elevations(source.design)]
-    return Panel("", facts=facts, drawings=drawings, steps=source.other_steps("racks"))
+    return Panel("", facts=facts, drawings=_power_chart(source, racks), steps=source.other_steps("racks"))
+
+
+def _main_types(racks: Racks) -> list[RackType]:
+    """The densest type of each role."""
+    return [max(kinds, key=lambda kind: kind.kw) for kinds in _by_role(racks)]
+
+
+def _by_role(racks: Racks) -> list[list[RackType]]:
+    roles = dict.fromkeys(kind.role for kind in racks.types)
+    return [[kind for kind in racks.types if kind.role == role] for role in roles]
+
+
+def _only(racks: Racks, kinds: Sequence[RackType]) -> Racks:
+    return racks.model_copy(update={"types": tuple(kinds)})
+
+
+def _power_chart(source: Source, racks: Racks) -> list[Drawing]:
+    many = len(racks.types) > _MOST_TYPES
+    caption = "Power a rack, against the site’s limit" + ": the densest of each kind" * many
+    draw = partial(rack_power, _only(racks, _main_types(racks)) if many else racks)
+    return source.drawing("rack_power", caption, draw)
+
+
+def _elevations(source: Source, racks: Racks, kinds: Sequence[RackType]) -> list[Drawing]:
+    drawn = elevations(source.design.model_copy(update={"racks": _only(racks, kinds)}))
+    return [Drawing("", svg, narrow=True) for svg in drawn]
+
+
+def _elevation_panels(source: Source, racks: Racks) -> list[Panel]:
+    """A large cluster has dozens of types. A page folds the lesser ones away, and a live edit skips them."""
+    if not source.draws("elevations"):
+        return []
+    limit = source.room.elevations if source.paper else _MOST_TYPES
+    shown = list(racks.types) if len(racks.types) <= limit else _main_types(racks)[:limit]
+    rest = [kind for kind in racks.types if kind not in shown]
+    lede = f"The main {len(shown)} of {len(racks.types)} layouts." if rest else ""
+    panels = [Panel("Rack elevations", lede, drawings=_elevations(source, racks, shown))]
+    if rest and source.working:
+        panels.append(Panel("The other layouts", drawings=_elevations(source, racks, rest), folded=True))
+    return panels
 
 
 def rack_table(source: Source, racks: Racks) -> Table:
-    """What each kind of rack asks of the room."""
+    """What each type of rack asks of the room; or, where there are many, the most that each role asks."""
     load = " (est.)" if source.any_estimated(*POWER_FIELDS) else ""
     weight = " (est.)" if source.any_estimated("weight_kg") else ""
     figures = ("Racks", "Height used", f"Power{load}", f"Weight{weight}", "Floor load")
     columns = [Column("Kind"), *(Column(name, numeric=True) for name in figures), Column("Circuits")]
-    return Table(
-        "What one rack of each kind needs",
-        columns,
-        [_rack_row(source, kind) for kind in racks.types],
-        folded=True,
-    )
+    many = len(racks.types) > _MOST_TYPES
+    rows = [_rack_row(source, kinds) for kinds in (_by_role(racks) if many else [[t] for t in racks.types])]
+    return Table("What one rack of each kind needs" + ", at most" * many, columns, rows, folded=True)
 
 
-def _rack_row(source: Source, kind: RackType) -> Row:
+def _rack_row(source: Source, kinds: Sequence[RackType]) -> Row:
+    densest = max(kinds, key=lambda kind: kind.kw)
     cells = [
-        f"{kind.count:,}",
-        f"{kind.used_ru} U",
-        power(kind.kw),
-        f"{kind.weight_kg:,.0f} kg",
-        f"{number(round(kind.floor_kg_m2))} kg/m²",
-        f"{count(kind.circuit_pairs, 'pair')} of {source.name(kind.circuit)}",
+        f"{sum(kind.count for kind in kinds):,}",
+        f"{max(kind.used_ru for kind in kinds)} U",
+        power(densest.kw),
+        f"{max(kind.weight_kg for kind in kinds):,.0f} kg",
+        f"{max(kind.floor_kg_m2 for kind in kinds):,.0f} kg/m²",
+        f"{count(densest.circuit_pairs, 'pair')} of {source.name(densest.circuit)}",
     ]
-    return Row(_ROLES.get(kind.role, kind.role.title()), cells)
+    return Row(RACK_ROLES[densest.role], cells)

@@ -19,9 +19,12 @@ class Room:
     requirements: int = UNLIMITED
     assumptions: int = UNLIMITED
     findings: int = UNLIMITED
+    elevations: int = UNLIMITED
+    terms_chars: int | None = None
     specialist_notes: bool = True
     expansion_lines: bool = True
     software: bool = True
+    comparisons: bool = True
 
 
 def first(items: Sequence[Item], limit: int, noun: str) -> tuple[Sequence[Item], str]:

@@ -61,7 +61,9 @@ def in_brief(source: Source) -> list[Fact]:
     lines = [
         Fact("Why this hardware", sentence(design.platform_reason)),
         Fact(
-            "Expected speed", " ".join(speeds[:_MOST_WORKLOADS_NAMED]), "Outside what was measured." * unsure
+            "Expected speed",
+            " ".join(speeds[:_MOST_WORKLOADS_NAMED]),
+            "Few or no measurements cover this case." * unsure,
         ),
     ]
     if design.deployment == "cluster":

@@ -87,7 +87,8 @@ def _overview_row(source: Source, work: WorkloadResult, *, stated: bool) -> Row:
 
 def _on(source: Source, work: WorkloadResult) -> str:
     gpu = next((pool.name for pool in source.design.pools if pool.platform == work.platform), "")
-    return joined([KIND_NAMES[work.kind], say(work.precision) if work.precision else "", gpu])
+    method = say(work.method) if work.method in {"lora", "qlora"} else ""
+    return joined([KIND_NAMES[work.kind], method, say(work.precision) if work.precision else "", gpu])
 
 
 def _panel(source: Source, index: int, work: WorkloadResult) -> Panel:
@@ -181,8 +182,8 @@ def _job(source: Source, path: str, work: WorkloadResult) -> list[Fact]:
 def _drawings(source: Source, work: WorkloadResult) -> list[Drawing]:
     if not source.draws("workload"):
         return []
-    charts = [Drawing("Latency as load rises", chart, narrow=True) for chart in latency_charts(work)]
+    charts = [Drawing("", chart, narrow=True) for chart in latency_charts(work)]
     if work.memory:
         draw = partial(gpu_memory, work.memory)
-        charts += source.drawing("workload", "GPU memory, as software sees it", draw, narrow=bool(charts))
+        charts += source.drawing("workload", "", draw, narrow=bool(charts))
     return charts
