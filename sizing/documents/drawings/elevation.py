@@ -6,7 +6,7 @@ from typing import NamedTuple
 from django.utils.safestring import SafeString
 
 from sizing.documents.drawings import palette, svg
-from sizing.documents.drawings.lettering import shorten, wrap
+from sizing.documents.drawings.lettering import counted, shorten, wrap
 from sizing.documents.drawings.rack_names import RACK_ROLES, rack_numbers
 from sizing.documents.formats import power
 from sizing.engine.design.inventory import DeviceGroup
@@ -14,10 +14,11 @@ from sizing.engine.design.result import Design
 from sizing.engine.design.site import Racks, RackType
 from sizing.engine.words import count
 
-_TOP = 62
-_HEIGHT = 210
-_LEFT, _RIGHT = 24, 96
-_LABELS = 122
+_TOP = 58
+_HEIGHT = 189
+_LEFT, _RIGHT = 22, 90
+_BRACKET = _RIGHT + 10
+_LABELS = 120
 _LINE = 13
 
 
@@ -34,7 +35,7 @@ class _Stack(NamedTuple):
 
     @property
     def label(self) -> str:
-        return f"{self.devices} × {self.group.label}"
+        return counted(self.devices, self.group.label)
 
 
 def elevations(design: Design) -> list[SafeString]:
@@ -56,7 +57,7 @@ def _stacks(design: Design, kind: RackType, cabinet_ru: int) -> list[_Stack]:
 def _elevation(design: Design, racks: Racks, kind: RackType) -> SafeString:
     cabinet_ru = max(racks.height_ru, kind.used_ru)
     stacks = _stacks(design, kind, cabinet_ru)
-    title = count(kind.count, f"{RACK_ROLES[kind.role].lower()} rack")
+    title = count(kind.count, f"{RACK_ROLES[kind.role].lower()} rack") + f", {rack_numbers(kind, kind)}"
     load = f"{power(kind.kw)} · {kind.weight_kg:,.0f} kg · {kind.used_ru} of {racks.height_ru} U"
     load += " each" if kind.count > 1 else ""
     circuit = design.parts[kind.circuit].name if kind.circuit in design.parts else kind.circuit
@@ -64,15 +65,14 @@ def _elevation(design: Design, racks: Racks, kind: RackType) -> SafeString:
     unit = _HEIGHT / cabinet_ru
     marks = [
         svg.text(0, 13, title, size=13, bold=True, colour=palette.INK),
-        svg.caption(svg.NARROW - 12, 13, rack_numbers(kind), "end"),
         svg.text(0, 30, load, colour=palette.RED if kind.kw > racks.limit_kw else palette.TEXT),
         svg.caption(0, 46, shorten(feeds, svg.NARROW, svg.SMALL_SIZE)),
         *_cabinet(cabinet_ru, unit),
-        *(mark for stack in stacks for mark in _devices(stack, unit)),
+        *(mark for stack, colour in _coloured(stacks) for mark in _devices(stack, colour, unit)),
         *_labels(stacks, unit),
     ]
     contents = ", ".join(stack.label for stack in stacks)
-    description = f"{rack_numbers(kind)}. {load}. {feeds}. From the bottom up: {contents}."
+    description = f"{load}. {feeds}. From the bottom up: {contents}."
     return svg.drawing(title, description, svg.NARROW, _TOP + _HEIGHT + 8, marks)
 
 
@@ -85,12 +85,21 @@ def _cabinet(cabinet_ru: int, unit: float) -> Iterator[str]:
     yield svg.rect(_LEFT - 4, _TOP - 4, width + 8, _HEIGHT + 8, palette.SUNKEN, rx=3, stroke=palette.RULE)
     rails = [[(_LEFT, _y(ru, unit)), (_RIGHT, _y(ru, unit))] for ru in range(0, cabinet_ru + 1, 2)]
     yield svg.lines(rails, palette.GRID, 0.75)
-    for ru in (1, cabinet_ru // 2, cabinet_ru):
+    for ru in (1, cabinet_ru):
         y = _y(ru - 0.5, unit) + 3.5
         yield svg.text(_LEFT - 8, y, str(ru), anchor="end", size=10, colour=palette.MUTED)
 
 
-def _devices(stack: _Stack, unit: float) -> Iterator[str]:
+def _coloured(stacks: Sequence[_Stack]) -> Iterator[tuple[_Stack, str]]:
+    """A stack takes its role's colour, or a lighter one where it would merge with the stack below."""
+    below = ""
+    for stack in stacks:
+        colour = palette.DEVICES[stack.group.role]
+        below = palette.LIGHTER[colour] if colour == below else colour
+        yield stack, below
+
+
+def _devices(stack: _Stack, colour: str, unit: float) -> Iterator[str]:
     height = stack.group.height_ru * unit
     top = _y(stack.low_ru + stack.height_ru, unit)
     tops = [top + index * height for index in range(stack.devices)]
@@ -98,7 +107,7 @@ def _devices(stack: _Stack, unit: float) -> Iterator[str]:
         [(_LEFT, y + 0.5), (_RIGHT, y + 0.5), (_RIGHT, y + height - 0.5), (_LEFT, y + height - 0.5)]
         for y in tops
     ]
-    yield svg.element("path", d=svg.outline(faces), fill=palette.DEVICES[stack.group.role])
+    yield svg.element("path", d=svg.outline(faces), fill=colour)
     if stack.group.role == "gpu_node":
         pitch = (_RIGHT - _LEFT) / 9
         cards = [
@@ -106,7 +115,9 @@ def _devices(stack: _Stack, unit: float) -> Iterator[str]:
             for y in tops
             for card in range(1, 9)
         ]
-        yield svg.lines(cards, palette.TEAL, 4)
+        yield svg.element(
+            "path", d=svg.outline(cards), stroke=palette.WHITE, stroke_width=4, stroke_opacity=0.3
+        )
 
 
 def _labels(stacks: Sequence[_Stack], unit: float) -> Iterator[str]:
@@ -121,7 +132,9 @@ def _labels(stacks: Sequence[_Stack], unit: float) -> Iterator[str]:
         middle = _y(stack.low_ru + stack.height_ru / 2, unit)
         highest = _TOP - 6 + sum(heights[index + 1 :])
         top = floor = max(min(middle - _LINE / 2 - 2, floor - heights[index]), highest)
-        leaders.append([(_RIGHT + 1, middle), (_RIGHT + 8, middle), (_LABELS - 5, top + _LINE / 2 + 2)])
+        leaders.append([(_BRACKET, middle), (_BRACKET + 3, middle), (_LABELS - 4, top + _LINE / 2 + 2)])
+        low, high = _y(stack.low_ru, unit) - 1, _y(stack.low_ru + stack.height_ru, unit) + 1
+        leaders.append([(_BRACKET - 3, low), (_BRACKET, low), (_BRACKET, high), (_BRACKET - 3, high)])
         for line, words in enumerate(rows[index], start=1):
             yield svg.text(_LABELS, top + line * _LINE - 0.5, words, size=svg.SMALL_SIZE)
     yield svg.lines(leaders, palette.RULE, 0.75)

@@ -1,9 +1,10 @@
 """Fit words to the room they have. SVG neither wraps nor measures text, so widths are estimated."""
 
+from functools import lru_cache
 from unicodedata import east_asian_width
 
 from sizing.documents.drawings.svg import TEXT_SIZE
-from sizing.engine.words import number
+from sizing.engine.words import count, number
 
 # In ems, a little over Inter's own, so that an estimate errs towards fitting.
 _EMS = {
@@ -21,6 +22,7 @@ def _ems(char: str) -> float:
     return 0.71 if char.isupper() else 0.59 if char.islower() else 0.64
 
 
+@lru_cache(maxsize=2048)
 def width_of(words: str, size: float = TEXT_SIZE) -> float:
     return size * sum(map(_ems, words))
 
@@ -34,7 +36,7 @@ def shorten(words: str, room: float, size: float = TEXT_SIZE) -> str:
         return words
     used = width_of("…", size)
     for index, char in enumerate(words):
-        used += width_of(char, size)
+        used += _ems(char) * size
         if used > room:
             return words[:index].rstrip() + "…"
     return words
@@ -52,6 +54,16 @@ def wrap(words: str, room: float, size: float = TEXT_SIZE) -> list[str]:
         else:
             rows.append(shorten(word, room, size))
     return rows
+
+
+def counted(devices: int, plural: str) -> str:
+    """The inventory names its groups in the plural.
+
+    >>> counted(1, "fabric leaves"), counted(1, "rack switches"), counted(1, "spines"), counted(3, "spines")
+    ('1 fabric leaf', '1 rack switch', '1 spine', '3 spines')
+    """
+    singular = plural.replace("leaves", "leaf").replace("switches", "switch").removesuffix("s")
+    return count(devices, singular, plural)
 
 
 def compact(value: float) -> str:

@@ -13,7 +13,6 @@ WHITE = "#ffffff"
 GREEN = "#0a6b5e"
 GREEN_SOFT = "#e6f4f1"
 BLUE = "#1d5a96"
-BLUE_SOFT = "#edf4fb"
 AMBER = "#a86400"
 VIOLET = "#6b4fa3"
 TEAL = "#2b9c8a"
@@ -22,6 +21,7 @@ RED = "#b0261c"
 # Each has 3:1 contrast with white. Red is kept for limits.
 SERIES = (GREEN, AMBER, BLUE, TEAL, VIOLET, RULE)
 
+LIGHTER = {GREEN: TEAL, AMBER: "#c9831a", VIOLET: "#967fc4", BLUE: "#5590cc", INK: "#45586b", MUTED: RULE}
 DEVICES: dict[DeviceRole, str] = {
     "gpu_node": GREEN,
     "storage": AMBER,

@@ -1,5 +1,8 @@
 """Each type of rack against the site's power limit."""
 
+from collections.abc import Sequence
+from itertools import groupby
+
 from django.utils.safestring import SafeString
 
 from sizing.documents.drawings import palette, svg
@@ -9,14 +12,15 @@ from sizing.documents.formats import power
 from sizing.engine.design.site import Racks, RackType
 
 
-def _bar(kind: RackType, limit_kw: float) -> Bar:
-    label, figure = f"{RACK_ROLES[kind.role]}, {rack_numbers(kind)}", power(kind.kw)
-    if kind.kw > limit_kw:
-        return Bar(label, kind.kw, f"{figure}, over", palette.RED)
-    return Bar(label, kind.kw, figure)
+def _bar(kinds: Sequence[RackType], limit_kw: float) -> Bar:
+    kw = max(kind.kw for kind in kinds)
+    label = f"{RACK_ROLES[kinds[0].role]}, {rack_numbers(kinds[0], kinds[-1])}"
+    return Bar(label, kw, f"{power(kw)}, over", palette.RED) if kw > limit_kw else Bar(label, kw, power(kw))
 
 
 def rack_power(racks: Racks, width: int = svg.WIDE) -> SafeString:
-    bars = [_bar(kind, racks.limit_kw) for kind in racks.types]
+    """Neighbouring types that would look the same share a bar."""
+    alike = groupby(racks.types, lambda kind: (kind.role, power(kind.kw), kind.kw > racks.limit_kw))
+    bars = [_bar(list(kinds), racks.limit_kw) for _, kinds in alike]
     limit = Limit(f"Limit: {power(racks.limit_kw)} a rack", racks.limit_kw)
     return bar_chart("Power a rack", bars, width, limit)

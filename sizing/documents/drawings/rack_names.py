@@ -12,5 +12,7 @@ RACK_ROLES: dict[RackRole, str] = {
 }
 
 
-def rack_numbers(kind: RackType) -> str:
-    return f"R{kind.first}" + (f"–R{kind.first + kind.count - 1}" if kind.count > 1 else "")
+def rack_numbers(first: RackType, last: RackType) -> str:
+    """From the first rack of one type to the last rack of another, or of the same."""
+    end = last.first + last.count - 1
+    return f"R{first.first}–R{end}" if end > first.first else f"R{end}"

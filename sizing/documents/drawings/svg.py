@@ -78,7 +78,7 @@ def outline(runs: Iterable[Iterable[Point]]) -> str:
     >>> outline([[(0, 0), (1, 2.26)], [(3, 3), (4, 4)]])
     'M0 0L1 2.3M3 3L4 4'
     """
-    return "".join("M" + "L".join(f"{round(x, 1):g} {round(y, 1):g}" for x, y in run) for run in runs)
+    return "".join("M" + "L".join(f"{x:.1f} {y:.1f}" for x, y in run) for run in runs).replace(".0", "")
 
 
 def lines(runs: Iterable[Iterable[Point]], colour: str, weight: float = 1, *, dashed: bool = False) -> str:

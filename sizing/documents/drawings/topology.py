@@ -1,14 +1,15 @@
 """A network as tiers of boxes, hosts at the bottom. A large tier shows its first and last devices."""
 
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 from django.utils.safestring import SafeString
 
 from sizing.documents.drawings import palette, svg
 from sizing.documents.drawings.legend import Key, legend
-from sizing.documents.drawings.lettering import width_of, wrap
+from sizing.documents.drawings.lettering import counted, width_of, wrap
 from sizing.documents.drawings.svg import Point
-from sizing.documents.drawings.wiring import Box, Tier, joins, tiers_of
+from sizing.documents.drawings.wiring import SERVER_ROLES, Box, Tier, joins, tiers_of
 from sizing.engine.design.inventory import DeviceRole, LinkGroup
 from sizing.engine.design.networks import NetworkName
 from sizing.engine.design.result import Design
@@ -29,10 +30,9 @@ _NOUNS: dict[DeviceRole, tuple[str, str]] = {
     "super_spine": ("super-spine", "super-spines"),
     "oob": ("switch", "switches"),
 }
-_SERVERS = ("gpu_node", "management", "storage")
 _BOX_HEIGHT = 22
 _LINE = 13
-_WIRE = "#8fa3b5"
+_WIRE, _FAINT_WIRE = "#8fa3b5", "#ccd6de"
 
 
 class _Layout:
@@ -42,7 +42,7 @@ class _Layout:
         self.left = 100 if self.narrow else 170
         self._room = width - self.left
         self._row = 92 if self.narrow else 80
-        self.bottom = self.y(0) + _BOX_HEIGHT + 14
+        self.bottom = self.y(0) + _BOX_HEIGHT + 16
 
     def y(self, tier: int) -> float:
         """The top of a tier's boxes."""
@@ -62,11 +62,7 @@ class _Layout:
 def topology(design: Design, name: NetworkName, width: int = svg.WIDE) -> SafeString:
     tiers = tiers_of(design.inventory, name, slots=5 if width < svg.WIDE else 9)
     layout = _Layout(tiers, width)
-    across = [
-        group
-        for group in design.inventory.links
-        if group.network == name and group.role in ("peer", "square")
-    ]
+    across = tiers[1].links_across
     marks = [*_wires(layout), *_peer_wires(layout, across)]
     said = []
     for level, tier in enumerate(tiers):
@@ -87,7 +83,7 @@ def _heading(tier: Tier, tiers: int) -> str:
     roles = {group.role for group in tier.groups}
     devices = sum(group.count for group in tier.groups)
     if len(roles) > 1:
-        return count(devices, "server" if roles <= set(_SERVERS) else "device")
+        return count(devices, "server" if roles <= set(SERVER_ROLES) else "device")
     lone_switch = roles == {"leaf"} and devices == 1 and tiers == 2
     return count(devices, *_NOUNS["oob" if lone_switch else roles.pop()])
 
@@ -125,11 +121,11 @@ def _margin(layout: _Layout, level: int, heading: str, model: str) -> Iterator[s
 def _wires(layout: _Layout) -> Iterator[str]:
     shown: list[list[Point]] = []
     faint: list[list[Point]] = []
-    for lower, upper in zip(layout.tiers, layout.tiers[1:], strict=False):
+    for lower, upper in pairwise(layout.tiers):
         for low, high in joins(lower, upper, lower.links_up):
             run = [(layout.x(low), layout.y(low.tier)), (layout.x(high), layout.y(high.tier) + _BOX_HEIGHT)]
             (faint if "rest" in (low.stands_for, high.stands_for) else shown).append(run)
-    yield svg.lines(sorted(faint), palette.GRID, 0.9)
+    yield svg.lines(sorted(faint), _FAINT_WIRE, 0.9)
     yield svg.lines(sorted(shown), _WIRE, 0.9)
 
 
@@ -148,7 +144,7 @@ def _peer_wires(layout: _Layout, links: Sequence[LinkGroup]) -> Iterator[str]:
 
 def _colour(tier: Tier, box: Box) -> str:
     group, _ = tier.device_at(box.places[0])
-    if box.stands_for == "kind" and group.role not in _SERVERS:
+    if box.stands_for == "kind" and group.role not in SERVER_ROLES:
         return palette.BLUE
     # A second pool, or the object tier beside the file tier, needs a colour of its own in the key.
     first = next(other for other in tier.groups if other.role == group.role)
@@ -174,8 +170,8 @@ def _host_keys(hosts: Tier) -> Iterator[Key]:
     for box in hosts.boxes:
         if box.stands_for == "kind":
             group, _ = hosts.device_at(box.places[0])
-            label = group.label if group.role in _SERVERS else "Switch"
-            yield Key(f"{len(box.places):,} × {label}", _colour(hosts, box))
+            label = group.label if group.role in SERVER_ROLES else "switches"
+            yield Key(counted(len(box.places), label), _colour(hosts, box))
 
 
 def _peer_keys(links: Sequence[LinkGroup]) -> Iterator[Key]:

@@ -3,15 +3,16 @@
 The work depends on the number of boxes, not on the size of the cluster.
 """
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import groupby, pairwise
 from typing import Literal, NamedTuple
 
 from sizing.engine.design.inventory import DeviceGroup, End, Inventory, LinkGroup
 from sizing.engine.design.networks import NetworkName
 
-_HOST_ROLES = ("gpu_node", "management", "storage")
+SERVER_ROLES = ("gpu_node", "management", "storage")
 
 
 class Box(NamedTuple):
@@ -29,6 +30,7 @@ class Tier:
     groups: Sequence[DeviceGroup]
     boxes: Sequence[Box]
     links_up: Sequence[LinkGroup]
+    links_across: Sequence[LinkGroup]
 
     def device_at(self, place: int) -> tuple[DeviceGroup, int]:
         for group in self.groups:
@@ -51,13 +53,10 @@ def links_at(end: End, device: int, links: int) -> Iterator[int]:
     >>> list(links_at(End(devices="leaf", bank="port", cycle=2, block=6), device=3, links=12))
     [7, 9, 11]
     """
-    index, between = divmod(device - end.first, end.step or 1)
-    if between or index < 0 or (index and not end.step):
+    index, between = divmod(device - end.first, end.step)
+    if between or index < 0:
         return
     low, high, runs = 0, links, range(index, index + 1)
-    if not end.step:
-        yield from range(links)
-        return
     if end.cycle:
         block, index = divmod(index, end.cycle)
         size = end.block or links
@@ -82,32 +81,53 @@ def _ends_and_rest(tier: int, devices: int, slots: int) -> list[Box]:
 def _kinds(groups: Sequence[DeviceGroup]) -> list[Box]:
     """Switches are hosts only of the out-of-band network, where they count as one kind."""
     boxes, place = [], 0
-    for _, members in groupby(groups, lambda group: group.id if group.role in _HOST_ROLES else ""):
+    for _, members in groupby(groups, lambda group: group.id if group.role in SERVER_ROLES else ""):
         devices = sum(group.count for group in members)
         boxes.append(Box(0, range(place, place + devices), "kind"))
         place += devices
     return boxes
 
 
+def _unstacked(inventory: Inventory, network: NetworkName) -> tuple[list[DeviceGroup], list[LinkGroup]]:
+    """A network's links, and all devices, with any group that uplinks to itself cut into one a tier."""
+    links = [group for group in inventory.links if group.network == network]
+    starts: dict[str, list[int]] = defaultdict(lambda: [0])
+    for group in links:
+        if group.role == "uplink" and group.lower.devices == group.upper.devices:
+            starts[group.upper.devices].append(group.upper.first)
+
+    def moved(end: End) -> End:
+        start = max(start for start in starts[end.devices] if start <= end.first)
+        return end.model_copy(update={"devices": f"{end.devices}@{start}", "first": end.first - start})
+
+    devices = [
+        group.model_copy(update={"id": f"{group.id}@{start}", "count": stop - start})
+        for group in inventory.devices
+        for start, stop in pairwise([*starts[group.id], group.count])
+    ]
+    return devices, [
+        group.model_copy(update={"lower": moved(group.lower), "upper": moved(group.upper)}) for group in links
+    ]
+
+
 def tiers_of(inventory: Inventory, network: NetworkName, slots: int) -> list[Tier]:
     """From the hosts up, with at most `slots` boxes in each tier of like devices."""
-    links = [group for group in inventory.links if group.network == network and group.count]
+    devices, links = _unstacked(inventory, network)
     up = [group for group in links if group.role == "host"]
     ids = {group.lower.devices for group in up}
     tiers: list[Tier] = []
-    seen: set[str] = set()
     while ids:
-        groups = [group for group in inventory.devices if group.id in ids]
-        groups.sort(key=lambda group: group.role not in _HOST_ROLES)
+        groups = [group for group in devices if group.id in ids]
+        groups.sort(key=lambda group: group.role not in SERVER_ROLES)
         if not tiers and len(groups) > 1:
             boxes = _kinds(groups)
         else:
             boxes = _ends_and_rest(len(tiers), sum(group.count for group in groups), slots)
         if tiers:
             up = [group for group in links if group.role in ("uplink", "core") and group.lower.devices in ids]
-            seen |= ids
-        tiers.append(Tier(groups, boxes, up))
-        ids = {group.upper.devices for group in up} - seen
+        across = [group for group in links if group.role in ("peer", "square") and group.lower.devices in ids]
+        tiers.append(Tier(groups, boxes, up, across))
+        ids = {group.upper.devices for group in up}
     return tiers
 
 

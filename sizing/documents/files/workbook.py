@@ -1,4 +1,4 @@
-"""The bill as an Excel workbook. Each formula is stored with its value, for readers that don't recalculate."""
+"""The bill as an Excel workbook. Formulas carry their values, for readers that do not recalculate."""
 
 from collections.abc import Sequence
 from decimal import Decimal
@@ -126,8 +126,6 @@ class _Sheet:
         if not words:
             self._sheet.write_blank(self.row - 1, column, None, self._format(style))
             return
-        # XlsxWriter takes a string in <r> tags for its own markup.
-        words += " " if words.startswith("<r>") else ""
         # The quote prefix keeps text as text even after someone edits the cell.
         self._sheet.write_string(self.row - 1, column, words, self._format(style | {"quote_prefix": True}))
 
