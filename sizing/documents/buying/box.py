@@ -46,7 +46,7 @@ def _parts(source: Source, box: Box) -> Panel:
         ),
         _drives(source, box, box.hot_drive, hot=True),
         *([_drives(source, box, box.cold_drive, hot=False)] if box.cold_drive else []),
-        Fact("Case", source.name(box.chassis), "Desk-side tower"),
+        Fact("Case", "Desk-side tower", source.name(box.chassis)),
     ]
     lede = "Priced as parts: assembly and testing are not included."
     return Panel(box.name, lede, facts, notes=[Notes("Storing models", box.advice)])

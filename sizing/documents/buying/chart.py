@@ -9,7 +9,7 @@ from sizing.documents.drawings.lettering import compact_dollars
 from sizing.engine.design.ownership import Ownership, Rental
 from sizing.engine.ownership.verdict import TERMS
 
-_COLOURS = {"on_demand": palette.BLUE, "long_term": palette.AMBER}
+_COLOURS = {"on_demand": palette.AMBER, "long_term": palette.VIOLET}
 
 
 def break_even(rental: Rental, months: int) -> str:

@@ -52,7 +52,7 @@ def _headroom(column: Column) -> str | None:
     if column.spare_gpus < 0:
         return f"{count(-column.spare_gpus, 'GPU')} short"
     if not column.spare_gpus:
-        return "None"
+        return "No spare GPU"
     return f"{count(column.spare_gpus, 'GPU')} ({share(column.spare_gpus / column.gpus)})"
 
 

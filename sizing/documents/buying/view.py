@@ -66,7 +66,7 @@ def _cluster_tip(comparison: Comparison) -> Tip | None:
         return None
     price, column = min(priced, key=lambda each: each[0])
     title = f"Servers do this work for {whole_dollars(price)}"
-    text = f"{column.gpus:,} × {column.name} in {count(column.racks or 0, 'rack')}."
+    text = f"{column.name}: {count(column.gpus or 0, 'GPU')} in {count(column.racks or 0, 'rack')}."
     return Tip(title, text, column.key, "Size this cluster")
 
 

@@ -31,7 +31,7 @@ def _split(plan: Plan, chosen: bool, catalog: Catalog) -> Way:
     if reason and (not plan.fits or plan.gpus > MOST_CARDS):
         return Way(way="split", chosen=False, description=reason)
     fields = {"cards": plan.gpus, "meets_limits": not reason, **_speed(plan)}
-    description = f"Split across {count(plan.together, 'card')}, over PCIe"
+    description = f"The model spans {count(plan.together, 'card')}, which talk over PCIe"
     return Way.model_validate({"way": "split", "chosen": chosen, "description": description, **fields})
 
 

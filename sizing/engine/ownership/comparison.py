@@ -33,7 +33,11 @@ def _own(design: Design, price: Decimal, basis: CostBasis) -> Column:
     names = {"key": "box", "kind": "box", "name": _BOX}
     if design.deployment == "cluster":
         key = design.pools[0].platform if len(design.pools) == 1 else "design"
-        names = {"key": key, "kind": "cluster", "name": listing([pool.name for pool in design.pools])}
+        names = {
+            "key": key,
+            "kind": "cluster",
+            "name": f"{listing([pool.name for pool in design.pools])} servers",
+        }
     blocker = next((finding.message for finding in design.findings if finding.severity == "blocker"), "")
     if not does_the_work(design):
         return Column.model_validate({**names, "status": "ruled_out", "reason": blocker})
@@ -53,7 +57,7 @@ def _against(price: Decimal, own: Column) -> str:
 
 
 def _platform(other: Alternative, own: Column, list_price: Decimal, basis: CostBasis) -> Column:
-    names = {"key": other.platform, "kind": "cluster", "name": other.name}
+    names = {"key": other.platform, "kind": "cluster", "name": f"{other.name} servers"}
     if other.reason or not other.headline:
         return Column.model_validate({**names, "status": "ruled_out", "reason": other.reason or ""})
     price = other.headline.total
@@ -112,7 +116,7 @@ def _rent(columns: list[Column], basis: CostBasis) -> Column:
 
 
 def _name(column: Column) -> str:
-    return f"{column.name} servers" if column.kind == "cluster" else "the desk-side box"
+    return column.name if column.kind == "cluster" else "the desk-side box"
 
 
 def _best_buy(design: Design, priced: list[Column]) -> tuple[Column, str]:
@@ -132,7 +136,7 @@ def _best_buy(design: Design, priced: list[Column]) -> tuple[Column, str]:
         names = listing([column.name for column in cheaper])
         return (
             own,
-            f"This design uses {_name(own)}. {names} servers cost less: see below why they were not taken.",
+            f"This design uses {_name(own)}. {names} cost less: see below why they were not taken.",
         )
     return (
         own,
@@ -154,7 +158,12 @@ def _recommendation(design: Design, columns: list[Column], basis: CostBasis) -> 
     if rent.three_year_cost is None or _cost(rent) >= _cost(best):
         return advice
     saved = dollars(_cost(best) - _cost(rent))
-    return f"{advice} But at {how_busy(basis)}, {rent.name.lower()} costs {saved} less over three years."
+    less = (
+        "less again"
+        if best.kind == "box" and design.ownership and not design.box
+        else "less over three years"
+    )
+    return f"{advice} But at {how_busy(basis)}, {rent.name.lower()} costs {saved} {less}."
 
 
 def compare(design: Design, price: Decimal, basis: CostBasis) -> Comparison:
