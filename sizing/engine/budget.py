@@ -17,7 +17,7 @@ def budget_usd(candidate: Candidate) -> Decimal:
 
 
 def most_nodes(candidate: Candidate) -> int:
-    """The most nodes of a one-pool candidate that the budget buys and the site has positions for; may be 0."""
+    """The most nodes, in one pool, that the budget buys and the site has positions for; may be 0."""
     budget, growth = budget_usd(candidate), candidate.requirement.growth
 
     def too_many(nodes: int) -> bool:
@@ -52,7 +52,8 @@ def check_budget(
     total = chosen.day_one.total
     trace.warn(
         "over_budget",
-        f"At {dollars(total)} in list prices, the design is {dollars(total - budget)} over the budget of {dollars(budget)}.",
+        f"At {dollars(total)} in list prices, the design is {dollars(total - budget)} over the budget "
+        f"of {dollars(budget)}.",
         f"To fit it, {listing(changes, 'or')}."
         if changes
         else "No one change fits it. Raise the budget, or look at a desk-side box or at renting.",

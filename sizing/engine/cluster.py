@@ -35,7 +35,7 @@ class Cluster:
 
 
 def build_cluster(build: Build, compute: Compute, horizon: Cluster | None = None) -> Cluster:
-    """With a `horizon`, this is its first tranche. A gap in the catalog leaves the servers alone, and a blocker."""
+    """With a `horizon`, this is its first tranche. A gap in the catalog leaves just the servers."""
     try:
         return _stages(build, compute, horizon if horizon and horizon.layout else None)
     except CatalogGapError as gap:

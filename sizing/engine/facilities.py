@@ -103,7 +103,10 @@ def _power(racks: Racks, densest_kw: float, circuits: Iterable[CircuitNeed], cod
         title="Power",
         status="blocked" if codes & {"rack_power_too_low", "rack_space_short"} else "open",
         facts=(
-            f"{_kw(racks.total_kw)} in {count(racks.count, 'rack')}; the densest takes {_kw(densest_kw)} of the {_kw(racks.limit_kw)} {limit}.",
+            (
+                f"{_kw(racks.total_kw)} in {count(racks.count, 'rack')}; the densest takes "
+                f"{_kw(densest_kw)} of the {_kw(racks.limit_kw)} {limit}."
+            ),
             f"A and B feeds, either able to carry its rack alone: {feeds}.",
         ),
         actions=("Get today's power budget for each rack in writing, net of what is already installed.",),
@@ -115,7 +118,10 @@ def _cooling(racks: Racks, densest_kw: float, heat_btu_h: int, c: Conventions) -
     if densest_kw > c.contained_air_kw:
         action = f"This is past what air removes, so it is a building decision. Settle {LIQUID_QUESTIONS}."
     elif densest_kw >= c.dense_air_kw:
-        action = f"Many halls stop short of {number(c.dense_air_kw)} kW a rack on air: have the airflow checked by the cooling vendor."
+        action = (
+            f"Many halls stop short of {number(c.dense_air_kw)} kW a rack on air: have the airflow "
+            "checked by the cooling vendor."
+        )
     return Check(
         topic="cooling",
         title="Cooling",
@@ -135,7 +141,10 @@ def _floor(cluster: Cluster, weight_kg: float, kg_m2: float, codes: set[str]) ->
         title="Floor",
         status="blocked" if "floor_overloaded" in codes else "open",
         facts=(
-            f"The heaviest rack weighs about {round(weight_kg):,} kg: {round_up(kg_m2):,} kg/m² over its own footprint.",
+            (
+                f"The heaviest rack weighs about {round(weight_kg):,} kg: {round_up(kg_m2):,} kg/m² over "
+                "its own footprint."
+            ),
             f"The floor is stated to take {number(limit)} kg/m²."
             if limit
             else "The floor's limit was not given.",
@@ -176,7 +185,10 @@ def _storage(cluster: Cluster, codes: set[str]) -> Check:
         title="Storage reads",
         status="open",
         facts=(
-            f"Sized for {number(tier.read_gb_s)} GB/s of reads and {number(tier.write_gb_s)} GB/s of writes{data}.",
+            (
+                f"Sized for {number(tier.read_gb_s)} GB/s of reads and {number(tier.write_gb_s)} GB/s of "
+                f"writes{data}."
+            ),
         ),
         actions=("Confirm how the data is read: its kind, its file sizes, and whether it is read in order.",),
     )
@@ -190,10 +202,16 @@ def _lead_time(lead_weeks: int, phases: tuple[Phase, ...]) -> Check:
         title="Lead time",
         status="open",
         facts=(
-            f"The slowest part takes an estimated {count(lead_weeks, 'week')}; in service by about week {installation.end_week}.",
+            (
+                f"The slowest part takes an estimated {count(lead_weeks, 'week')}; in service by about week "
+                f"{installation.end_week}."
+            ),
         ),
         actions=(
-            f"Start the facilities work first, to finish by week {room.end_week}, and order the hardware {when}.",
+            (
+                f"Start the facilities work first, to finish by week {room.end_week}, and order the "
+                f"hardware {when}."
+            ),
         ),
     )
 

@@ -11,6 +11,7 @@ from sizing.engine.design.choices import GrowthPlan
 from sizing.engine.design.networks import Network
 from sizing.engine.exact import round_down
 from sizing.engine.request.requirement import GPUS_PER_NODE
+from sizing.engine.values import MAX_GPUS
 from sizing.engine.words import count
 
 
@@ -65,11 +66,11 @@ def _limits(day_one: Cluster, horizon: Cluster | None) -> Iterator[tuple[int, st
                 f"the site's {positions:,} rack positions run out, at the latest",
             )
     if fabric := last.networks.gpu_fabric:
+        most = _fabric_nodes(last, fabric)
+        limit = "the GPU fabric needs more spines" if fabric.spines else "the fabric outgrows its one switch"
         yield (
-            nodes - main.nodes + _fabric_nodes(last, fabric),
-            "the GPU fabric needs more spines"
-            if fabric.spines
-            else "the fabric's one switch is full, and it must become a fat-tree",
+            nodes - main.nodes + most,
+            "a second cluster is needed" if most * GPUS_PER_NODE >= MAX_GPUS else limit,
         )
     elif main.server.is_hgx and main.nodes == 1:
         yield nodes, "a GPU fabric and shared storage are added"

@@ -49,7 +49,10 @@ def _ram(build: Build, name: str, pool: PoolPlan) -> int:
     wanted_gb = exact((ratio or 0) * pool.gpu.memory_gb * server.gpu_count)
     if server.ram_gb >= wanted_gb:
         if ratio:
-            message = f"The {server.ram_gb:,} GB listed in a {pool.gpu.name} server is already {number(ratio)} times its GPU memory or more."
+            message = (
+                f"The {server.ram_gb:,} GB listed in a {pool.gpu.name} server is already "
+                f"{number(ratio)} times its GPU memory or more."
+            )
             build.trace.note("host_ram_met", message)
         return server.ram_gb
     kits = [
@@ -101,7 +104,10 @@ def _with_nvme(build: Build, node: Node, pool: PoolPlan) -> Node:
         build.fit(node.name, Fitting(sku=drive.sku, quantity=added, group="compute"))
     total_tb = exact(listed_tb + added * drive.capacity_tb)
     if exact(added * drive.capacity_tb) < short_tb:
-        message = f"With every bay filled, each {pool.gpu.name} server holds {number(total_tb)} TB, less than was asked for."
+        message = (
+            f"With every bay filled, each {pool.gpu.name} server holds {number(total_tb)} TB, less than "
+            "was asked for."
+        )
         build.trace.warn("local_nvme_short", message, "Keep the rest on the shared fast tier.")
     return node._replace(nvme_tb=total_tb, free_bays=bays - added)
 
@@ -118,7 +124,8 @@ def add_management(build: Build, compute: Compute) -> int:
     build.trace.step(
         "management_nodes",
         "Management nodes",
-        f"From {build.c.management_from_nodes} GPU nodes: {build.c.management_nodes}, or 1 in a proof of concept, unless stated",
+        f"From {build.c.management_from_nodes} GPU nodes: {build.c.management_nodes}, or 1 in a proof "
+        "of concept, unless stated",
         {"GPU nodes": compute.nodes},
         nodes,
     )

@@ -119,20 +119,22 @@ def platform_reason(choice: Choice) -> str:
     if chosen.unfit:
         return f"No platform meets the requirement; the {names[0]} comes closest."
     if chosen.placement.side:
-        return f"Work whose GPUs act as one goes on the {names[0]}, and the rest on {names[1]} cards: this costs less than one pool."
+        return (
+            f"Work whose GPUs act as one goes on the {names[0]}, and the rest on {names[1]} cards: this "
+            "costs less than one pool."
+        )
     if not chosen.placement.main.is_hgx:
         return "Each card does its work alone, so PCIe servers serve, and no GPU fabric is needed."
-    best = (
-        "gives the most GPUs for the budget"
-        if _spends_budget(chosen)
-        else "costs least among those that can be built"
-    )
+    best = "gives the most GPUs for the budget" if _spends_budget(chosen) else "is the cheapest that serves"
     if chosen.day_one.build.trace.blockers:
         best = "costs least, though none suits the site"
     elif chosen.shortfall_gpus:
         best = "comes closest to doing the work on this count"
     if choice.suits_pcie:
-        return f"PCIe servers could do this work, but not within the stated count, site or growth; the {names[0]} {best}."
+        return (
+            "PCIe servers could do this work, but not within the stated count, site or growth; the "
+            f"{names[0]} {best}."
+        )
     return f"This work needs an HGX server's memory, speed or links between GPUs, and the {names[0]} {best}."
 
 
@@ -185,7 +187,10 @@ def _why_not(candidate: Candidate, choice: Choice) -> str:
         return f"At the horizon: {later[0].message}"
     if candidate.final.total >= chosen.final.total:
         return "It costs more by the horizon."
-    return "Work that fits one card goes on PCIe servers by default: they grow in smaller steps and draw less a rack."
+    return (
+        "Work that fits one card goes on PCIe servers by default: they grow in smaller steps and draw "
+        "less a rack."
+    )
 
 
 def note_choice(choice: Choice, others: Sequence[Alternative], trace: Trace) -> None:

@@ -8,6 +8,23 @@ from sizing.engine.words import say
 
 Value = TypeVar("Value")
 
+_SEVERITIES = ("blocker", "warning", "note")
+# Doubts about the size of the purchase outrank the rest, so that the first finding is the largest caveat.
+_GRAVEST = (
+    "undersized",
+    "over_budget",
+    "fabric_left_out",
+    "model_unverified",
+    "memory_floor_only",
+    "share_dominates",
+    "count_without_workload",
+    "cheaper_alternative",
+    "consumer_gpu",
+    "cooling_beyond_air",
+    "growth_limited",
+    "rack_power_unconfirmed",
+)
+
 
 class Trace:
     """With `explains` off, as for alternatives, only findings are kept."""
@@ -40,7 +57,7 @@ class Trace:
 
     def field_of(
         self, work: object, path: str, subject: str, name: str, default: object, label: str, unit: str = ""
-    ) -> Any:  # noqa: ANN401
+    ) -> Any:
         """`given`, for one field of a workload."""
         return self.given(getattr(work, name), default, path + name, f"{subject}: {label}", unit)
 
@@ -64,4 +81,7 @@ class Trace:
 
     def ranked_findings(self) -> tuple[Finding, ...]:
         """Blockers, then warnings, then notes."""
-        return tuple(sorted(self.findings, key=lambda f: ("blocker", "warning", "note").index(f.severity)))
+        rank = {code: place for place, code in enumerate(_GRAVEST)}
+        return tuple(
+            sorted(self.findings, key=lambda f: (_SEVERITIES.index(f.severity), rank.get(f.code, len(rank))))
+        )

@@ -33,6 +33,8 @@ class Frozen(BaseModel):
 
 
 def _whole(value: object) -> object:
+    if isinstance(value, bool):
+        raise PydanticCustomError("not_a_number", "Input should be a whole number")
     # Many JSON writers can't tell 200 from 200.0.
     return int(value) if isinstance(value, float) and value.is_integer() else value
 
@@ -56,7 +58,6 @@ def real(low: float, high: float) -> object:
 WHOLE = BeforeValidator(_whole)
 
 # Strict, because pydantic otherwise takes `true` and "12" as numbers.
-Real = Annotated[float, Field(strict=True)]
 Whole = Annotated[int, Field(strict=True)]
 Flag = Annotated[bool, Field(strict=True)]
 Name = Annotated[str, Field(min_length=1, max_length=120), AfterValidator(_printable)]

@@ -5,8 +5,7 @@ from decimal import Decimal
 
 from sizing.engine.values import BYTES_PER_VALUE
 
-_TERMS = {
-    **{precision: precision.upper() for precision in BYTES_PER_VALUE},
+_TERMS = {str(precision): precision.upper() for precision in BYTES_PER_VALUE} | {
     "default": "stock, untuned",
     "lora": "LoRA",
     "qlora": "QLoRA",

@@ -124,11 +124,15 @@ def note_plan(plan: Plan, trace: Trace) -> None:
     if tokens > model.max_context:
         trace.warn(
             "context_too_long",
-            f"{task.label} is sized for {tokens:,} tokens at a time, but is published for {model.max_context:,}.",
+            f"{task.label} is sized for {tokens:,} tokens at a time, but is published for "
+            f"{model.max_context:,}.",
             "Shorten the requests, or check that the model has been extended that far.",
         )
     if task.measured_on not in (None, plan.gpu.sku) and task.measured_tokens_per_s_per_gpu:
-        message = f"Your measurement of {task.label} was not taken on the {plan.gpu.name}, so its speed is predicted."
+        message = (
+            f"Your measurement of {task.label} was not taken on the {plan.gpu.name}, so its speed is "
+            "predicted."
+        )
         trace.note("measurement_unused", message, "Choose the platform that you measured.")
     if plan.gpu.consumer:
         warn_consumer_gpu(plan.gpu.name, trace)

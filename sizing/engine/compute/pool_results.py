@@ -33,7 +33,10 @@ def _node_loss(pool: PoolPlan) -> str:
         return f"If one server fails, the other {left:,} GPUs carry all the work."
     serving = [plan for plan in pool.plans if isinstance(plan, ServingPlan | EncoderPlan)]
     if not serving:
-        return f"If one server fails, {left:,} of the {pool.needed_gpus:,} GPUs needed remain; jobs restart from a checkpoint."
+        return (
+            f"If one server fails, {left:,} of the {pool.needed_gpus:,} GPUs needed remain; jobs "
+            "restart from a checkpoint."
+        )
     peak, width = peak_serving_gpus(serving), max(plan.together for plan in serving)
     if left >= peak:
         return "If one server fails, serving still carries its peak, and the other work slows down."

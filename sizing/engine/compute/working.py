@@ -63,7 +63,8 @@ def _explain_serving(plan: ServingPlan, layout: Layout, key: str, c: Conventions
     trace.step(
         key + "gpus_per_replica",
         f"{task.label}: GPUs a replica",
-        "Of the widths that hold the model and its longest request, the one that needs the fewest GPUs in all",
+        "Of the widths that hold the model and its longest request, the one that needs the fewest GPUs "
+        "in all",
         {
             "Planning memory": say(model_memory_gb(task, c), "GB"),
             "Real weights": say(replica.weights_gb, "GB"),

@@ -136,6 +136,7 @@ def note_copper(build: Build, links: Iterable[LinkGroup]) -> None:
     if saving > 0:
         build.trace.note(
             "copper_saving",
-            f"Every fabric link is priced as optical. Once the racks are laid out, {c.copper_fraction:.0%} or more "
-            f"usually prove short enough for copper, which would save about {dollars(float(f'{saving:.2g}'))}.",
+            "Every fabric link is priced as optical. Once the racks are laid out, "
+            f"{c.copper_fraction:.0%} or more usually prove short enough for copper, which would save "
+            f"about {dollars(float(f'{saving:.2g}'))}.",
         )

@@ -16,7 +16,9 @@ from sizing.engine.words import count
 _LEAF_RULES: dict[Shape, str] = {
     "one_switch": "One switch has a port for every GPU",
     "fat_tree": "GPU ports / half a leaf's ports, rounded up, and at least 2",
-    "rail_optimized": "One leaf for each of the 8 rails, in every group of servers that fills half a leaf's ports",
+    "rail_optimized": (
+        "One leaf for each of the 8 rails, in every group of servers that fills half a leaf's ports"
+    ),
 }
 
 
@@ -32,14 +34,19 @@ def add_fabric(build: Build, pool: PoolPlan, horizon: Network | None) -> Network
     if options.infiniband_required:
         build.trace.warn(
             "infiniband_not_listed",
-            "InfiniBand was required, and the catalog has none. Any GPU fabric here is RoCE Ethernet at 1:1, which usually serves the same purpose.",
+            "InfiniBand was required, and the catalog has none. Any GPU fabric here is RoCE Ethernet "
+            "at 1:1, which usually serves the same purpose.",
             "Check whether the requirement is InfiniBand itself or a non-blocking RDMA fabric.",
         )
     if not gbps or pool.nodes < 2:
         return None
+    is_used = spans_nodes(pool, coupled=bool(build.requirement.coupled))
     if not options.gpu_fabric:
-        if spans_nodes(pool, coupled=bool(build.requirement.coupled)):
-            message = "The GPU fabric is left out, but this work spans servers and will fall far short of its predicted speed."
+        if is_used:
+            message = (
+                "The GPU fabric is left out, but this work spans servers and will fall far short of "
+                "its predicted speed."
+            )
             build.trace.warn("fabric_left_out", message, "Put the fabric back, or supply your own.")
         return None
 
@@ -63,7 +70,12 @@ def add_fabric(build: Build, pool: PoolPlan, horizon: Network | None) -> Network
     core, uplinks, core_links = Core(), 0, 0
     if shape == "one_switch":
         message = "The GPU fabric is one switch: if it fails, work that spans servers stops."
-        build.trace.warn("single_point_of_failure", message, "Ask for a redundant fabric.")
+        build.trace.find(
+            "warning" if is_used else "note",
+            "single_point_of_failure",
+            message,
+            "Ask for a redundant fabric.",
+        )
     else:
         core = (
             Core(horizon.spines, horizon.super_spines, horizon.pods)
@@ -131,7 +143,8 @@ def _warn_uneven(build: Build, core: Core, uplinks: int) -> None:
     if not core.pods and uplinks % core.spines:
         build.trace.warn(
             "uneven_spines",
-            f"A leaf's {uplinks} uplinks don't divide evenly among {core.spines} spines, so some paths carry more than others.",
+            f"A leaf's {uplinks} uplinks don't divide evenly among {core.spines} spines, so some paths "
+            "carry more than others.",
             f"Ask for even spines, which makes them {_next_divisor(core.spines, uplinks)}.",
         )
 

@@ -54,7 +54,11 @@ def add_host_networks(build: Build, storage: Storage, horizon: Networks, *, has_
     )
 
     asked = [
-        f"{build.c.customer_ports} uplinks of up to {frontend.uplink_gbps or max(h.gbps for h in frontend.hosts)}G, to ports kept free on the front-end"
+        (
+            f"{build.c.customer_ports} uplinks of up to "
+            f"{frontend.uplink_gbps or max(h.gbps for h in frontend.hosts)}G, to ports kept free on the "
+            "front-end"
+        )
     ]
     asked += [
         f"{2 * each.hosts:,} x {each.gbps}G from your storage, to ports kept free for it" for each in supplied
@@ -103,7 +107,9 @@ def _check_links(build: Build, storage: Storage, clients: list[Hosts]) -> None:
         if exact(demand_gb_s / nodes) > links_gb_s:
             build.trace.warn(
                 "storage_links_short",
-                f"Spread over {count(nodes, noun)}, storage traffic is {number(round(demand_gb_s / nodes, 1))} GB/s each, "
-                f"and their links carry {number(links_gb_s)}.",
-                "Allow a longer checkpoint pause, write checkpoints asynchronously, or lower the stated read rate.",
+                f"Spread over {count(nodes, noun)}, storage traffic is "
+                f"{number(round(demand_gb_s / nodes, 1))} GB/s each, and their links carry "
+                f"{number(links_gb_s)}.",
+                "Allow a longer checkpoint pause, write checkpoints asynchronously, or lower the "
+                "stated read rate.",
             )

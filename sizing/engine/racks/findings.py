@@ -17,16 +17,20 @@ def check_site(build: Build, layout: Layout, node: DeviceGroup) -> None:
         denser = "raise the power a rack so that each holds more, " if racks.bound_by == "power" else ""
         trace.block(
             "rack_space_short",
-            f"The design needs {count(racks.count, 'rack')}, and the site has room for {site.rack_positions:,}.",
-            f"Find {count(racks.count - site.rack_positions, 'more position')}, {denser}use colocation, or buy fewer nodes.",
+            f"The design needs {count(racks.count, 'rack')}, and the site has room for "
+            f"{site.rack_positions:,}.",
+            f"Find {count(racks.count - site.rack_positions, 'more position')}, {denser}use colocation, "
+            "or buy fewer nodes.",
         )
     densest_kw = max(kind.kw for kind in racks.types)
     if densest_kw > c.contained_air_kw:
         trace.warn(
             "cooling_beyond_air",
-            f"The densest rack gives off {number(densest_kw)} kW, past the {number(c.contained_air_kw)} kW that air removes. "
-            "That is a decision about the building, and the catalog has no liquid-cooled server.",
-            f"Limit racks to {number(c.contained_air_kw)} kW, or bring water to them and settle {LIQUID_QUESTIONS}.",
+            f"The densest rack gives off {number(densest_kw)} kW, past the {number(c.contained_air_kw)} "
+            "kW that air removes. That is a decision about the building, and the catalog has no "
+            "liquid-cooled server.",
+            f"Limit racks to {number(c.contained_air_kw)} kW, or bring water to them and settle "
+            f"{LIQUID_QUESTIONS}.",
         )
     load = max(kind.floor_kg_m2 for kind in racks.types)
     heaviest = f"The heaviest rack puts {round_up(load):,} kg/m² on its footprint"
@@ -34,7 +38,8 @@ def check_site(build: Build, layout: Layout, node: DeviceGroup) -> None:
         trace.block(
             "floor_overloaded",
             f"{heaviest}, and the floor takes {number(site.floor_kg_m2)}.",
-            "Have a structural engineer spread the load or strengthen the floor, put less in each rack, or use colocation.",
+            "Have a structural engineer spread the load or strengthen the floor, put less in each "
+            "rack, or use colocation.",
         )
     elif not site.floor_kg_m2 and load > c.raised_floor_kg_m2:
         message = (
@@ -51,16 +56,19 @@ def _check_power(build: Build, layout: Layout, node: DeviceGroup) -> None:
         heaviest = max(build.devices.values(), key=lambda group: group.kw)
         trace.block(
             "rack_power_too_low",
-            f"The site gives a rack {limit} kW, and a rack with just one of the {heaviest.label} needs {needed} kW.",
+            f"The site gives a rack {limit} kW, and a rack with just one of the {heaviest.label} needs "
+            f"{needed} kW.",
             f"Upgrade the power to at least {needed} kW a rack, which takes quarters and not weeks; "
-            f"move to colocation, where {number(c.rack_kw)} kW racks can be rented; or {_lighter(build, layout)}",
+            f"move to colocation, where {number(c.rack_kw)} kW racks can be rented; or "
+            f"{_lighter(build, layout)}",
         )
         return
     if build.requirement.site.rack_kw is None:
         densest = number(round_up(max(kind.kw for kind in racks.types) * 10) / 10)
         trace.warn(
             "rack_power_unconfirmed",
-            f"The site's power is not confirmed. This design puts up to {densest} kW in a rack, and many halls offer only 5 to 8.",
+            f"The site's power is not confirmed. This design puts up to {densest} kW in a rack, and "
+            "many halls offer only 5 to 8.",
             "Get the power available to each rack in writing before ordering.",
         )
         return
@@ -83,7 +91,13 @@ def _lighter(build: Build, layout: Layout) -> str:
         if server.provisioned_kw <= room_kw and not server.only_when_pinned
     ]
     if not fitting:
-        return "choose lighter hardware: no server that we recommend fits, but small work may suit a desk-side box."
+        return (
+            "choose lighter hardware: no server that we recommend fits, but small work may suit a "
+            "desk-side box."
+        )
     server = max(fitting, key=lambda each: each.provisioned_kw)
     only = "" if server.is_hgx else ", which suits only work that fits one card"
-    return f"choose a lighter platform: the {catalog.gpus[server.gpu].name} server takes {number(server.provisioned_kw)} kW{only}."
+    return (
+        f"choose a lighter platform: the {catalog.gpus[server.gpu].name} server takes "
+        f"{number(server.provisioned_kw)} kW{only}."
+    )

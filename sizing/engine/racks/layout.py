@@ -45,10 +45,16 @@ def lay_out(build: Build, node: DeviceGroup, oob: Switch | None, horizon: Layout
     if not cabinet:
         raise CatalogGapError(f"a rack of {c.rack_usable_ru + oob_ru} U or more")
     least_kw = exact(max(group.kw * unit_of(group) for group in build.devices.values()) + oob_kw)
+    per_rack, by_power = nodes_per_rack(node, limit_kw, c.rack_usable_ru, oob_kw)
+    most_kg = cabinet.static_load_kg - oob_kg
+    if site.floor_kg_m2:
+        # Other equipment spreads out to suit the floor, down to the weight of a rack of servers.
+        floor_kg = site.floor_kg_m2 * _footprint_m2(cabinet) - cabinet.weight_kg - oob_kg
+        most_kg = min(most_kg, max(floor_kg, node.weight_kg * max(1, min(per_rack, node.count))))
     empty = Room(
         c.rack_usable_ru,
         max(limit_kw, least_kw) - oob_kw,
-        cabinet.static_load_kg - oob_kg,
+        most_kg,
         oob.ports - 1 if oob else 1e9,
     )
 
@@ -58,7 +64,6 @@ def lay_out(build: Build, node: DeviceGroup, oob: Switch | None, horizon: Layout
     if oob:
         add_oob_switches(build, oob, RACK_SWITCHES, racks)
     types = _types(build, rows, cabinet, volts)
-    per_rack, by_power = nodes_per_rack(node, limit_kw, c.rack_usable_ru, oob_kw)
     result = Racks(
         count=racks,
         nodes_per_rack=per_rack,
@@ -78,6 +83,10 @@ def lay_out(build: Build, node: DeviceGroup, oob: Switch | None, horizon: Layout
         replace(row, feed=(kind.circuit, kind.circuit_pairs)) for row, kind in zip(rows, types, strict=True)
     ]
     return Layout(result, rows, least_kw, oob_kw)
+
+
+def _footprint_m2(cabinet: Rack) -> float:
+    return cabinet.width_mm * cabinet.depth_mm / 1e6
 
 
 def _pack(build: Build, empty: Room, oob: Switch | None) -> list[Row]:
@@ -151,7 +160,7 @@ def _types(build: Build, rows: list[Row], cabinet: Rack, volts: int) -> tuple[Ra
                 used_ru=sum(group.height_ru * each for group, each in held),
                 kw=kw,
                 weight_kg=round(weight_kg, 2),
-                floor_kg_m2=round(weight_kg / (cabinet.width_mm * cabinet.depth_mm / 1e6), 1),
+                floor_kg_m2=round(weight_kg / _footprint_m2(cabinet), 1),
                 circuit=circuit,
                 circuit_pairs=pairs,
                 contents=tuple(
@@ -183,7 +192,10 @@ def _explain(build: Build, racks: Racks, node: DeviceGroup, oob_kw: float) -> No
     roles: Counter[str] = Counter()
     for kind in racks.types:
         roles[f"{kind.role.capitalize()} racks"] += kind.count
-    rule = "Servers, storage and switches each fill racks within power and space; a design that fits one rack uses one"
+    rule = (
+        "Servers, storage and switches each fill racks within power and space; a design that fits one "
+        "rack uses one"
+    )
     step("racks.count", "Racks", rule, roles, racks.count)
     loads = {
         f"{group.count:,} x {group.label}": say(group.kw * group.count, "kW")

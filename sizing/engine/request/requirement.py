@@ -61,7 +61,7 @@ class Site(Frozen):
     rack_positions: Annotated[int, whole(1, 100_000), WHOLE] | None = None
     floor_kg_m2: Annotated[float, real(10, 50_000)] | None = None
     racks_from: RacksFrom = "upstation"
-    colo_years: Literal[1, 3, 5] | None = None
+    colo_years: Annotated[Literal[1, 3, 5], WHOLE] | None = None
 
 
 class Options(Frozen):

@@ -11,7 +11,7 @@ from sizing.engine.words import number
 
 
 def converged_tier(build: Build, servers: int, node: Node, demand: Tier, read_gb_s: float) -> Tier | None:
-    """None, with a note, where it can't meet the demand. A drive is given the rate it has in a storage node."""
+    """None where it can't meet the demand. A drive is given the rate that it has in a storage node."""
     c = build.c
     references = [each for each in build.catalog.on_sale(StorageNode) if each.media == "nvme"]
     kits = []
@@ -40,8 +40,10 @@ def converged_tier(build: Build, servers: int, node: Node, demand: Tier, read_gb
     build.fit(node.name, Fitting(sku=drive.sku, quantity=bays, group="storage"))
     return demand.model_copy(
         update={
-            "description": f"{bays} x {number(drive.capacity_tb)} TB added to each of the {servers:,} GPU servers, "
-            f"for {demand.description} that also takes some of their cores and RAM.",
+            "description": (
+                f"{bays} x {number(drive.capacity_tb)} TB added to each of the {servers:,} GPU servers, "
+                f"for {demand.description} that also takes some of their cores and RAM."
+            ),
             "protection": "erasure",
             "quoted": True,
             "drive": drive.sku,

@@ -117,7 +117,8 @@ def explain_demand(demand: Demand, build: Build) -> None:
         trace.assume("storage.data_kind", "Training data", "text")
         trace.warn(
             "storage_provisional",
-            "Storage is provisional: it is sized for text, and images or video need several times the bandwidth.",
+            "Storage is provisional: it is sized for text, and images or video need several times the "
+            "bandwidth.",
             "Say what kind of data the training reads.",
         )
     if not trace.explains:

@@ -1,35 +1,27 @@
-"""The fast tier and the object tier."""
+"""Whether a design has a fast tier and an object tier, and of what kind."""
 
 from dataclasses import dataclass, replace
 
 from sizing.engine.build import Build
 from sizing.engine.compute.pools import Compute
-from sizing.engine.design.inventory import Fitting
 from sizing.engine.design.storage import Tier
 from sizing.engine.exact import exact
 from sizing.engine.nodes import Node
 from sizing.engine.request.requirement import Protection
-from sizing.engine.storage import ceph
+from sizing.engine.storage.built import PARALLEL, built_tier
 from sizing.engine.storage.checkpoints import checkpoint_costs
 from sizing.engine.storage.converged import converged_tier
 from sizing.engine.storage.demand import Demand, explain_demand, storage_demand
-from sizing.engine.storage.nodes import Fill, cheapest_fill, fill_for, rates_gb_s
-from sizing.engine.storage.protection import PROTECTION_NAMES, plannable_tb
-from sizing.engine.words import count, listing, number, say
+from sizing.engine.storage.nodes import Fill, cheapest_fill, fill_for
+from sizing.engine.storage.protection import PROTECTION_NAMES
+from sizing.engine.words import number
 
-_PARALLEL = "a parallel file system (WEKA, BeeGFS, Lustre or IBM Storage Scale)"
 _ADVICE = (
     "Write checkpoints asynchronously, so that training does not wait for them.",
     "Pack small files into shards: they read many times faster.",
     "Back up datasets and final models, and not intermediate checkpoints.",
     "Storage nodes are quoted without software, which the buyer supplies and supports.",
 )
-_BOUNDS = {
-    "protection": "the fewest that protect the data",
-    "read": "set by reads",
-    "write": "set by writes",
-    "capacity": "set by capacity",
-}
 
 
 @dataclass(frozen=True, slots=True)
@@ -78,7 +70,10 @@ def _wants_fast_tier(build: Build, compute: Compute, nodes: list[Node], demand: 
     local_tb = min(node.nvme_tb for node in nodes)
     outgrown = demand.needed_tb > local_tb
     if answers.fast_tier is False and outgrown:
-        message = f"The fast tier is left out, but {number(demand.needed_tb)} TB of data outgrows a server's {number(local_tb)} TB."
+        message = (
+            f"The fast tier is left out, but {number(demand.needed_tb)} TB of data outgrows a server's "
+            f"{number(local_tb)} TB."
+        )
         build.trace.warn(
             "local_nvme_short", message, "Add the fast tier or more local NVMe, or supply storage."
         )
@@ -121,7 +116,7 @@ def _fast_tier(
     parallel = _is_parallel(build, compute, reads)
     kept = horizon.fill if horizon else None
     if parallel and answers.parallel_file_system == "converged" and not kept:
-        bare = _specified(demand, protection, _PARALLEL)
+        bare = _specified(demand, protection, PARALLEL)
         if tier := converged_tier(build, compute.pools[0].nodes, node, bare, reads):
             return tier, None
     fewest = c.parallel_min_nodes if parallel else 1
@@ -129,14 +124,17 @@ def _fast_tier(
         fill = fill_for(kept.node, kept.drive, demand, protection, fewest, c)
     else:
         fill = cheapest_fill("nvme", demand, protection, fewest, build.catalog)
-    return _built(build, "storage", fill, demand, protection, parallel=parallel), fill
+    return built_tier(build, "storage", fill, demand, protection, parallel=parallel), fill
 
 
 def _is_parallel(build: Build, compute: Compute, read_gb_s: float) -> bool:
     c, asked = build.c, build.requirement.storage.parallel_file_system
     allowed = compute.pools[0].server.is_hgx and read_gb_s >= c.parallel_optional_gb_s
     if asked and not allowed:
-        message = f"A parallel file system is for HGX clusters that read {number(c.parallel_optional_gb_s)} GB/s or more, so none is planned."
+        message = (
+            f"A parallel file system is for HGX clusters that read {number(c.parallel_optional_gb_s)} "
+            "GB/s or more, so none is planned."
+        )
         build.trace.note("parallel_not_needed", message)
     return allowed and (bool(asked) or read_gb_s > c.parallel_required_gb_s)
 
@@ -146,85 +144,6 @@ def _archive(build: Build, demand: Demand, protection: Protection) -> Tier:
         return _specified(
             demand, protection, f"Supplied by the customer: {number(demand.needed_tb)} TB of object storage."
         )
-    return _built(
+    return built_tier(
         build, "archive", cheapest_fill("hdd", demand, protection, 1, build.catalog), demand, protection
-    )
-
-
-def _built(
-    build: Build, key: str, fill: Fill, demand: Demand, protection: Protection, *, parallel: bool = False
-) -> Tier:
-    """`key` is the tier's name in the design: `storage` or `archive`."""
-    c, node, drive, nodes = build.c, fill.node, fill.drive, fill.nodes
-    name = "fast tier" if key == "storage" else "object tier"
-    drives = Fitting(sku=drive.sku, quantity=node.drive_count, group="storage")
-    build.add(key, f"{name} nodes", "storage", node, "storage", nodes, drives)
-    read, write = rates_gb_s(node, protection)
-    is_ceph = protection in ("erasure", "replica3") and not parallel
-    tier = Tier(
-        read_gb_s=demand.read_gb_s,
-        write_gb_s=demand.write_gb_s,
-        checkpoint_gb=demand.checkpoint_gb,
-        needed_tb=demand.needed_tb,
-        protection=protection,
-        description=f"{count(nodes, 'node')} of {node.drive_count} x {number(drive.capacity_tb)} TB, for "
-        f"{_PARALLEL if parallel else PROTECTION_NAMES[protection]}.",
-        nodes=nodes,
-        node=node.sku,
-        drive=drive.sku,
-        drive_tb=drive.capacity_tb,
-        raw_tb=exact(nodes * node.drive_count * drive.capacity_tb),
-        plannable_tb=plannable_tb(protection, nodes, node.drive_count, drive.capacity_tb, c),
-        built_read_gb_s=exact(nodes * read),
-        built_write_gb_s=exact(nodes * write),
-        bound_by=fill.bound_by,
-        layout=ceph.layout(nodes, node.drive_count, protection, demand.write_gb_s, c, files=key == "storage")
-        if is_ceph
-        else (),
-    )
-    if build.trace.explains:
-        _explain(build, key, name, tier, fill)
-    if is_ceph and (short := ceph.shortfalls(node, c)):
-        build.trace.warn(
-            "ceph_node_short",
-            f"For Ceph, the {node.name} has {listing(short)}.",
-            "Order it with more, or expect less speed.",
-        )
-    if protection == "raid":
-        message = "RAID protects against lost drives only: while a storage node is down, its data is offline."
-        build.trace.warn(
-            "single_point_of_failure", message, "Choose erasure coding if the data must stay available."
-        )
-    if tier.plannable_tb > c.storage_oversized_multiple * demand.needed_tb:
-        why = _BOUNDS[fill.bound_by].replace("set by capacity", "the next whole number")
-        build.trace.note(
-            "storage_oversized",
-            f"The {name} holds {number(round(tier.plannable_tb))} TB where {number(demand.needed_tb)} TB is needed: "
-            f"{count(nodes, 'node')} {'is' if nodes == 1 else 'are'} {why}, and every bay is filled.",
-        )
-    return tier
-
-
-def _explain(build: Build, key: str, name: str, tier: Tier, fill: Fill) -> None:
-    read, write = rates_gb_s(fill.node, tier.protection)
-    build.trace.step(
-        f"{key}.nodes",
-        f"Nodes in the {name}",
-        "The fewest that meet every need, on the node and drive that cost least",
-        {
-            "To protect the data": fill.needs["protection"],
-            f"For reads, at {number(read)} GB/s each": fill.needs["read"],
-            f"For writes, at {number(write)} GB/s each": fill.needs["write"],
-            "For capacity": f"{fill.needs['capacity']:,}"
-            + (" or fewer" if fill.needs["capacity"] <= fill.needs["protection"] else ""),
-        },
-        f"{fill.nodes:,}, {_BOUNDS[fill.bound_by]}",
-    )
-    build.trace.step(
-        f"{key}.plannable_tb",
-        f"Plannable capacity of the {name}",
-        f"Raw capacity, less protection and spare room, filled to {number(build.c.storage_fill * 100)}%",
-        {"Raw": say(tier.raw_tb, "TB"), "Protection": PROTECTION_NAMES[tier.protection]},
-        tier.plannable_tb,
-        "TB",
     )

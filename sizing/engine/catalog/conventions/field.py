@@ -3,7 +3,7 @@ from typing import Any
 from pydantic import Field
 
 
-def convention(default: float, low: float, high: float, unit: str, title: str, meaning: str = "") -> Any:  # noqa: ANN401
+def convention(default: float, low: float, high: float, unit: str, title: str, meaning: str = "") -> Any:
     """A planning figure with its sane limits, its unit and what it means."""
     return Field(
         default,

@@ -1,0 +1,48 @@
+"""Short ways to ask for a design."""
+
+from sizing.engine.catalog.snapshot import Catalog
+from sizing.engine.request.requirement import Requirement
+from sizing.engine.size import size
+from sizing.engine.values import parse
+from sizing.starter import starter_catalog
+
+PCIE = "rtx-pro-6000-server"
+
+
+def design(*workloads, catalog=None, **request):
+    return size(parse(Requirement, {"workloads": list(workloads), **request}), catalog or starter_catalog())
+
+
+def h200s(nodes, *workloads, **request):
+    return design(*workloads, nodes=nodes, platform="h200", **request)
+
+
+def serve(model="llama-3.1-8b", **fields):
+    return {"kind": "inference", "model": model, **fields}
+
+
+def train(model="llama-3.1-70b", **fields):
+    return {"kind": "training", "model": model, **fields}
+
+
+def tune(model="llama-3.1-8b", **fields):
+    return {"kind": "fine_tuning", "model": model, **fields}
+
+
+def hpc(gpus, **fields):
+    return {"kind": "hpc", "gpus": gpus, **fields}
+
+
+def findings(result):
+    return {finding.code: finding for finding in reversed(result.findings)}
+
+
+def quantities(result, group):
+    return {line.sku: line.quantity for line in result.bom.lines if line.group == group}
+
+
+def catalog_with(*, without=(), changed=None, **conventions):
+    data = starter_catalog().model_dump()
+    data["parts"] = [p | (changed or {}).get(p["sku"], {}) for p in data["parts"] if p["sku"] not in without]
+    data["sizing"] |= conventions
+    return Catalog.model_validate(data)

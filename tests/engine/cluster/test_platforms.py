@@ -1,0 +1,116 @@
+import pytest
+
+from tests.engine.cluster.designs import PCIE, catalog_with, design, findings, h200s, hpc, serve, train, tune
+
+
+def test_a_small_chat_model_gets_one_pcie_node_and_nothing_else():
+    result = design(serve(precision="fp8", concurrent_requests=50))
+    assert [(pool.platform, pool.nodes) for pool in result.pools] == [(PCIE, 1)]
+    assert (result.networks.gpu_fabric, result.networks.frontend, result.storage) == (None, None, None)
+    assert "single_point_of_failure" in findings(result)
+
+
+@pytest.mark.parametrize(
+    "work", [serve("llama-3.1-70b", concurrent_requests=500), train(), hpc(2), tune(tokens_b=50, days=1)]
+)
+def test_gpus_that_act_as_one_go_on_hgx(work):
+    assert design(work).pools[0].hgx
+    assert "platform_unsuitable" in findings(design(work, platform=PCIE))
+
+
+@pytest.mark.parametrize("work", [tune(), hpc(16, coupled=False)])
+def test_cards_that_work_alone_go_on_pcie(work):
+    assert design(work).pools[0].platform == PCIE
+    assert design(work, platform="b300").buildable
+
+
+def test_a_latency_that_only_hgx_meets_rules_out_pcie():
+    work = serve("llama-3.1-70b", precision="fp8", max_itl_ms=30)
+    assert design(work).pools[0].hgx
+    assert {"latency_unreachable", "platform_unsuitable"} <= findings(design(work, platform=PCIE)).keys()
+
+
+def test_double_precision_goes_on_h200():
+    result = design(hpc(8, coupled=False, fp64=True))
+    assert result.pools[0].platform == "h200"
+    assert all(other.reason for other in result.alternatives)
+
+
+def test_a_mix_gets_two_pools_only_when_that_is_cheaper():
+    two = design(hpc(16), hpc(64, coupled=False))
+    assert [(pool.platform, pool.nodes) for pool in two.pools] == [("h200", 2), (PCIE, 8)]
+    assert two.bom.total < min(other.total for other in two.alternatives if other.total)
+    one = design(hpc(12), hpc(4, coupled=False))
+    assert [(pool.platform, pool.nodes) for pool in one.pools] == [("h200", 2)]
+
+
+def test_the_rtx_5090_is_an_alternative_until_it_is_pinned():
+    result = design(serve(precision="fp8"))
+    assert {other.platform for other in result.alternatives} == {"rtx-5090", "h200", "b300"}
+    assert "RTX 5090" in findings(result)["cheaper_alternative"].message
+    assert "consumer_gpu" in findings(design(serve(precision="fp8"), platform="rtx-5090"))
+
+
+def test_an_alternative_costs_what_pinning_it_gives():
+    for other in design(serve("qwen3-32b", concurrent_requests=300)).alternatives:
+        pinned = design(serve("qwen3-32b", concurrent_requests=300), platform=other.platform)
+        assert (pinned.bom.total if pinned.buildable else None) == other.total
+
+
+def test_a_bare_count_is_training_unless_its_gpus_work_alone():
+    assert design(gpus=64).pools[0].hgx
+    assert "count_without_workload" in findings(design(gpus=64))
+    for request in ({"platform": PCIE}, {"coupled": False}):
+        result = design(gpus=64, **request)
+        assert (result.buildable, result.pools[0].platform) == (True, PCIE)
+        assert (result.networks.gpu_fabric, result.storage) == (None, None)
+
+
+@pytest.mark.parametrize("budget", [250_000, 400_000, 5_000_000, 15_000_000])
+def test_a_budget_alone_gives_the_largest_design_under_it(budget):
+    result = design(budget_usd=budget)
+    pool = result.pools[0]
+    assert result.bom.total <= budget < design(nodes=pool.nodes + 1, platform=pool.platform).bom.total
+
+
+def test_a_budget_too_small_for_any_server_says_so():
+    assert "over_budget" in findings(design(budget_usd=50_000))
+
+
+def test_over_budget_names_the_changes_that_fit():
+    remedy = findings(design(gpus=64, platform="b300", budget_usd=4_000_000))["over_budget"].remedy
+    assert "move to H200" in remedy
+    nodes = int(remedy.split("buy ")[1].split()[0])
+    fits, over = (design(nodes=count, platform="b300").bom.total for count in (nodes, nodes + 1))
+    assert fits <= 4_000_000 < over
+
+
+def test_a_saving_costs_what_changing_the_answer_gives():
+    work = serve("llama-3.1-70b", concurrent_requests=2000)
+    saved = {saving.code: saving.total for saving in design(work, platform="h200").savings}
+    for code, change in {
+        "lower_precision": {"precision": "fp8"},
+        "fp8_cache": {"kv_precision": "fp8"},
+    }.items():
+        assert saved[code] == design(work | change, platform="h200").bom.total
+    assert saved["no_gpu_fabric"] == design(work, platform="h200", options={"gpu_fabric": False}).bom.total
+    assert saved["no_fast_tier"] == design(work, platform="h200", storage={"fast_tier": False}).bom.total
+
+
+@pytest.mark.parametrize(
+    "missing",
+    [("sw-48x1",), ("mgmt-1u",), ("nvme-small", "nvme-large"), ("rack-42u", "rack-48u"), ("cat6-30m",)],
+)
+def test_a_gap_in_the_catalog_is_a_finding(missing):
+    result = h200s(8, catalog=catalog_with(without=missing))
+    assert (result.buildable, result.findings[0].code, result.pools[0].nodes) == (False, "catalog_gap", 8)
+
+
+def test_a_catalog_with_no_server_is_a_finding():
+    catalog = catalog_with(without=("hgx-h200", "hgx-b300", "pcie-rtx-pro-6000", "pcie-rtx-5090"))
+    assert design(gpus=8, catalog=catalog).findings[0].code == "catalog_gap"
+
+
+def test_a_retired_server_is_not_offered():
+    result = design(gpus=8, catalog=catalog_with(changed={"hgx-h200": {"retired": True}}))
+    assert result.pools[0].platform == "b300"
