@@ -103,6 +103,13 @@ def test_a_bad_row_is_named(folder, capsys, fault, said):
     assert said in capsys.readouterr().err
 
 
+@pytest.mark.parametrize("delimiter", [";", "\t"])
+def test_a_spreadsheets_export_reads_the_same(folder, delimiter):
+    rows, path = load(folder, CATALOG).serving_rows, folder / "serving.csv"
+    path.write_text(path.read_text().replace(",", delimiter).replace("model", "Model"), encoding="utf-16")
+    assert load(folder, CATALOG).serving_rows == rows
+
+
 def test_a_missing_file_is_named(tmp_path, capsys):
     assert main(["report", str(tmp_path)]) == 2
     assert "serving.csv" in capsys.readouterr().err

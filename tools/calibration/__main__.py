@@ -27,12 +27,12 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except MeasurementError as error:
         print(error, file=sys.stderr)
         return 2
-    print("\n".join(report_lines(result.accuracy, result.held_out)))
     if options.command == "fit":
         constants = result.constants.model_dump_json(indent=2)
         (options.out / "prediction.json").write_text(constants + "\n", encoding="utf-8")
         (options.out / "accuracy.json").write_text(_a_row_a_line(result.accuracy), encoding="utf-8")
-        print(f"\nWrote prediction.json and accuracy.json in {options.out}.")
+        print(f"Wrote prediction.json and accuracy.json in {options.out}.")
+    print("\n".join(report_lines(result.accuracy, result.held_out)))
     return 0
 
 

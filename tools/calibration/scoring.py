@@ -54,16 +54,27 @@ def margin(held_out: Sequence[HeldOut], software: Software) -> float:
 
 
 def spread(held_out: Sequence[HeldOut], software: Software) -> Spread:
-    def middle(measure: Measure) -> tuple[float, float]:
-        low, high = (round(_ratio(held_out, measure, software, percentile), 2) for percentile in (10, 90))
-        return max(0.01, min(1, low)), max(1, high)
+    """The middle 80% of this software's runs, but at the fast end no more hopeful than tuned's.
+
+    A few stock runs beat their prediction by so much that, on other models, the same ratio would
+    beat the data sheet.
+    """
+
+    def middle(measure: Measure, *, is_time: bool) -> tuple[float, float]:
+        low, high = (_ratio(held_out, measure, software, percentile) for percentile in (10, 90))
+        if software == "default" and measure != "training":
+            if is_time:
+                low = max(low, _ratio(held_out, measure, "tuned", 10))
+            else:
+                high = min(high, _ratio(held_out, measure, "tuned", 90))
+        return round(max(0.01, min(1, low)), 2), round(max(1, high), 2)
 
     return Spread(
         itl_margin=margin(held_out, software),
-        itl_range=middle("itl"),
-        ttft_range=middle("ttft"),
-        throughput_range=middle("throughput"),
-        training_range=middle("training"),
+        itl_range=middle("itl", is_time=True),
+        ttft_range=middle("ttft", is_time=True),
+        throughput_range=middle("throughput", is_time=False),
+        training_range=middle("training", is_time=False),
     )
 
 

@@ -89,11 +89,13 @@ AnyRow = TypeVar("AnyRow", bound=Row)
 
 
 def read_rows(path: Path, schema: type[AnyRow]) -> list[AnyRow]:
-    reader = csv.reader(io.StringIO(_text(path), newline=""), strict=True)
+    text = _text(path)
+    delimiter = max(",;\t", key=text.lstrip().partition("\n")[0].count)
+    reader = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, strict=True)
     rows = []
     try:
         lines = (cells for cells in reader if any(cell.strip() for cell in cells))
-        header = [name.strip() for name in next(lines, [])]
+        header = [name.strip().lower() for name in next(lines, [])]
         if len(set(header)) < len(header):
             raise csv.Error("a column is named twice")
         for cells in lines:

@@ -111,7 +111,9 @@ class HardwareForm(forms.Form):
         label="Software", choices=[("default", "Stock, as installed"), ("tuned", "Tuned for this model")]
     )
 
-    def __init__(self, catalog: Catalog, data: QueryDict, files: "MultiValueDict[str, UploadedFile]") -> None:
+    def __init__(
+        self, catalog: Catalog, data: QueryDict, files: "MultiValueDict[str, UploadedFile[bytes]]"
+    ) -> None:
         gpus = [(gpu.sku, gpu.name) for gpu in catalog.gpus.values() if not gpu.retired]
         models = sorted(
             ((model.slug, model.name) for model in catalog.ai_models if not model.retired),

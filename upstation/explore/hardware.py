@@ -8,6 +8,7 @@ from sizing.documents.drawings.workload import gpu_memory
 from sizing.engine.catalog.snapshot import Catalog
 from sizing.engine.design.compute import GpuMemory, MemorySlice
 from sizing.engine.prediction.answer import Prediction, ReplicaMemory
+from sizing.engine.prediction.hardware import capacity_gb
 from sizing.engine.words import count, number, rough
 from upstation.explore.forms import HardwareForm
 from upstation.explore.question import Answer, ask
@@ -31,12 +32,14 @@ def answer_context(form: HardwareForm, catalog: Catalog) -> dict[str, Any]:
     answers = form.cleaned_data
     answer = ask(answers, catalog)
     prediction = answer.prediction
-    gpu_name = catalog.gpus[answers["gpu"]].name
+    gpu = catalog.gpus[answers["gpu"]]
     fitting, too_large = _catalog_models(form, catalog)
     return {
         "prediction": prediction,
-        "hardware": f"{answers['gpus']} × {gpu_name}",
-        "verdict": _verdict(answer, f"{answer.gpus} × {gpu_name}"),
+        "hardware": f"{answers['gpus']} × {gpu.name}",
+        "label_gb": number(gpu.memory_gb),
+        "capacity_gb": capacity_gb(gpu, catalog.prediction.memory),
+        "verdict": _verdict(answer, f"{answer.gpus} × {gpu.name}"),
         "facts": _facts(answer, answers["gpus"]),
         "figures": _figures(answer),
         "memory_bar": _memory_bar(prediction.gpu_memory) if prediction.gpu_memory else "",
@@ -60,11 +63,14 @@ def _facts(answer: Answer, offered_gpus: int) -> str:
     active = f", {number(prediction.active_params_b)}B of them active" if answer.model.experts else ""
     facts = f"It has {number(prediction.params_b)}B parameters{active}."
     if prediction.weights_gb:
-        facts += f" At {prediction.precision.upper()} the weights take {number(prediction.weights_gb)} GB"
+        weights_gb = round(prediction.weights_gb, 1 if prediction.weights_gb > 1 else 3)
+        facts += f" At {prediction.precision.upper()} the weights take {number(weights_gb)} GB"
         request_gb = (prediction.kv_gb_per_request or 0) + (prediction.state_gb_per_request or 0)
         facts += f", and each request {number(request_gb)} GB more." if request_gb else "."
     if answer.gpus < offered_gpus:
         facts += f" Its attention heads split across only {answer.gpus} of your {offered_gpus} GPUs."
+    if prediction.concurrent_requests and prediction.max_requests:
+        facts += f" The speeds are for {count(prediction.concurrent_requests, 'request')} at once."
     return facts
 
 
@@ -99,8 +105,10 @@ def _figures(answer: Answer) -> list[Figure]:
         in_all = [_rate("Tokens a second in all", speed, ends, answer.gpus)] if answer.gpus > 1 else []
         return [memory, _rate("Tokens a second a GPU", speed, ends), *in_all]
     if prediction.itl_ms and prediction.max_requests:
-        load = f"speeds are for {count(prediction.concurrent_requests or 0, 'request')} at once"
-        return [Figure("Requests held", f"{prediction.max_requests:,}", load), *_speeds(prediction)]
+        return [
+            Figure("Requests held", f"{prediction.max_requests:,}", "in memory at once"),
+            *_speeds(prediction),
+        ]
     if answer.model.is_encoder and prediction.requests_per_s:
         return [
             Figure("Requests a second", f"about {rough(prediction.requests_per_s)}", "a copy on each GPU"),

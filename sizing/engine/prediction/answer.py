@@ -10,7 +10,7 @@ from sizing.engine.values import Frozen, Precision
 # Ten figures keep exact sizes checkable, and drop the noise of floating point.
 Figure = Annotated[float, AfterValidator(lambda value: float(f"{value:.10g}"))]
 Range = tuple[Figure, Figure]
-_RANGE = "Holds the middle 80% of measured runs"
+_RANGE = "From the middle 80% of measured runs; for stock serving the fast end is cut short"
 
 
 class ReplicaMemory(Frozen):

@@ -87,9 +87,7 @@ def _spread(estimate: float, factors: tuple[float, float]) -> tuple[float, float
 
 
 def _too_heavy(weights_gb: float, capacity_gb: float) -> str:
-    return (
-        f"The weights do not load: {number(weights_gb)} GB on each GPU, which has {number(capacity_gb)} GB."
-    )
+    return f"The weights do not load: {weights_gb:,.1f} GB on each GPU, which has {capacity_gb:,.1f} GB."
 
 
 def _serving(
@@ -204,16 +202,23 @@ def _job(question: JobQuestion, task: JobTask, gpu: Gpu, constants: PredictionCo
     )
     gpus, measured = question.gpus, task.measured(gpu.sku)
     speed = measured or job.tokens_per_s_per_gpu
-    shortfall = (
-        f"With a safety margin the job needs {number(job.planned_memory_gb(gpus))} GB on each GPU, "
-        f"which has {number(job.capacity_gb)} GB."
-    )
     seconds = (task.tokens_b or 0) * 1e9 * job.whole_run_factor / (speed * gpus)
     return {
-        "faults": [] if job.fits(gpus) else [shortfall],
+        "faults": [] if job.fits(gpus) else [_job_shortfall(job, gpus)],
         "tokens_per_s_per_gpu": speed,
         "speed_range_tokens_per_s_per_gpu": None if measured else _spread(speed, job.speed_range),
         "memory_gb_per_gpu": job.memory_gb(gpus),
         "days": seconds / 86_400 or None,
         "unmeasured": [] if measured else job.unmeasured(gpus),
     }
+
+
+def _job_shortfall(job: Job, gpus: int) -> str:
+    shortfall = (
+        f"With a safety margin the job needs {job.planned_memory_gb(gpus):,.1f} GB on each GPU, "
+        f"which has {job.capacity_gb:,.1f} GB."
+    )
+    for shards in WIDTHS:
+        if shards <= gpus and job.fits(gpus, shards):
+            return f"{shortfall} It would fit with each sequence split across {shards} GPUs."
+    return shortfall

@@ -18,6 +18,10 @@ def test_reads_pasted_text_with_a_byte_order_mark():
     assert parse_config("\ufeff" + TEXT) == CONFIG
 
 
+def test_reads_a_config_copied_with_its_code_fence():
+    assert parse_config(f"```json\n{TEXT}\n```\n") == CONFIG
+
+
 def test_a_name_in_a_legacy_encoding_does_not_stop_the_numbers():
     assert parse_config(TEXT.encode("cp1252"))["hidden_size"] == 4096
 

@@ -71,6 +71,12 @@ def test_full_training_shards_sixteen_bytes_a_parameter(ask):
     assert few.memory_gb_per_gpu > 16 * 70.5 / 8
 
 
+def test_a_job_that_fits_only_with_split_sequences_says_so(ask):
+    answer = ask("llama-3.1-8b", kind="training", gpus=8, sequence_tokens=131_072)
+    assert not answer.fits
+    assert "each sequence split across" in answer.warnings[0]
+
+
 def test_adapters_need_less_than_full_training_and_qlora_least(ask):
     full, lora, qlora = (ask("llama-3.1-8b", kind="fine_tuning", method=m) for m in ("full", "lora", "qlora"))
     assert full.memory_gb_per_gpu > 128 > lora.memory_gb_per_gpu > 16

@@ -14,7 +14,7 @@ _STRUCTURAL = re.compile(
 _HARMLESS = re.compile(
     "dtype|bias|_act$|activation|loss|_coef|norm|_eps|theta|scal|dropout|kernels|parallel|group|overlap"
     "|router|capacity|jitter|^mtp_|chunk_size|max_window_layers|sliding_window_pattern|llm_compressor"
-    "|^vocab_size_per|^moe_layer_end|^moe_layer_freq|_multiplier"
+    "|^vocab_size_per|^moe_layer_end|^moe_layer_freq|_multiplier|_mode$|ignore_index|^time_step"
 )
 _MOST_NAMED = 6
 

@@ -89,7 +89,8 @@ def whole(name: str, value: object) -> int:
     if isinstance(value, float) and value.is_integer():
         value = int(value)
     if isinstance(value, bool) or not isinstance(value, int) or not 0 <= value <= _LARGEST:
-        raise ConfigError(f"“{name}” must be a whole number from 0 to {_LARGEST:,}.")
+        quoted = ", without quotes" if isinstance(value, str) else ""
+        raise ConfigError(f"“{name}” must be a whole number from 0 to {_LARGEST:,}{quoted}.")
     return value
 
 

@@ -10,7 +10,7 @@ from sizing.engine.models.shape import MAX_LAYERS
 
 LAYER_KEYS = ("num_hidden_layers", "n_layers", "n_layer", "num_layers")
 HEAD_KEYS = ("num_attention_heads", "n_heads", "n_head", "num_heads")
-STATE_KEYS = ("ssm_state_size", "mamba_d_state", "state_size", "d_state")
+STATE_KEYS = ("ssm_state_size", "mamba_d_state", "state_size", "d_state", "mamba_state_dim")
 _KINDS = {
     "full": ("full_attention", "attention", "global", "global_attention", "*", "g"),
     "sliding": ("sliding_attention", "chunked_attention", "local", "local_attention", "l"),

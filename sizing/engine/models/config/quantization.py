@@ -80,8 +80,8 @@ def _quantized_format(section: Keys) -> Format | None:
         return Format("int4", 4.127 if section.flag("bnb_4bit_use_double_quant") else 4.5)
     if section.flag("load_in_8bit", "_load_in_8bit") or "int8" in name:
         return Format("int8", 8)
-    bits = section.ratio("bits", "w_bit", "nbits", default=0)
-    return _format(bits, False, section.count("group_size", "q_group_size")) if bits else None
+    stated = section.ratio("bits", "w_bit", "nbits", default=0)
+    return _format(stated, False, section.count("group_size", "q_group_size")) if stated else None
 
 
 def _format(bits: float, floating: bool, group: int) -> Format | None:

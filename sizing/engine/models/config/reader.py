@@ -132,7 +132,7 @@ def _small_params(keys: Keys, hidden: int, layers: int, context: int, encoder: b
     """Norms, biases, learned positions and a pooler: over 1% only in the smallest models."""
     vectors_a_layer = 2 if is_gated(keys) else 13
     positions = keys.word("position_embedding_type") or ("absolute" if encoder else "rope")
-    learned = positions == "absolute" and not keys.has("rotary_emb_base", "rope_theta")
+    learned = positions == "absolute" and not keys.has("rotary_emb_base", "rope_theta", "global_rope_theta")
     pooler = hidden if keys.count("type_vocab_size") else 0
     return hidden * (layers * vectors_a_layer + 1 + context * learned + pooler)
 

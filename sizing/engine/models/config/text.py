@@ -17,6 +17,7 @@ _STRING = r'"(?:[^"\\\n]|\\.)*+"?'
 _COMMENT = re.compile(rf"{_STRING}|(//[^\n]*|/\*[\s\S]*?(?:\*/|\Z))")
 _TRAILING_COMMA = re.compile(rf"{_STRING}|(,)(?=\s*+[}}\]])")
 _BRACKET = re.compile(rf"{_STRING}|([\[\]{{}}])")
+_FENCE = re.compile(r"^```\w*$", re.MULTILINE)  # comes along when copied from a chat or a README
 _UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
 _OTHER_TEXT = (
     ("<", "This is a web page, not a config.json. Download the raw file."),
@@ -28,7 +29,7 @@ _OTHER_TEXT = (
 
 def parse_config(raw: bytes | str) -> dict[str, Any]:
     """Reads UTF-8, -16 or -32, with or without a byte-order mark, comments or trailing commas."""
-    text = _decode(raw)
+    text = _FENCE.sub("", _decode(raw))
     _refuse_other_text(text.lstrip())
     text = _TRAILING_COMMA.sub(_blank, _COMMENT.sub(_blank, text))
     _refuse_deep_nesting(text)
