@@ -6,9 +6,17 @@ The summary, the facilities sheet, the bill and the design's figures are never g
 import re
 from dataclasses import replace
 
+from sizing.documents.drawings import svg
 from sizing.documents.sections.room import DrawingKind, Room
 
 MAX_ESTIMATE_PAGES = 10
+
+_VIEW_BOX = re.compile(r'<svg [^>]*viewBox="0 0 ([\d.]+) ([\d.]+)"')
+_MARKUP = re.compile(r"<svg .*?</svg>|<[^>]+>", re.DOTALL)
+# Points of a page's height for one unit of a drawing's, with its heading. Narrow ones stand three abreast.
+_WIDE_SCALE, _NARROW_SCALE = 0.83, 0.25
+_POINTS_A_PAGE, _CHARACTERS_A_PAGE, _ROWS_A_PAGE = 700, 3600, 45
+_PAGES_LEFT_BLANK = 1
 
 
 def _without(room: Room, *kinds: DrawingKind) -> Room:
@@ -41,4 +49,9 @@ ESTIMATE_ROOMS = (_FULL, _TRIMMED, _SHORT, _SHORTER, _TERSE, _BARE)
 
 
 def may_fit(html: str) -> bool:
-    return True
+    """A guess, which spares laying out what is plainly too long. The renderer's count is what decides."""
+    sizes = [(float(width), float(height)) for width, height in _VIEW_BOX.findall(html)]
+    drawn = sum(height * (_WIDE_SCALE if width > svg.NARROW else _NARROW_SCALE) for width, height in sizes)
+    characters = len(" ".join(_MARKUP.sub(" ", html).split()))
+    pages = drawn / _POINTS_A_PAGE + characters / _CHARACTERS_A_PAGE + html.count("<tr") / _ROWS_A_PAGE
+    return pages + _PAGES_LEFT_BLANK <= MAX_ESTIMATE_PAGES
