@@ -115,7 +115,8 @@ def _hardware_levers(chosen: Candidate) -> Iterator[Lever]:
         yield Lever(
             "no_gpu_fabric", "Leave out the GPU fabric", caveat, _with(chosen, "options", gpu_fabric=False)
         )
-    if fabric and fabric.shape == "rail_optimized":
+    # Both shapes take the same switches when every rail's leaves are full.
+    if fabric and fabric.shape == "rail_optimized" and fabric.host_links < fabric.uplinks:
         caveat = "It stays non-blocking, but more traffic crosses the spines."
         yield Lever("fat_tree", "Build a plain fat-tree", caveat, _with(chosen, "options", fat_tree=True))
     only_serves = chosen.tasks and not any(isinstance(plan, JobPlan) for plan in chosen.compute.plans)

@@ -9,7 +9,7 @@ from sizing.engine.values import Frozen, Method, Precision
 
 
 class Range(Frozen):
-    """Where about eight in ten measured runs fell."""
+    """The likely spread. About one measured run in ten was slower than its slow end."""
 
     low: float
     high: float

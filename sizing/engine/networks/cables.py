@@ -2,12 +2,13 @@
 
 from collections.abc import Iterable, Iterator
 from decimal import Decimal
+from functools import lru_cache
 from typing import NamedTuple, cast
 
 from sizing.engine.build import Build, Wiring
 from sizing.engine.catalog.parts import Cable, Optic
 from sizing.engine.catalog.snapshot import Catalog, CatalogGapError
-from sizing.engine.design.inventory import Fitting, LinkGroup
+from sizing.engine.design.inventory import BillGroup, Fitting, LinkGroup
 from sizing.engine.exact import round_down
 from sizing.engine.networks.clos import BILL_GROUPS
 from sizing.engine.words import dollars
@@ -85,6 +86,11 @@ def _fibre_kits(need: Need, catalog: Catalog) -> Iterator[Kit]:
                 yield Kit(upper.fibre, ((upper, 1), (fibre, upper.fibres)), ((lower, 1),))
 
 
+@lru_cache(maxsize=1024)
+def _fitting(sku: str, quantity: int, group: BillGroup) -> Fitting:
+    return Fitting(sku=sku, quantity=quantity, group=group)
+
+
 def link_group(build: Build, wiring: Wiring, *, one_rack: bool) -> LinkGroup:
     c = build.c
     lengths_m = {
@@ -116,8 +122,8 @@ def link_group(build: Build, wiring: Wiring, *, one_rack: bool) -> LinkGroup:
         medium=kit.medium,
         length_m=length_m,
         fanout=wiring.fanout,
-        per_cable=tuple(Fitting(sku=part.sku, quantity=count, group=group) for part, count in kit.per_cable),
-        per_link=tuple(Fitting(sku=part.sku, quantity=count, group=group) for part, count in kit.per_link),
+        per_cable=tuple(_fitting(part.sku, count, group) for part, count in kit.per_cable),
+        per_link=tuple(_fitting(part.sku, count, group) for part, count in kit.per_link),
         quoted=build.is_quoted(group),
     )
 

@@ -36,7 +36,7 @@ class Room(NamedTuple):
         return exact(min(room)) >= 0
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, eq=False)
 class Row:
     """Identical racks. `contents` is the devices of each group in one of them."""
 
@@ -70,14 +70,11 @@ class Floor:
     ) -> None:
         """Fill racks of the `beside` roles in that order, then open racks of `role`."""
         left, unit = devices or group.count, unit_of(group)
-        for wanted in beside:
-            rows = []
-            for row in self.rows:
-                each = row.room.holds(group) // unit * unit if left and row.role == wanted else 0
-                filled = _fill(row, group, each, left) if each else [row]
+        for row in [row for wanted in beside for row in self.rows if row.role == wanted]:
+            if left and (each := row.room.holds(group) // unit * unit):
+                at = self.rows.index(row)
+                self.rows[at : at + 1] = _fill(row, group, each, left)
                 left -= min(left, each * row.racks)
-                rows += filled
-            self.rows = rows
         if left:
             each = max(unit, self.empty.holds(group) // unit * unit)
             self.rows += _fill(Row(role, -(-left // each), self.empty), group, each, left)
