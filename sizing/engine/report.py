@@ -116,7 +116,7 @@ def _parts(cluster: Cluster) -> dict[str, AnyPart]:
 
 
 def _purpose(plan: Plan) -> str:
-    label = label_of(plan)
+    label = label_of(plan).replace("A typical", "a typical")
     if isinstance(plan, ServingPlan | EncoderPlan):
         task = plan.task
         if task.concurrent_requests:
@@ -138,7 +138,7 @@ def _summary(cluster: Cluster) -> str:
     where = f" in {count(cluster.layout.racks.count, 'rack')}" if cluster.layout else ""
     purposes = [_purpose(plan) for plan in compute.plans]
     if len(purposes) > 2:
-        purposes = [purposes[0], f"run {len(purposes) - 1} more workloads"]
+        purposes = [f"run {len(purposes)} workloads"]
     purpose = (
         f"to {listing(purposes)}"
         if purposes

@@ -134,6 +134,13 @@ def note_plan(plan: Plan, trace: Trace) -> None:
             "predicted."
         )
         trace.note("measurement_unused", message, "Choose the platform that you measured.")
+    if isinstance(plan, ServingPlan) and task.software == "default" and not task.measured(plan.gpu.sku):
+        trace.note(
+            "stock_software",
+            "Serving is sized for stock software, of which few runs have been published. Its predicted "
+            "speeds are less sure than tuned software's.",
+            "Measure your model on a rented GPU before a large order, and enter the throughput.",
+        )
     if plan.gpu.consumer:
         warn_consumer_gpu(plan.gpu.name, trace)
 
