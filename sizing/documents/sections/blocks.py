@@ -24,6 +24,7 @@ class Drawing:
     caption: str
     svg: SafeString
     narrow: bool = False
+    note: str = ""
 
 
 @dataclass(frozen=True)

@@ -2,11 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 
 from sizing.documents.formats import money, power
-from sizing.documents.sections.blocks import Column, Fact, Panel, Row, Table
+from sizing.documents.sections.blocks import Drawing, Fact, Panel
 from sizing.documents.sections.racks import POWER_FIELDS, rack_table
+from sizing.documents.sections.schedule import schedule_chart
 from sizing.documents.sections.source import Source, capital, sentence
+from sizing.engine.design.result import Design
 from sizing.engine.design.site import Check, Colocation, Facilities
 from sizing.engine.words import count
 
@@ -27,7 +30,8 @@ class FacilitiesView:
     scope: str
     figures: Panel
     checks: Sequence[CheckView]
-    schedule: Table
+    schedule: Sequence[Drawing]
+    horizon: str
     colocation: str
 
 
@@ -45,14 +49,17 @@ def facilities_view(source: Source) -> FacilitiesView | None:
             "", facts=facts, tables=[rack_table(source, racks)], steps=source.other_steps("facilities")
         ),
         checks=[_check(check) for check in site.checks],
-        schedule=_schedule(site),
+        schedule=source.drawing(
+            "schedule", "From the decision to buy", partial(schedule_chart, site.schedule)
+        ),
+        horizon=_horizon(source.design),
         colocation=_colocation(site.colocation) if site.colocation else "",
     )
 
 
 def _facts(source: Source, site: Facilities) -> list[Fact]:
     load, weight = source.any_estimated(*POWER_FIELDS), source.any_estimated("weight_kg")
-    circuits = "; ".join(f"{need.count:,} × {need.name}, {need.plug}" for need in site.circuits)
+    plugs = "; ".join(f"{need.count:,} × {need.plug}" for need in site.circuits)
     return [
         Fact(
             "Heat to remove",
@@ -78,7 +85,7 @@ def _facts(source: Source, site: Facilities) -> list[Fact]:
         Fact(
             "Circuits",
             f"{sum(need.count for need in site.circuits):,}",
-            circuits,
+            plugs,
             source.other_steps("facilities.circuits"),
         ),
     ]
@@ -90,10 +97,17 @@ def _check(check: Check) -> CheckView:
     return CheckView(check.title, status, tone, facts, [sentence(action) for action in check.actions])
 
 
-def _schedule(site: Facilities) -> Table:
-    columns = [Column("Phase"), Column("From week", numeric=True), Column("To week", numeric=True)]
-    rows = [Row(phase.name, [str(phase.start_week), str(phase.end_week)]) for phase in site.schedule]
-    return Table("Schedule, in weeks from the decision to buy", columns, rows, folded=True)
+def _horizon(design: Design) -> str:
+    """The sheet is forwarded alone, and the building must be ready for more than day one."""
+    later = design.horizon
+    if not (design.growth and later and later.facilities):
+        return ""
+    site = later.facilities
+    return (
+        f"These figures are for day one. By month {design.growth.months} the design grows to "
+        f"{count(later.headline.racks, 'rack')} and {power(later.headline.kw)} ({site.heat_btu_h:,} BTU/h), "
+        f"with up to {power(site.densest_rack_kw)} and {site.heaviest_rack_kg:,.0f} kg in one rack."
+    )
 
 
 def _colocation(colo: Colocation) -> str:

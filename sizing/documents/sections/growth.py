@@ -62,7 +62,7 @@ def _side_by_side(now: Design, later: Design, added: Bill, months: int) -> Table
     for group, name in GROUP_NAMES.items():
         first, then = now.bom.subtotals.get(group, ZERO), added.subtotals.get(group, ZERO)
         if first or then:
-            rows.append(Row(name, [money(first), money(then), money(first + then)]))
+            rows.append(Row(f"Cost: {name}", [money(first), money(then), money(first + then)]))
     totals = (now.bom.total, added.total, now.bom.total + added.total)
     rows.append(Row("Total spent", [money(total) for total in totals], total=True))
     phases = ("Day one", "Added later", f"By month {months}")

@@ -6,7 +6,7 @@ from sizing.documents.sections.blocks import Column, Fact, Panel, Row, Section, 
 from sizing.documents.sections.room import first
 from sizing.documents.sections.source import Source, capital
 from sizing.documents.sections.workloads import KIND_NAMES
-from sizing.engine.design.notes import Assumption, Input
+from sizing.engine.design.notes import Input
 
 _GENERAL = "General"
 
@@ -44,12 +44,14 @@ def software_section(source: Source) -> Section:
 
 
 def assumptions_section(source: Source) -> Section:
-    """A label such as "Storage: dataset" goes under its subject. The general ones lead, and are never cut."""
+    """A label such as "Storage: dataset" goes under its subject. Workloads come last, to be cut first."""
     subjects: dict[str, list[Fact]] = {_GENERAL: []}
-    for label, value in dict.fromkeys((each.label, each.value) for each in _site_first(source)):
+    for label, value in dict.fromkeys((each.label, each.value) for each in source.design.assumptions):
         subject, _, name = label.rpartition(": ")
         subjects.setdefault(subject or _GENERAL, []).append(Fact(capital(name), value))
-    topics = [Topic(capital(name), facts) for name, facts in subjects.items() if facts]
+    workloads = {work.label for work in source.design.workloads}
+    ordered = sorted(subjects, key=lambda name: name in workloads)
+    topics = [Topic(name, subjects[name]) for name in ordered if subjects[name]]
     if not topics:
         return Section(
             "assumptions", "Assumptions", [], "Every question was answered, so nothing was assumed."
@@ -57,7 +59,3 @@ def assumptions_section(source: Source) -> Section:
     shown, left_out = first(topics, source.room.assumptions, "subjects")
     lede = "These were not answered, so we assumed them. Correcting one may change the design."
     return Section("assumptions", "Assumptions", [Panel("", lede=left_out, topics=shown)], lede)
-
-
-def _site_first(source: Source) -> list[Assumption]:
-    return sorted(source.design.assumptions, key=lambda each: each.field.startswith("workloads"))

@@ -5,7 +5,9 @@ from dataclasses import dataclass
 from typing import Literal, TypeVar
 
 Item = TypeVar("Item")
-DrawingKind = Literal["fabric", "other_networks", "oob", "workload", "elevations", "rack_power", "cost"]
+DrawingKind = Literal[
+    "fabric", "other_networks", "oob", "workload", "elevations", "rack_power", "cost", "schedule"
+]
 UNLIMITED = 10_000
 
 

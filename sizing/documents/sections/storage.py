@@ -35,6 +35,10 @@ def _panel(source: Source, path: str, title: str, tier: Tier) -> Panel:
     )
 
 
+def _size(amount: float, unit: str) -> str:
+    return f"{number(round(amount, 1) if amount >= 10 else amount)} {unit}"
+
+
 def _built(source: Source, path: str, tier: Tier) -> list[Fact]:
     if not tier.nodes:
         return []
@@ -45,7 +49,7 @@ def _built(source: Source, path: str, tier: Tier) -> list[Fact]:
         ),
         Fact(
             "Usable capacity",
-            f"{number(round(tier.plannable_tb, 1))} TB",
+            _size(tier.plannable_tb, "TB"),
             drives,
             source.steps(f"{path}.raw_tb", f"{path}.plannable_tb"),
         ),
@@ -53,7 +57,7 @@ def _built(source: Source, path: str, tier: Tier) -> list[Fact]:
 
 
 def _demand(source: Source, path: str, tier: Tier) -> list[Fact]:
-    needed = f"{number(tier.needed_tb)} TB"
+    needed = _size(tier.needed_tb, "TB")
     facts = [Fact("Capacity needed", needed, steps=source.steps(f"{path}.needed_tb"))]
     code = "replica3" if tier.protection == "replica3" else "ec"
     for way, demand, built in (
@@ -76,7 +80,7 @@ def _checkpoints(source: Source, path: str, tier: Tier) -> list[Fact]:
     saves = tier.checkpoints
     written = f"Written in about {rough(saves.write_s)} s" if saves else ""
     steps = source.steps(f"{path}.checkpoint_gb", f"{path}.checkpoints.write_s")
-    facts = [Fact("One checkpoint", f"{number(tier.checkpoint_gb)} GB", written, steps)]
+    facts = [Fact("One checkpoint", _size(tier.checkpoint_gb, "GB"), written, steps)]
     if saves:
         every = f"Saving every {number(saves.interval_min)} min; best is {rough(saves.best_interval_min)} min"
         lost = share(saves.lost_fraction) if saves.lost_fraction >= 0.001 else "under 0.1%"

@@ -1,6 +1,6 @@
 """The five headline figures, and the design in a few lines."""
 
-from sizing.documents.formats import power, whole_dollars
+from sizing.documents.formats import money, power, whole_dollars
 from sizing.documents.quote import Quote
 from sizing.documents.sections.blocks import Fact
 from sizing.documents.sections.racks import POWER_FIELDS
@@ -34,7 +34,8 @@ def headline_figures(source: Source, quote: Quote) -> list[Fact]:
 
 def _price(quote: Quote) -> Fact:
     label = "Estimated price" if quote.planning_prices else "Price"
-    return Fact(label, whole_dollars(quote.total), "tax excluded" if quote.tax_pct is None else "with tax")
+    total = money(quote.total).removesuffix(".00")
+    return Fact(label, total, "tax excluded" if quote.tax_pct is None else "with tax")
 
 
 def _gpu_memory(source: Source) -> Fact:
@@ -56,15 +57,10 @@ def in_brief(source: Source) -> list[Fact]:
     if not design.pools:
         return []
     speeds = [f"{work.label}: {speed(work)}." for work in design.workloads if speed(work)]
-    unsure = any(work.unmeasured for work in design.workloads[:_MOST_WORKLOADS_NAMED])
     lead_time = _lead_time(source)
     lines = [
         Fact("Why this hardware", sentence(design.platform_reason)),
-        Fact(
-            "Expected speed",
-            " ".join(speeds[:_MOST_WORKLOADS_NAMED]),
-            "Few or no measurements cover this case." * unsure,
-        ),
+        Fact("Expected speed", " ".join(speeds[:_MOST_WORKLOADS_NAMED])),
     ]
     if design.deployment == "cluster":
         fabric, storage = design.networks.gpu_fabric, design.storage
@@ -73,4 +69,10 @@ def in_brief(source: Source) -> list[Fact]:
             Fact("Storage", sentence(storage.description) if storage else "Each server’s own NVMe drives."),
             Fact("Lead time", f"{lead_time.value} from the order.", estimated=lead_time.estimated),
         ]
+    if design.horizon and design.growth and design.growth.expansion:
+        later, cost = design.horizon.headline, whole_dollars(design.growth.expansion.total)
+        size = f"{count(later.gpus, 'GPU')} in {count(later.racks, 'rack')}, at {power(later.kw)}"
+        lines.append(
+            Fact(f"By month {design.growth.months}", f"{size}, for a further {cost} at list prices.")
+        )
     return [line for line in lines if line.value]

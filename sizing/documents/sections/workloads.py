@@ -1,5 +1,6 @@
 """What each workload takes, and how fast it is predicted to run."""
 
+from dataclasses import replace
 from functools import partial
 
 from sizing.documents.drawings.workload import gpu_memory, latency_charts
@@ -7,7 +8,8 @@ from sizing.documents.formats import share
 from sizing.documents.sections.blocks import Column, Drawing, Fact, Panel, Row, Table
 from sizing.documents.sections.room import first
 from sizing.documents.sections.source import Source, joined, sentence
-from sizing.engine.design.compute import Range, WorkloadResult
+from sizing.engine.catalog.parts import Gpu
+from sizing.engine.design.compute import GpuMemory, Range, WorkloadResult
 from sizing.engine.words import count, number, rough, say
 
 KIND_NAMES = {
@@ -18,10 +20,11 @@ KIND_NAMES = {
     "other": "Other work",
 }
 _BASES = {
-    "predicted": "Speeds are predictions: about eight in ten measured runs fall inside such a range.",
+    "predicted": "Speeds are predictions: about one measured run in ten was slower than its range.",
     "measured": "Sized on the throughput that you measured, in place of our prediction.",
     "stated": "Sized on the figures that you gave.",
 }
+_BEYOND = "Outside what was measured, so less certain."
 _MOST_OPEN_PANELS = 2
 
 
@@ -45,12 +48,16 @@ def spread(best: float, likely: Range | None, unit: str) -> str:
 def speed(work: WorkloadResult) -> str:
     """The one prediction that matters most for this kind of work."""
     if work.itl_ms:
-        return f"{spread(work.itl_ms, work.itl_range_ms, 'ms')} between tokens"
-    if work.days:
-        return f"{_duration(work.days, work.days_range)} a run"
-    if work.days_per_billion_tokens:
-        return f"{_duration(work.days_per_billion_tokens, None)} a billion tokens"
-    return f"about {rough(work.requests_per_s)} requests a second" if work.requests_per_s else ""
+        said = f"{spread(work.itl_ms, work.itl_range_ms, 'ms')} between tokens"
+    elif work.ttft_ms:
+        said = f"{spread(work.ttft_ms, work.ttft_range_ms, 'ms')} an answer"
+    elif work.days:
+        said = f"{_duration(work.days, work.days_range)} a run"
+    elif work.days_per_billion_tokens:
+        said = f"{_duration(work.days_per_billion_tokens, None)} a billion tokens"
+    else:
+        return ""
+    return said + " (less certain: outside what was measured)" * bool(work.unmeasured)
 
 
 def _duration(days: float, likely: Range | None) -> str:
@@ -74,15 +81,14 @@ def _overview(source: Source, *, cautions: bool) -> Panel:
         "How the GPUs divide",
         lede=left_out,
         tables=[Table("Workloads", columns, rows)],
-        cautions=[f"Outside what was measured: {sentence(note)}" for note in beyond],
+        cautions=[f"{_BEYOND} {sentence(note)}" for note in beyond],
     )
 
 
 def _overview_row(source: Source, work: WorkloadResult, *, stated: bool) -> Row:
     asked = [share(work.stated_share) if work.stated_share is not None else ""] * stated
-    outcome = speed(work) + (" (unmeasured)" if work.unmeasured and speed(work) else "")
     gpus = "shared" if work.shares_card else f"{work.gpus:,}"
-    return Row(work.label, [gpus, share(work.share), *asked, outcome], note=_on(source, work))
+    return Row(work.label, [gpus, share(work.share), *asked, speed(work)], note=_on(source, work))
 
 
 def _on(source: Source, work: WorkloadResult) -> str:
@@ -101,7 +107,7 @@ def _panel(source: Source, index: int, work: WorkloadResult) -> Panel:
         work.label,
         lede=f"{_on(source, work)}. {_BASES[work.basis] if ranged else ''}".strip(),
         facts=facts,
-        cautions=[f"Outside what was measured, so less certain. {beyond}"] if beyond else [],
+        cautions=[f"{_BEYOND} {beyond}"] if beyond else [],
         # A live edit doesn't draw what is folded away.
         drawings=[] if folded and not (source.working or source.paper) else _drawings(source, work),
         steps=source.other_steps(path),
@@ -140,7 +146,13 @@ def _serving(source: Source, path: str, work: WorkloadResult) -> list[Fact]:
         steps = source.steps(f"{path}.concurrent_requests", f"{path}.capacity_requests")
         facts.append(Fact("Requests at once", f"{work.concurrent_requests:,}", room, steps))
     for label, field, best, likely, limit in (
-        ("First token", "ttft_ms", work.ttft_ms, work.ttft_range_ms, work.max_ttft_ms),
+        (
+            "First token" if work.itl_ms else "An answer",
+            "ttft_ms",
+            work.ttft_ms,
+            work.ttft_range_ms,
+            work.max_ttft_ms,
+        ),
         ("Between tokens", "itl_ms", work.itl_ms, work.itl_range_ms, work.max_itl_ms),
     ):
         if best:
@@ -185,5 +197,13 @@ def _drawings(source: Source, work: WorkloadResult) -> list[Drawing]:
     charts = [Drawing("", chart, narrow=True) for chart in latency_charts(work)]
     if work.memory:
         draw = partial(gpu_memory, work.memory)
-        charts += source.drawing("workload", "", draw, narrow=bool(charts))
+        (bar,) = source.drawing("workload", "", draw, narrow=bool(charts))
+        charts.append(replace(bar, note=_visible_memory(source, work.platform, work.memory)))
     return charts
+
+
+def _visible_memory(source: Source, platform: str, memory: GpuMemory) -> str:
+    gpu = source.design.parts.get(platform)
+    if not isinstance(gpu, Gpu) or round(memory.capacity_gb) == round(gpu.memory_gb):
+        return ""
+    return f"The card is labelled {number(gpu.memory_gb)} GB; this is the memory that software sees."
