@@ -12,7 +12,7 @@ from sizing.engine.catalog.parts import Dimm, Gpu, Part
 from sizing.engine.catalog.snapshot import Catalog
 from sizing.engine.design.box import StorageNeed
 from sizing.engine.exact import round_up
-from sizing.engine.words import count, number
+from sizing.engine.words import count, rough
 
 CARD_COUNTS = (1, 2, 4)
 _USUAL_SLOT_WIDTH = 2
@@ -100,10 +100,12 @@ def _on_board(
         )
     memory = _memory(board, cards, least_ram_gb, catalog)
     if not memory:
-        raise NoBoxError(f"No board takes the {number(round_up(least_ram_gb))} GB of RAM that it needs.")
+        raise NoBoxError(f"The catalog has no board and DIMMs for {round_up(least_ram_gb):,} GB of RAM.")
     drives = choose_drives(needs, board, cards, max(case.drive_bays for case in cases), catalog)
     if not drives:
-        raise NoBoxError(f"No box holds the {number(sum(n.tb for n in needs))} TB of data and models.")
+        raise NoBoxError(
+            f"The catalog's drives can't fit {rough(sum(n.tb for n in needs))} TB of data in a box."
+        )
     hot, cold = drives
     bays = cold.quantity if cold else 0
     # The smallest case that will do, though a larger one can cost a few dollars less.
@@ -111,7 +113,10 @@ def _on_board(
     load_w = peak_load_w(gpu, cards, board, memory[1] + hot.quantity + bays, catalog.sizing)
     power = choose_power(load_w, outlet, catalog)
     if not power:
-        raise NoBoxError(f"No power supply carries {cards} × {gpu.name} ({load_w:,} W) with enough to spare.")
+        raise NoBoxError(
+            f"No power supply and outlet in the catalog carry {cards} × {gpu.name} ({load_w:,} W) "
+            "with enough to spare."
+        )
     return Build(gpu, cards, board, cooler, *memory, hot, cold, chassis, power)
 
 

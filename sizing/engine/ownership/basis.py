@@ -60,7 +60,9 @@ class _Inputs:
     def cloud(self, name: str, label: str, price: object, dated: date | None) -> float | None:
         default = None if price is None else float(str(price))
         source = f"Market price of {_month(dated or self._catalog.price_date)}"
-        return self.take(name, label, "${:,.2f} a GPU-hour", default, source if default else "None was found")
+        return self.take(
+            name, label, "${:,.2f} a GPU-hour", default, "None was found" if price is None else source
+        )
 
 
 def _utilization(works: Sequence[WorkloadResult], default: float) -> float:

@@ -50,10 +50,10 @@ def _own(design: Design, price: Decimal, basis: CostBasis) -> Column:
 
 def _against(price: Decimal, own: Column) -> str:
     if own.price is None:
-        return "It does this work."
+        return "Does this work."
     if price == own.price:
-        return "It costs the same to buy."
-    return f"It costs {dollars(abs(price - own.price))} {'more' if price > own.price else 'less'} to buy."
+        return "Costs the same to buy."
+    return f"Costs {dollars(abs(price - own.price))} {'more' if price > own.price else 'less'} to buy."
 
 
 def _platform(other: Alternative, own: Column, list_price: Decimal, basis: CostBasis) -> Column:

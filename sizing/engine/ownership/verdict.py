@@ -3,18 +3,28 @@
 from decimal import Decimal
 
 from sizing.engine.design.ownership import CostBasis, Ownership, Period, Rental, RentalTerms
-from sizing.engine.ownership.costs import COMPARED_YEARS, YEARS, Owned, monthly_rent, periods, rentals
-from sizing.engine.words import dollars, listing, rough
+from sizing.engine.ownership.costs import (
+    COMPARED_YEARS,
+    HOURS_A_MONTH,
+    YEARS,
+    Owned,
+    hourly_rent_usd,
+    monthly_rent,
+    periods,
+    rentals,
+)
+from sizing.engine.words import dollars, listing, number, rough
 
 TERMS: dict[RentalTerms, str] = {"on_demand": "on demand", "long_term": "long term"}
 
 
 def percent(fraction: float) -> str:
+    """An input, as it was given.
+
+    >>> percent(0.4), percent(0.125)
+    ('40%', '12.5%')
     """
-    >>> percent(0.4), percent(0.0312)
-    ('40%', '3.1%')
-    """
-    return f"{rough(100 * fraction)}%"
+    return f"{number(100 * fraction)}%"
 
 
 def how_busy(basis: CostBasis) -> str:
@@ -38,18 +48,26 @@ def _payback(rental: Rental) -> str:
         return "Buying never catches up."
     if month > 12 * YEARS[-1]:
         return f"Buying does not catch up within {YEARS[-1]} years."
-    return f"As things stand, buying breaks even in month {month}."
+    return f"Buying breaks even in month {month}."
 
 
 def _threshold(period: Period) -> str:
     below = period.rent_wins_below
     if period.long_term is not None and period.long_term < period.total:
-        return "A long-term contract costs the same at any utilisation, and less than owning."
+        return f"A long-term contract, at {dollars(period.long_term)}, beats owning at any utilisation."
     if below is None:
         return ""
     if below >= 1:
         return "Renting on demand wins however busy the GPUs are."
-    return f"Renting on demand wins below {percent(below)} utilisation."
+    return f"Renting on demand wins below {rough(100 * below)}% utilisation."
+
+
+def _if_left_running(basis: CostBasis, period: Period) -> str:
+    """On demand is cheap only while idle GPUs are handed back, which a live service can't always do."""
+    always = 12 * period.years * HOURS_A_MONTH * (hourly_rent_usd(basis, "on_demand") or 0)
+    if always <= period.total or (period.long_term is not None and period.long_term < period.total):
+        return ""
+    return f"Rented GPUs must be handed back when idle: left running, they cost {dollars(always)}."
 
 
 def cost_of_ownership(owned: Owned) -> Ownership:
@@ -63,8 +81,9 @@ def cost_of_ownership(owned: Owned) -> Ownership:
             f"{'Owning' if winner == 'own' else 'Renting'} costs less.",
             f"At {how_busy(basis)}, three years cost {dollars(period.total)} owned",
             f"and {dollars(rent)} rented {TERMS[terms]}.",
-            _threshold(period),
             _payback(next(offer for offer in offers if offer.terms == terms)),
+            _threshold(period),
+            _if_left_running(basis, period) if winner == "on_demand" else "",
         )
         verdict = " ".join(filter(None, sentences))
     return Ownership.model_validate(

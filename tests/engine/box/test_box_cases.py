@@ -3,8 +3,11 @@ from decimal import Decimal
 import pytest
 
 from sizing.engine.box.parts import NoBoxError, assemble
+from sizing.engine.catalog.snapshot import Catalog
 from sizing.engine.design.box import StorageNeed
-from sizing.engine.values import RequestError
+from sizing.engine.request.requirement import Requirement
+from sizing.engine.size import size
+from sizing.engine.values import RequestError, parse
 from tests.engine.properties.proving import blockers, sized
 from tests.engine.properties.strategies import CATALOG
 
@@ -220,3 +223,16 @@ def test_an_unknown_outlet_or_card_is_refused_by_name(answers, field):
     with pytest.raises(RequestError) as raised:
         box_for(BERT, **answers)
     assert raised.value.errors[0]["field"] == field
+
+
+@pytest.mark.parametrize(
+    "kind", ["board", "chassis", "cooler", "power_supply", "wall_circuit", "dimm", "drive"]
+)
+def test_a_catalog_without_one_kind_of_part_has_no_box_and_names_the_gap(kind):
+    data = CATALOG.model_dump()
+    data["parts"] = [part | {"retired": part["kind"] == kind} for part in data["parts"]]
+    design = size(
+        parse(Requirement, {"deployment": "workstation", "workloads": [BERT]}), parse(Catalog, data)
+    )
+    assert blockers(design) == {"platform_unsuitable"}
+    assert "catalog" in design.findings[0].message

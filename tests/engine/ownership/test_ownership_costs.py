@@ -48,6 +48,7 @@ def test_renting_wins_just_below_the_stated_utilisation_and_says_so():
     below, above = owning(utilization=0.41), owning(utilization=0.42)
     assert (below.winner, above.winner) == ("on_demand", "own")
     assert below.verdict.startswith("Renting costs less")
+    assert "left running, they cost $946,080" in below.verdict  # 8 GPUs at $4.50 for 26,280 hours
 
 
 def test_a_cloud_cheaper_than_running_costs_never_breaks_even():
