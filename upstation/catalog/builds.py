@@ -22,13 +22,13 @@ def _serve(model: str, precision: str, preset: str, at_once: int) -> dict[str, A
 BUILDS: dict[str, Build] = {
     "team-assistant": Build(
         "A first chat assistant",
-        "Llama 3.1 8B at FP8, answering 50 chats at once. The smallest step into a server room.",
+        "A small model at FP8 for a department's chat: the shortest step into a server room.",
         {"workloads": [_serve("llama-3.1-8b", "fp8", "chat", 50)]},
     ),
     "private-llm-platform": Build(
         "Private LLM platform on PCIe",
-        "Company-wide chat on Qwen3 32B for 400 requests at once, and document search on Llama 3.1 8B "
-        "for 100 more, on RTX PRO 6000 servers that need no GPU fabric.",
+        "Company-wide chat and document search on your own hardware. Each model fits one card, "
+        "so there is no GPU fabric to buy.",
         {
             "workloads": [
                 _serve("qwen3-32b", "fp8", "chat", 400),
@@ -39,12 +39,12 @@ BUILDS: dict[str, Build] = {
     ),
     "large-model-serving": Build(
         "Serving a 70B model at scale",
-        "Llama 3.1 70B at BF16, answering 500 chats at once, each starting and streaming without a wait.",
+        "A large model at BF16 behind a busy chat product, on servers whose GPUs share NVLink.",
         {"workloads": [_serve("llama-3.1-70b", "bf16", "chat", 500)]},
     ),
     "training-256": Build(
         "256-GPU training cluster",
-        "Training a 70B model on 256 H200s that work as one, with the fabric and shared storage it takes.",
+        "GPUs that work as one on a large training run, with the fabric and shared storage it takes.",
         {
             "workloads": [{"kind": "training", "model": "llama-3.1-70b", "precision": "bf16"}],
             "gpus": 256,

@@ -1,15 +1,28 @@
 """The catalog check: whatever would stop a design, in words that say what to add."""
 
+import logging
 from collections.abc import Iterator
 
 from sizing.engine.catalog import parts as p
 from sizing.engine.catalog.snapshot import Catalog
 from sizing.engine.networks.cables import ANY_MEDIUM, FABRIC_MEDIA, Need, cheapest_kit
 from sizing.engine.networks.clos import switches_from
+from sizing.engine.request.requirement import Requirement
+from sizing.engine.size import size
+from sizing.engine.values import RequestError, parse
 from sizing.engine.words import number
 from upstation.catalog.memo import once_per_catalog
 
+logger = logging.getLogger(__name__)
+
 SITE_VOLTAGES = (208, 415)
+MOST_PLATFORMS_TRIED = 20
+# Between them these need a single switch, spines, both storage tiers and a storage network.
+_TRIALS: tuple[dict[str, object], ...] = (
+    {"gpus": 16},
+    {"gpus": 64, "storage": {"fast_tier": True, "archive_tb": 500}},
+    {"gpus": 1024, "storage": {"data_kind": "compressed_media"}},
+)
 
 
 def _platform_gaps(catalog: Catalog) -> Iterator[str]:
@@ -81,10 +94,29 @@ def _power_gaps(catalog: Catalog) -> Iterator[str]:
         yield f"No rack is taller than the {catalog.sizing.rack_usable_ru} U that designs fill."
 
 
+def _trial_gaps(catalog: Catalog) -> Iterator[str]:
+    """What only shows when parts are put together, such as a breakout cable that a mix of speeds needs."""
+    platforms = list(catalog.platforms)[:MOST_PLATFORMS_TRIED]
+    requests = [trial | {"platform": platform} for platform in platforms for trial in _TRIALS]
+    if any(gpu.workstation for gpu in catalog.on_sale(p.Gpu)):
+        requests.append({"deployment": "workstation", "gpus": 1})
+    for request in requests:
+        try:
+            design = size(parse(Requirement, request), catalog, explain=False)
+        except RequestError:
+            continue
+        except Exception:
+            # Staff must still reach the pages with which they would undo the cause.
+            logger.exception("The catalog check couldn't size %s", request)
+            yield f"Sizing fails on {request.get('platform', 'desk-side boxes')}. Check its figures."
+        else:
+            yield from (finding.message for finding in design.findings if finding.code == "catalog_gap")
+
+
 @once_per_catalog
 def gaps(catalog: Catalog) -> list[str]:
-    checks = _platform_gaps, _network_gaps, _storage_gaps, _power_gaps
-    return [gap for check in checks for gap in check(catalog)]
+    checks = _platform_gaps, _network_gaps, _storage_gaps, _power_gaps, _trial_gaps
+    return list(dict.fromkeys(gap for check in checks for gap in check(catalog)))
 
 
 def new_gaps(before: Catalog, after: Catalog) -> list[str]:

@@ -69,7 +69,7 @@ def _faults(kind: str, before: Record, after: Record) -> Iterator[FieldError]:
         if holds == "text" and CONTROL_CHARACTERS.search(value):
             yield {"field": name, "message": "It holds a control character"}
         # A day's grace, for staff whose today is the server's tomorrow.
-        elif holds == "date" and value > str(timezone.localdate() + timedelta(days=1)):
+        elif holds == "date" and value > str(timezone.now().date() + timedelta(days=1)):
             yield {"field": name, "message": f"{value} is in the future"}
         elif holds == "names" and (unknown := [field for field in value if field not in columns]):
             yield {"field": name, "message": f"“{unknown[0]}” is not one of this part's columns"}
@@ -80,7 +80,7 @@ def _date_the_price(before: Record, after: Record) -> None:
     if after["price"] is None or after["price"] == before.get("price"):
         return
     if after["price_date"] in (None, before.get("price_date")):
-        after["price_date"] = timezone.localdate().isoformat()
+        after["price_date"] = timezone.now().date().isoformat()
     if "price" in before.get("estimated", ()):
         after["estimated"] = [name for name in after["estimated"] if name != "price"]
 

@@ -42,7 +42,8 @@ class Part(models.Model):
 
     def record(self) -> Record:
         columns = {name: getattr(self, name) for name in self.COLUMNS}
-        return columns | {name: _text(columns[name]) for name in ("price", "cost", "price_date")} | self.spec
+        columns |= {name: _text(columns[name]) for name in ("price", "cost", "price_date")}
+        return {**columns, **self.spec}
 
 
 class AiModel(models.Model):
@@ -65,8 +66,7 @@ class AiModel(models.Model):
         return cls(**columns, spec={name: value for name, value in record.items() if name not in columns})
 
     def record(self) -> Record:
-        spec: Record = self.spec
-        return {name: getattr(self, name) for name in self.COLUMNS} | spec
+        return {**{name: getattr(self, name) for name in self.COLUMNS}, **self.spec}
 
 
 class Planning(models.Model):

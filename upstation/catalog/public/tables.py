@@ -14,6 +14,7 @@ from upstation.catalog.memo import once_per_catalog
 # What a buyer came for goes first.
 KINDS = list(dict.fromkeys(["gpu_server", "gpu", *PART_KINDS, "ai_model"]))
 SHORT_TABLE_ROWS = 12
+MOST_COLUMNS_ON_A_SCREEN = 10
 # These steer the engine, and say nothing about the part.
 _INTERNAL = {"for_sale", "only_when_pinned", "unverified"}
 
@@ -40,6 +41,10 @@ class Table(NamedTuple):
     rows: list[Row]
     total: int
 
+    @property
+    def is_wide(self) -> bool:
+        return len(self.columns) > MOST_COLUMNS_ON_A_SCREEN
+
 
 @once_per_catalog
 def on_offer(catalog: Catalog) -> dict[str, list[BaseModel]]:
@@ -55,6 +60,11 @@ def on_offer(catalog: Catalog) -> dict[str, list[BaseModel]]:
 def _row(entry: BaseModel, columns: Sequence[Column]) -> Row:
     values = entry.model_dump(mode="json")
     estimated = values.get("estimated", ())
+    if "slug" in values:
+        # In a model's shape, 0 means "none" or "as usual".
+        values = {
+            name: None if value == 0 and value is not False else value for name, value in values.items()
+        }
     figures = [Figure(c, c.show(values[c.name]), c.name in estimated) for c in columns]
     notes = values.get("notes") or values.get("unverified", "")
     return Row(values.get("sku") or values["slug"], values["name"], notes, figures)

@@ -91,7 +91,7 @@ def export_csv(records: Records, selection: str = "") -> bytes:
 
 def _worksheet_cell(sheet: Any, value: Any) -> object:
     if isinstance(value, Decimal):
-        cell = WriteOnlyCell(sheet, value)
+        cell = WriteOnlyCell(sheet, float(value))
         cell.number_format = "#,##0.00"
         return cell
     if isinstance(value, str) and value.startswith(("=", "#")):

@@ -9,6 +9,7 @@ from sizing.engine.words import count, listing
 from upstation.catalog.changes import PLANNING_KEY, Change, Records
 from upstation.catalog.columns import SCHEMAS, columns_of
 from upstation.catalog.editing import broken_references
+from upstation.catalog.models import Record
 from upstation.catalog.sheets.cells import CellReader, shown_style
 from upstation.catalog.sheets.dates import date_readings
 from upstation.catalog.sheets.entries import Cells, EntryReader
@@ -93,7 +94,7 @@ def _read_sheet(sheet: Sheet, entries: EntryReader, reader: CellReader, found: F
 
 def _collect(found: Found, records: Records, plan: Plan) -> None:
     parts = records["part"] | {c.key: c.after for _, c in found.values() if c.table == "part"}
-    conventions = {}
+    conventions: Record = {}
     # A row that failed may be the very part that another refers to.
     check_references = plan.is_sound
     for place, change in found.values():

@@ -5,6 +5,7 @@ from decimal import Decimal
 
 MAX_LENGTH = 40
 _PLAIN = re.compile(r"-?[0-9]+")
+_CENTS = re.compile(r"[0-9]+\.[0-9]{1,2}")
 _DOLLARS = re.compile(r"US\$|USD|\$", re.IGNORECASE)
 _OTHER_MONEY = re.compile(r"[€£¥₹]|EUR|GBP|CAD|AUD|CHF|JPY|CNY|C\$|CA\$|A\$", re.IGNORECASE)
 _SPACERS = str.maketrans(dict.fromkeys("\u00a0\u202f\u2009'’", " ") | {"−": "-"})
@@ -25,6 +26,8 @@ def number_readings(text: str) -> dict[str, Decimal]:
         return {}
     if _PLAIN.fullmatch(text):
         return dict.fromkeys(_STYLES, Decimal(text))
+    if _CENTS.fullmatch(text):
+        return {"point": Decimal(text)}
     bare = _DOLLARS.sub("", text.translate(_SPACERS), count=1).strip()
     readings = {
         style: Decimal(bare.replace(grouper, "").replace(" ", "").replace(mark, "."))

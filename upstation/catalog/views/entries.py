@@ -10,6 +10,7 @@ from upstation.accounts.access import signed_in_user
 from upstation.catalog.changes import PLANNING_KEY, read_records
 from upstation.catalog.editing import StaleError, describe, save, table_of
 from upstation.catalog.forms import EntryForm
+from upstation.catalog.history import large_move
 from upstation.catalog.kinds import in_sentence, kind_choices, name_of
 from upstation.catalog.models import AiModel, Part
 from upstation.catalog.staleness import oldest_fresh_date, stale_parts
@@ -64,6 +65,8 @@ def _saved(request: HttpRequest, form: EntryForm) -> bool:
     except StaleError:
         form.add_error(None, "Somebody else saved this at the same moment. Save again.")
         return False
+    if warning := large_move(form.change):
+        messages.warning(request, f"{warning}. If that was a slip, undo it.")
     return True
 
 
