@@ -1,5 +1,6 @@
 import json
 import socket
+from urllib.error import HTTPError
 from urllib.request import ProxyHandler, Request, build_opener
 
 import pytest
@@ -16,6 +17,8 @@ def test_a_first_run_prepares_everything_and_a_second_keeps_it(serving, tmp_path
         assert b"--accent" in fetch(f"{site.url}/static/css/site.css").read()
         chunked = Request(f"{site.url}/api/v1/size", data=iter([b'{"gpus"', b": 16}"]))
         assert json.load(fetch(chunked))["pools"][0]["gpus"] == 16
+        with pytest.raises(HTTPError, match="413"):
+            fetch(f"{site.url}/api/v1/size", b" " * 8 * 2**20)
         catalog = fetch(f"{site.url}/catalog.json").read()
     assert "GET /setup/[private]/ 200" in site.log.read_text()
     assert (tmp_path / "data/secret-key").stat().st_mode & 0o077 == 0

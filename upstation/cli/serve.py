@@ -2,6 +2,9 @@
 
 import os
 import socket
+import time
+from contextlib import suppress
+from http import HTTPStatus
 from typing import Any
 
 from django.conf import settings
@@ -22,6 +25,7 @@ from upstation.core.logs import PrivateFormatter
 # A request that waits for a PDF holds a thread but no processor, so there are threads to spare.
 THREADS = 12
 MAX_DEFAULT_WORKERS = 4
+DISCARD_FOR_S = 5
 
 
 class Server(BaseApplication):  # type: ignore[misc]
@@ -67,6 +71,17 @@ def _start_worker(worker: object) -> None:
     housekeeping.start()
 
 
+def _finish_reading(worker: object, request: Any, environ: dict[str, Any], response: Any) -> None:
+    """Many clients read no reply until all is sent, and would see a broken pipe in place of our 413."""
+    if getattr(response, "status_code", None) != HTTPStatus.REQUEST_ENTITY_TOO_LARGE:
+        return
+    deadline = time.monotonic() + DISCARD_FOR_S
+    with suppress(OSError):
+        environ["gunicorn.socket"].settimeout(DISCARD_FOR_S)
+        while time.monotonic() < deadline and request.body.read(2**16):
+            pass
+
+
 def serve(host: str, port: int) -> None:
     usual_workers = min(max(2, os.cpu_count() or 1), MAX_DEFAULT_WORKERS)
     workers = environment.whole_number("UPSTATION_WORKERS", usual_workers, 1, 64)
@@ -93,5 +108,6 @@ def serve(host: str, port: int) -> None:
             "on_starting": _mask_links,
             "when_ready": lambda arbiter: print(greeting, flush=True),
             "post_worker_init": _start_worker,
+            "post_request": _finish_reading,
         }
     ).run()
