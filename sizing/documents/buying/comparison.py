@@ -79,7 +79,9 @@ def _cell(label: str, column: Column) -> Cell:
 
 
 def comparison_view(comparison: Comparison, *, adjusted: bool) -> ComparisonView:
-    columns = comparison.columns
+    # Cheapest first, so that a narrow screen scrolls only to what matters least.
+    own, *others = comparison.columns
+    columns = [own, *sorted(others, key=lambda c: (c.three_year_cost is None, c.three_year_cost or 0))]
     options = [
         Option(c.key, c.name, *_STATUS[c.status], c.reason, c.status == "chosen", bool(c.adopt))
         for c in columns
