@@ -79,7 +79,8 @@ def _requirement(design: Design, _: Quote) -> Said:
     pairs = []
     for place, work in enumerate(design.workloads, 1):
         name = f"Workload {place}" if len(design.workloads) > 1 else "Workload"
-        pairs += [(name, work.label), *((f"{name}: {said.name}", said.value) for said in work.asked)]
+        pairs += [(name, work.label)]
+        pairs += [(f"{name}: {said.name}", said.value) for said in work.asked]
     return _labelled([*pairs, *((said.name, said.value) for said in design.asked)])
 
 
@@ -114,11 +115,24 @@ _SECTIONS: dict[str, Callable[[Design, Quote], Said]] = {
 }
 
 
+def _interleaved(columns: Sequence[Said]) -> list[str]:
+    """Every column's keys. One that the earlier columns lack goes beside its neighbours, not at the end."""
+    keys: list[str] = []
+    for said in columns:
+        place = len(keys)
+        for key in reversed(said):
+            if key in keys:
+                place = keys.index(key)
+            else:
+                keys.insert(place, key)
+    return keys
+
+
 def _rows(columns: Sequence[Said]) -> list[Row]:
     labels = {key: label for said in columns for key, (label, _) in said.items()}
     return [
-        Row(label, [said[key][1] if key in said else ABSENT for said in columns])
-        for key, label in labels.items()
+        Row(labels[key], [said[key][1] if key in said else ABSENT for said in columns])
+        for key in _interleaved(columns)
     ]
 
 

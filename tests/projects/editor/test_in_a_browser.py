@@ -109,7 +109,7 @@ def test_a_workload_is_added_sized_and_removed(open_editor, stored):
     model.select_option("llama-3.1-8b")
     expect(page.locator("#brief table")).to_contain_text("Llama 3.1 8B")
     expect(model).to_be_focused()
-    page.get_by_role("button", name="Remove this workload").click()
+    page.get_by_role("button", name="Remove Inference").click()
     expect(model).to_have_count(0)
     assert stored() == before
 

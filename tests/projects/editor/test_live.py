@@ -1,6 +1,7 @@
+from datetime import timedelta
+
 import pytest
 
-from upstation.projects.answers.asked import Questionnaire
 from upstation.projects.editor.views import questions_of
 
 
@@ -12,7 +13,8 @@ def test_a_save_gives_the_results_and_what_moved_but_not_the_form(post_live, sto
     assert "<select" not in html
 
 
-def test_what_moved_is_counted_from_before_the_typing_began(post_live):
+def test_what_moved_is_counted_from_before_the_typing_began(post_live, monkeypatch):
+    monkeypatch.setattr("upstation.projects.movement.ONE_EDIT", timedelta(hours=1))
     post_live({"gpus": ""})
     post_live({"gpus": "6"})
     assert "+48 GPUs, +6 nodes" in post_live({"gpus": "64"})["regions"][0]
@@ -54,7 +56,7 @@ def test_every_question_that_applies_is_on_the_one_screen(engineer_client, at, e
     for place, kind in enumerate(["inference", "training", "hpc", "other"]):
         edit({f"workloads.{place}.kind": kind})
     page = engineer_client.get(at("edit_design")).text
-    questions: Questionnaire = questions_of(scenario)
+    questions = questions_of(scenario)
     assert [asked.key for asked in questions if f'name="{asked.key}"' not in page] == []
 
 

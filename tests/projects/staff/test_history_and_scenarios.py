@@ -1,3 +1,4 @@
+from datetime import timedelta
 from decimal import Decimal
 
 from django.urls import reverse
@@ -98,3 +99,12 @@ def test_a_project_holds_eight_scenarios(engineer_client, scenario):
     for _ in range(9):
         act(engineer_client, scenario, "copy")
     assert Scenario.objects.count() == 8
+
+
+def test_keystrokes_are_one_entry_and_each_can_still_be_restored(engineer_client, at, edit, monkeypatch):
+    monkeypatch.setattr("upstation.projects.movement.ONE_EDIT", timedelta(hours=1))
+    for typed in (2, 25, 256):
+        edit({"gpus": typed})
+    page = engineer_client.get(at("history")).text
+    assert "16 GPUs → 256 GPUs" in strip_tags(page)
+    assert all(at("restore", number) in page for number in (1, 2, 3))

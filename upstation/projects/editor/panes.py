@@ -1,7 +1,7 @@
 """What each pane of the editor shows. Each has a template with an `inputs` and a `results` part."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from sizing.documents.adjustments import CUSTOM_KINDS
@@ -35,6 +35,7 @@ USUAL_QUESTIONS = {
     *("preset", "concurrent_requests", "input_tokens", "output_tokens", "max_ttft_ms", "max_itl_ms"),
     *("tokens_b", "days", "method", "gpus", "coupled", "fp64", "memory_gb", "demand", "rate_per_gpu"),
 }
+HALF_WIDTH_CHARS = 21
 
 
 def _last_complete(scenario: Scenario, now: Outcome) -> Outcome:
@@ -92,6 +93,9 @@ def _shared(access: Access, questions: Questionnaire) -> Context:
 def _sections(questions: Questionnaire) -> list[Context]:
     sections = []
     for section in AnswersForm(questions).sections():
+        for field in section.fields:
+            choices = getattr(field.field.widget, "choices", ())
+            field.field.widget.attrs["data-wide"] = any(len(label) > HALF_WIDTH_CHARS for _, label in choices)
         usual = [
             f for f in section.fields if not section.workload_id or f.name.split(".")[2] in USUAL_QUESTIONS
         ]
@@ -119,7 +123,7 @@ def _pricing(access: Access, _: Questionnaire, shared: Context) -> Context:
     return {
         "groups": priced_groups(quote, said) if quote else {},
         "discount": control(f"{PREFIX}discount_pct", said, 0),
-        "tax": control(f"{PREFIX}tax_pct", said),
+        "tax": replace(control(f"{PREFIX}tax_pct", said), placeholder="Excluded"),
         "new_item": new_custom_item(said),
         "kinds": CUSTOM_KINDS,
     }

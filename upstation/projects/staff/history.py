@@ -18,9 +18,9 @@ from upstation.projects.answers.asked import Questionnaire
 from upstation.projects.commercials import PREFIX
 from upstation.projects.commercials.entries import entry_for, label_for
 from upstation.projects.models import Fields, Revision
-from upstation.projects.movement import moved
+from upstation.projects.movement import edits, moved
 
-PAGE_SIZE = 40
+PAGE_SIZE = 60
 
 
 @dataclass(frozen=True)
@@ -61,9 +61,10 @@ def history(request: HttpRequest, access: Access) -> HttpResponse:
     revisions = {revision.number: revision for revision in stored}
     catalog = catalog_of(scenario.catalog_version_id)
     entries = []
-    for number in numbers:
-        before, after = revisions.get(number - 1), revisions[number]
-        entries.append((after, _changes(before, after, catalog), moved(before, after) if before else []))
+    for last, *on_the_way in edits([revisions[number] for number in numbers]):
+        before = revisions.get(last.number - len(on_the_way) - 1)
+        changes = _changes(before, last, catalog)
+        entries.append((last, changes, moved(before, last) if before else [], on_the_way))
     context = {
         "access": access,
         "tab": "history",
