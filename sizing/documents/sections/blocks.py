@@ -43,12 +43,16 @@ class Row:
 
 @dataclass(frozen=True)
 class Table:
-    """The first column holds the rows' headings. A page hides a `folded` table behind its caption."""
+    """The first column holds the rows' headings. A page hides a `folded` table behind its caption.
+
+    On a phone each cell takes a line, unless the table's three columns of figures must stay `abreast`.
+    """
 
     caption: str
     columns: Sequence[Column]
     rows: Sequence[Row]
     folded: bool = False
+    abreast: bool = False
 
     @property
     def body(self) -> list[tuple[Row, list[tuple[Column, str]]]]:

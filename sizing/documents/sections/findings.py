@@ -8,6 +8,8 @@ from sizing.documents.sections.source import Source, sentence
 from sizing.engine.design.notes import Finding
 
 _LABELS = {"blocker": "Blocker", "warning": "Warning", "note": "Note"}
+_SITE_BLOCKERS = ("rack_power_too_low", "rack_space_short", "floor_overloaded")
+_MOST_LEADING_BLOCKERS = 3
 
 
 @dataclass(frozen=True)
@@ -20,9 +22,11 @@ class FindingView:
 
 @dataclass(frozen=True)
 class FindingsView:
-    """A summary shows the `blockers`, or else the largest `caveat`. The `others` are all but the blockers."""
+    """A summary shows the first `blockers`, or else the largest `caveat`. `others` are the rest."""
 
     blockers: Sequence[FindingView]
+    more_blockers: int
+    site_blockers: Sequence[FindingView]
     caveat: FindingView | None
     others: Sequence[FindingView]
     left_out: str
@@ -30,13 +34,17 @@ class FindingsView:
 
 def findings_view(source: Source) -> FindingsView:
     findings = [_view(finding) for finding in source.design.findings]
-    blockers, left_out = first(
-        [f for f in findings if f.severity == "blocker"], source.room.findings, "blockers"
-    )
-    rest = [finding for finding in findings if finding.severity != "blocker"]
-    others, more = first(rest, source.room.findings, "warnings and notes")
+    blockers = [finding for finding in findings if finding.severity == "blocker"]
+    leading = blockers[:_MOST_LEADING_BLOCKERS]
+    others, left_out = first(findings[len(leading) :], source.room.findings, "caveats")
+    site = {finding.code: _view(finding) for finding in reversed(source.design.findings)}
     return FindingsView(
-        blockers, rest[0] if rest and not blockers else None, others, f"{left_out} {more}".strip()
+        blockers=leading,
+        more_blockers=len(blockers) - len(leading),
+        site_blockers=[site[code] for code in _SITE_BLOCKERS if code in site],
+        caveat=findings[0] if findings and not blockers else None,
+        others=others,
+        left_out=left_out,
     )
 
 

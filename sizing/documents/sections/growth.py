@@ -67,7 +67,7 @@ def _side_by_side(now: Design, later: Design, added: Bill, months: int) -> Table
     rows.append(Row("Total spent", [money(total) for total in totals], total=True))
     phases = ("Day one", "Added later", f"By month {months}")
     columns = [Column("Size and cost"), *(Column(phase, numeric=True) for phase in phases)]
-    return Table("Day one and the horizon", columns, rows)
+    return Table("Day one and the horizon", columns, rows, abreast=True)
 
 
 def _expansion(added: Bill) -> Table:

@@ -1,6 +1,7 @@
 """The racks and their power."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 
 from sizing.documents.drawings.elevation import elevations
@@ -19,12 +20,17 @@ _SUPPLIERS = {
     "colo": "The colocation site supplies the racks, PDUs and power whips, so they are not on the bill.",
 }
 _MOST_TYPES = 7
+_ELEVATIONS_ON_A_PAGE = 3
 
 
 def racks_section(source: Source) -> Section:
     racks = source.design.racks
-    panels = [_panel(source, racks), *_elevation_panels(source, racks)] if racks else []
-    return Section("racks", "Racks and power", panels, _SUPPLIERS[racks.supplied_by] if racks else "")
+    if racks is None:
+        return Section("racks", "", [])
+    figures, drawn = _panel(source, racks), _elevation_panels(source, racks)
+    if drawn and len(racks.types) == 1:
+        figures = replace(figures, drawings=[*drawn.pop().drawings, *figures.drawings])
+    return Section("racks", "Racks and power", [figures, *drawn], _SUPPLIERS[racks.supplied_by])
 
 
 def _panel(source: Source, racks: Racks) -> Panel:
@@ -83,7 +89,7 @@ def _elevation_panels(source: Source, racks: Racks) -> list[Panel]:
     """A large cluster has dozens of types. A page folds the lesser ones away, and a live edit skips them."""
     if not source.draws("elevations"):
         return []
-    limit = source.room.elevations if source.paper else _MOST_TYPES
+    limit = source.room.elevations if source.paper else _ELEVATIONS_ON_A_PAGE
     shown = list(racks.types) if len(racks.types) <= limit else _main_types(racks)[:limit]
     rest = [kind for kind in racks.types if kind not in shown]
     lede = f"The main {len(shown)} of {len(racks.types)} layouts." if rest else ""

@@ -20,7 +20,7 @@ def headline_figures(source: Source, quote: Quote) -> list[Fact]:
         "Power",
         power(headline.kw),
         f"{power(headline.typical_kw)} typical",
-        estimated=source.any_estimated(*POWER_FIELDS),
+        estimated=source.any_estimated(*POWER_FIELDS, "typical_kw"),
     )
     gpus = Fact("GPUs", f"{headline.gpus:,}", listing([pool.name for pool in design.pools]))
     if design.deployment == "workstation":

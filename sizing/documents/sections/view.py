@@ -78,8 +78,10 @@ def build_view(source: Source, quote: Quote) -> DesignView:
 
 
 def _hardware(source: Source) -> list[Section]:
+    if not source.design.pools:
+        return []
     sections = [compute_section(source)]
-    if source.design.deployment == "cluster" and source.design.pools:
+    if source.design.deployment == "cluster":
         sections += [networks_section(source), storage_section(source), racks_section(source)]
     return sections
 
