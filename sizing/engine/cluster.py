@@ -64,7 +64,8 @@ def _stages(build: Build, compute: Compute, horizon: Cluster | None) -> Cluster:
 
     node = build.devices[nodes[compute.pools.index(compute.largest)].name]
     layout = lay_out(build, node, oob, horizon.layout if horizon else None)
-    check_site(build, layout, node)
+    acts_as_one = any(plan.together > 1 for plan in compute.plans) or bool(build.requirement.coupled)
+    check_site(build, layout, node, acts_as_one=acts_as_one)
     out_of_band = wire_oob(build, oob, layout.racks) if oob else None
     networks = networks.model_copy(update={"gpu_fabric": fabric, "oob": out_of_band})
 

@@ -7,11 +7,10 @@ from decimal import ROUND_HALF_UP, Decimal
 from sizing.engine.catalog.conventions import Conventions
 from sizing.engine.cluster import Cluster
 from sizing.engine.design.site import Check, CircuitNeed, Colocation, Facilities, Phase, Racks
-from sizing.engine.exact import round_up
 from sizing.engine.racks.feeds import feed_of
 from sizing.engine.racks.findings import LIQUID_QUESTIONS
 from sizing.engine.values import CENT
-from sizing.engine.words import count, dollars, listing, number
+from sizing.engine.words import count, dollars, kilowatts, listing, number
 
 BTU_H_PER_KW = 3412.142
 _DATA_KINDS = {"compressed_media": "compressed images or video", "uncompressed_vision": "uncompressed images"}
@@ -59,6 +58,18 @@ def facilities(cluster: Cluster, racks: Racks) -> Facilities:
     lead_weeks = lead_time_weeks(cluster)
     phases = schedule(lead_weeks, c.facilities_upgrade_weeks if upgrade else c.facilities_weeks, c)
     heat_btu_h = round(racks.total_kw * BTU_H_PER_KW)
+    step = cluster.build.trace.step
+    inputs = {"Power": kilowatts(racks.total_kw), "BTU/h a kW": number(BTU_H_PER_KW)}
+    step("facilities.heat_btu_h", "Heat", "All the power drawn leaves as heat", inputs, heat_btu_h, "BTU/h")
+    rule = "The heaviest rack, with its cabinet, over the cabinet's footprint"
+    step(
+        "facilities.floor_kg_m2",
+        "Floor load",
+        rule,
+        {"Weight": f"{heaviest.weight_kg:,.0f} kg"},
+        heaviest.floor_kg_m2,
+        "kg/m²",
+    )
     return Facilities(
         heat_kw=racks.total_kw,
         heat_btu_h=heat_btu_h,
@@ -91,10 +102,6 @@ def _circuits(cluster: Cluster, racks: Racks) -> tuple[CircuitNeed, ...]:
     )
 
 
-def _kw(value: float) -> str:
-    return f"{round(value, 1):,.1f}".removesuffix(".0") + " kW"
-
-
 def _power(racks: Racks, densest_kw: float, circuits: Iterable[CircuitNeed], codes: set[str]) -> Check:
     feeds = listing([f"{each.count:,} x {each.name}" for each in circuits])
     limit = "assumed" if "rack_power_unconfirmed" in codes else "stated"
@@ -104,8 +111,8 @@ def _power(racks: Racks, densest_kw: float, circuits: Iterable[CircuitNeed], cod
         status="blocked" if codes & {"rack_power_too_low", "rack_space_short"} else "open",
         facts=(
             (
-                f"{_kw(racks.total_kw)} in {count(racks.count, 'rack')}; the densest takes "
-                f"{_kw(densest_kw)} of the {_kw(racks.limit_kw)} {limit}."
+                f"{kilowatts(racks.total_kw)} in {count(racks.count, 'rack')}; the densest takes "
+                f"{kilowatts(densest_kw)} of the {kilowatts(racks.limit_kw)} {limit}."
             ),
             f"A and B feeds, either able to carry its rack alone: {feeds}.",
         ),
@@ -127,7 +134,7 @@ def _cooling(racks: Racks, densest_kw: float, heat_btu_h: int, c: Conventions) -
         title="Cooling",
         status="open",
         facts=(
-            f"{_kw(racks.total_kw)} of heat, or {heat_btu_h:,} BTU/h.",
+            f"{kilowatts(racks.total_kw)} of heat, or {heat_btu_h:,} BTU/h.",
             f"The densest rack needs: {cooling_class(densest_kw, c).lower()}.",
         ),
         actions=(action,),
@@ -142,7 +149,7 @@ def _floor(cluster: Cluster, weight_kg: float, kg_m2: float, codes: set[str]) ->
         status="blocked" if "floor_overloaded" in codes else "open",
         facts=(
             (
-                f"The heaviest rack weighs about {round(weight_kg):,} kg: {round_up(kg_m2):,} kg/m² over "
+                f"The heaviest rack weighs about {round(weight_kg):,} kg: {number(kg_m2)} kg/m² over "
                 "its own footprint."
             ),
             f"The floor is stated to take {number(limit)} kg/m²."
@@ -203,8 +210,9 @@ def _lead_time(lead_weeks: int, phases: tuple[Phase, ...]) -> Check:
         status="open",
         facts=(
             (
-                f"The slowest part takes an estimated {count(lead_weeks, 'week')}; in service by about week "
-                f"{installation.end_week}."
+                f"The slowest part takes an estimated {count(lead_weeks, 'week')}, so week "
+                f"{installation.end_week} is the earliest for service. A large order takes longer: the "
+                "vendor confirms it."
             ),
         ),
         actions=(
@@ -226,7 +234,7 @@ def _colocation(cluster: Cluster, racks: Racks) -> Colocation | None:
     stated = build.requirement.ownership.colo_usd_kw_month
     rate = Decimal(str(usual if stated is None else stated)).quantize(CENT, ROUND_HALF_UP)
     monthly = (rate * Decimal(str(racks.total_kw))).quantize(CENT, ROUND_HALF_UP)
-    inputs = {"Power": _kw(racks.total_kw), "Rate a kW a month": rate}
+    inputs = {"Power": kilowatts(racks.total_kw), "Rate a kW a month": rate}
     build.trace.step(
         "facilities.colocation.monthly", "Colocation a month", "Provisioned kW x the rate", inputs, monthly
     )

@@ -72,10 +72,11 @@ def _workload_steps(work: WorkloadResult) -> list[tuple[str, str]]:
             load = f"{number(work.requests_per_s or 0)} requests a second"
         steps.append((f"Serve {work.label} at {load}", f"On average at most {listing(marks)}"))
     if work.tokens_per_s_per_gpu:
+        slowest = work.tokens_per_s_range.low if work.tokens_per_s_range else work.tokens_per_s_per_gpu
         steps.append(
             (
                 f"Train a batch of {work.label}",
-                f"About {rough(work.tokens_per_s_per_gpu)} tokens a second a GPU",
+                f"At least {rough(slowest)} tokens a second a GPU",
             )
         )
     return steps

@@ -33,6 +33,14 @@ def rough(value: float) -> str:
     return number(float(f"{value:.2g}"))
 
 
+def kilowatts(kw: float) -> str:
+    """
+    >>> kilowatts(30.712), kilowatts(40)
+    ('30.7 kW', '40 kW')
+    """
+    return f"{number(round(kw, 1 if kw >= 1 else 2))} kW"
+
+
 def dollars(amount: Decimal | float) -> str:
     return f"${amount:,.0f}"
 

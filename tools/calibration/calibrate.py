@@ -58,4 +58,5 @@ def _ground_covered(measurements: Measurements, catalog: Catalog) -> Measured:
         input_tokens=max((row.input_tokens for row in timed), default=0),
         concurrent_requests=max((row.concurrent_requests or 0 for row in timed), default=0),
         sequence_tokens=max(row.sequence_tokens or 0 for row in measurements.training_rows),
+        training_gpus=max(row.gpus for row in measurements.training_rows),
     )

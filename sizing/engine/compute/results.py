@@ -134,7 +134,7 @@ def _job(plan: JobPlan) -> dict[str, Any]:
     task, job = plan.task, plan.job
     days_per_billion = plan.gpu_hours_per_billion / plan.together / 24
     days = task.tokens_b and task.tokens_b * days_per_billion
-    slow, fast = job.speed_range
+    (slow, fast), predicted = job.speed_range, not task.measured(plan.gpu.sku)
     used_gb = job.memory_gb(plan.together, plan.sequence_shards)
     margin_gb = job.planned_memory_gb(plan.together, plan.sequence_shards) - used_gb
     return {
@@ -144,9 +144,9 @@ def _job(plan: JobPlan) -> dict[str, Any]:
         "tokens_per_s_per_gpu": figure(plan.tokens_per_s_per_gpu),
         "gpu_hours": task.tokens_b and figure(task.tokens_b * plan.gpu_hours_per_billion),
         "days": days and figure(days),
-        "days_range": _range(days, (1 / fast, 1 / slow))
-        if days and not task.measured(plan.gpu.sku)
-        else None,
+        "days_range": _range(days, (1 / fast, 1 / slow)) if days and predicted else None,
+        "days_per_billion_range": _range(days_per_billion, (1 / fast, 1 / slow)) if predicted else None,
+        "tokens_per_s_range": _range(plan.tokens_per_s_per_gpu, (slow, fast)) if predicted else None,
         "days_per_billion_tokens": figure(days_per_billion),
         "memory": _memory(
             job.capacity_gb, {"Model state and activations": used_gb, "Safety margin": margin_gb}

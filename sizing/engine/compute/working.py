@@ -153,6 +153,13 @@ def _explain_job(plan: JobPlan, key: str, trace: Trace) -> None:
             "days",
         )
         inputs["GPU-hours"] = gpu_hours
+        trace.step(
+            key + "gpu_hours",
+            f"{task.label}: GPU-hours",
+            "Days x 24 x the GPUs in one run",
+            {"GPUs in one run": plan.together},
+            f"about {rough(gpu_hours)}",
+        )
     if task.days:
         inputs["Hours to the deadline"] = task.days * 24
     elif task.share:

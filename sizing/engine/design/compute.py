@@ -73,6 +73,8 @@ class WorkloadResult(Frozen):
     days: float | None = None
     days_range: Range | None = None
     days_per_billion_tokens: float | None = None
+    days_per_billion_range: Range | None = None
+    tokens_per_s_range: Range | None = Field(None, description="Of one GPU")
 
 
 class Pool(Frozen):

@@ -128,6 +128,7 @@ class Measured(Frozen):
     input_tokens: int
     concurrent_requests: int
     sequence_tokens: int
+    training_gpus: int
 
 
 class PredictionConstants(Frozen):

@@ -44,6 +44,8 @@ def training_gaps(gpu: Gpu, measured: Measured, sequence_tokens: int, gpus: int)
     if sequence_tokens > measured.sequence_tokens:
         most = measured.sequence_tokens
         gaps.append(f"Training was measured only for sequences up to {most:,} tokens.")
+    if gpus > measured.training_gpus:
+        gaps.append(f"No run on more than {measured.training_gpus:,} GPUs was measured: expect less a GPU.")
     return gaps
 
 

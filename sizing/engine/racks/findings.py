@@ -1,17 +1,16 @@
 """Where the racks meet the limits of the site."""
 
 from sizing.engine.build import Build
-from sizing.engine.catalog.parts import GpuServer
 from sizing.engine.design.inventory import DeviceGroup
 from sizing.engine.exact import divide_up, round_up
 from sizing.engine.racks.layout import Layout, nodes_per_rack
-from sizing.engine.words import count, number
+from sizing.engine.words import count, kilowatts, number
 
 LIQUID_QUESTIONS = "who maintains the loop, what a leak does, what water quality it needs, and who is on call"
 
 
-def check_site(build: Build, layout: Layout, node: DeviceGroup) -> None:
-    _check_power(build, layout, node)
+def check_site(build: Build, layout: Layout, node: DeviceGroup, *, acts_as_one: bool) -> None:
+    _check_power(build, layout, node, acts_as_one=acts_as_one)
     c, site, racks, trace = build.c, build.requirement.site, layout.racks, build.trace
     if site.rack_positions and racks.count > site.rack_positions:
         denser = "raise the power a rack so that each holds more, " if racks.bound_by == "power" else ""
@@ -26,14 +25,14 @@ def check_site(build: Build, layout: Layout, node: DeviceGroup) -> None:
     if densest_kw > c.contained_air_kw:
         trace.warn(
             "cooling_beyond_air",
-            f"The densest rack gives off {number(densest_kw)} kW, past the {number(c.contained_air_kw)} "
+            f"The densest rack gives off {kilowatts(densest_kw)}, past the {number(c.contained_air_kw)} "
             "kW that air removes. That is a decision about the building, and the catalog has no "
             "liquid-cooled server.",
             f"Limit racks to {number(c.contained_air_kw)} kW, or bring water to them and settle "
             f"{LIQUID_QUESTIONS}.",
         )
     load = max(kind.floor_kg_m2 for kind in racks.types)
-    heaviest = f"The heaviest rack puts {round_up(load):,} kg/m² on its footprint"
+    heaviest = f"The heaviest rack puts {number(load)} kg/m² on its footprint"
     if site.floor_kg_m2 and load > site.floor_kg_m2:
         trace.block(
             "floor_overloaded",
@@ -48,7 +47,7 @@ def check_site(build: Build, layout: Layout, node: DeviceGroup) -> None:
         trace.warn("floor_unconfirmed", message, "Have a structural engineer confirm the floor in writing.")
 
 
-def _check_power(build: Build, layout: Layout, node: DeviceGroup) -> None:
+def _check_power(build: Build, layout: Layout, node: DeviceGroup, *, acts_as_one: bool) -> None:
     c, racks, trace = build.c, layout.racks, build.trace
     limit = number(racks.limit_kw)
     if layout.least_kw > racks.limit_kw:
@@ -59,15 +58,15 @@ def _check_power(build: Build, layout: Layout, node: DeviceGroup) -> None:
             f"The site gives a rack {limit} kW, and a rack with just one of the {heaviest.label} needs "
             f"{needed} kW.",
             f"Upgrade the power to at least {needed} kW a rack, which takes quarters and not weeks; "
-            f"move to colocation, where {number(c.rack_kw)} kW racks can be rented; or "
-            f"{_lighter(build, layout)}",
+            f"or move to colocation, where {number(c.rack_kw)} kW racks can be rented"
+            f"{_lighter(build, layout, acts_as_one=acts_as_one)}",
         )
         return
     if build.requirement.site.rack_kw is None:
-        densest = number(round_up(max(kind.kw for kind in racks.types) * 10) / 10)
+        densest = kilowatts(max(kind.kw for kind in racks.types))
         trace.warn(
             "rack_power_unconfirmed",
-            f"The site's power is not confirmed. This design puts up to {densest} kW in a rack, and "
+            f"The site's power is not confirmed. This design puts up to {densest} in a rack, and "
             "many halls offer only 5 to 8.",
             "Get the power available to each rack in writing before ordering.",
         )
@@ -83,21 +82,18 @@ def _check_power(build: Build, layout: Layout, node: DeviceGroup) -> None:
         )
 
 
-def _lighter(build: Build, layout: Layout) -> str:
+def _lighter(build: Build, layout: Layout, *, acts_as_one: bool) -> str:
+    """The end of the remedy: a lighter platform as one more way out, or why it is none."""
     catalog, room_kw = build.catalog, layout.racks.limit_kw - layout.oob_kw
-    fitting: list[GpuServer] = [
-        server
-        for server in catalog.platforms.values()
-        if server.provisioned_kw <= room_kw and not server.only_when_pinned
+    fitting = [
+        s for s in catalog.platforms.values() if s.provisioned_kw <= room_kw and not s.only_when_pinned
     ]
     if not fitting:
-        return (
-            "choose lighter hardware: no server that we recommend fits, but small work may suit a "
-            "desk-side box."
-        )
-    server = max(fitting, key=lambda each: each.provisioned_kw)
-    only = "" if server.is_hgx else ", which suits only work that fits one card"
+        return ". No lighter platform that we recommend fits, though small work may suit a desk-side box."
+    server = max(fitting, key=lambda each: (each.is_hgx, each.provisioned_kw))
+    lighter = f"the {catalog.gpus[server.gpu].name} server at {number(server.provisioned_kw)} kW"
+    if acts_as_one and not server.is_hgx:
+        return f". A lighter platform, {lighter}, would fit, but only if the work shrank to one card."
     return (
-        f"choose a lighter platform: the {catalog.gpus[server.gpu].name} server takes "
-        f"{number(server.provisioned_kw)} kW{only}."
+        f"; or choose a lighter platform, {lighter}{'' if server.is_hgx else ', if the work suits one card'}."
     )

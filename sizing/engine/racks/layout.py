@@ -8,7 +8,7 @@ from sizing.engine.catalog.parts import Rack, Switch
 from sizing.engine.catalog.snapshot import CatalogGapError
 from sizing.engine.design.inventory import DeviceGroup
 from sizing.engine.design.site import RackRole, Racks, RackType, Slot
-from sizing.engine.exact import exact, round_down
+from sizing.engine.exact import exact, round_down, round_up
 from sizing.engine.networks.oob import GATHERING_SWITCHES, RACK_SWITCHES, add_oob_switches, gathering_tiers
 from sizing.engine.racks.feeds import choose_feed
 from sizing.engine.racks.packing import Floor, Room, Row, first_tranche, unit_of
@@ -160,7 +160,7 @@ def _types(build: Build, rows: list[Row], cabinet: Rack, volts: int) -> tuple[Ra
                 used_ru=sum(group.height_ru * each for group, each in held),
                 kw=kw,
                 weight_kg=round(weight_kg, 2),
-                floor_kg_m2=round(weight_kg / _footprint_m2(cabinet), 1),
+                floor_kg_m2=round_up(weight_kg / _footprint_m2(cabinet)),
                 circuit=circuit,
                 circuit_pairs=pairs,
                 contents=tuple(
@@ -201,6 +201,9 @@ def _explain(build: Build, racks: Racks, node: DeviceGroup, oob_kw: float) -> No
         f"{group.count:,} x {group.label}": say(group.kw * group.count, "kW")
         for group in build.devices.values()
     }
+    typical = {f"{g.count:,} x {g.label}": say(g.typical_kw * g.count, "kW") for g in build.devices.values()}
+    rule = "Servers at their typical draw, switches in full"
+    step("racks.typical_kw", "Typical power", rule, typical, racks.typical_kw, "kW")
     step(
         "racks.total_kw",
         "Power",
