@@ -10,6 +10,17 @@
   let leaving = false;
   let waitingButton = null;
 
+  // Back to the page that started an estimate opens that estimate, where it would begin another.
+  function resume() {
+    const { firstPage } = form.dataset;
+    if (firstPage) return sessionStorage.setItem("firstPage", firstPage);
+    const started = history.state?.sent && sessionStorage.getItem("firstPage");
+    if (started) location.replace(started);
+    else sessionStorage.removeItem("firstPage");
+  }
+  addEventListener("pageshow", resume);
+  form.addEventListener("submit", () => history.replaceState({ sent: true }, ""));
+
   // A link to a field inside a closed disclosure opens it.
   const reveal = () => {
     const target = location.hash && document.getElementById(decodeURIComponent(location.hash.slice(1)));

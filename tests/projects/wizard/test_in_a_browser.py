@@ -69,7 +69,7 @@ def finish(page):
 def test_a_small_chat_model_gets_one_pcie_node(page):
     serve_chat(page, "Llama 3.1 8B", "FP8", "50")
     design, _ = finish(page)
-    assert [(pool.platform, pool.nodes) for pool in design.pools] == [("rtx-pro-6000", 1)]
+    assert [(pool.platform, pool.nodes) for pool in design.pools] == [("rtx-pro-6000-server", 1)]
     assert (design.buildable, design.networks.gpu_fabric, design.storage) == (True, None, None)
     assert (design.workloads[0].precision, design.workloads[0].concurrent_requests) == ("fp8", 50)
 
@@ -129,6 +129,20 @@ def test_the_estimate_follows_typing_and_back_and_reload_keep_it(page):
     page.go_back()
     expect(people).to_have_value(re.compile("4,000|4k"))
     expect(page.get_by_role("radio", name="Documents and RAG")).to_be_checked()
+
+
+def test_back_to_the_first_page_opens_the_same_estimate(page):
+    page.goto("/start/")
+    page.get_by_text("I already know my GPU count").click()
+    page.get_by_label("Number of GPUs").fill("64")
+    press(page, "Continue")
+    page.wait_for_url("**/growth/")
+    project = page.url.removesuffix("growth/")
+    page.go_back(wait_until="commit")
+    expect(page).to_have_url(project + "models/")
+    expect(page.get_by_label("Number of GPUs")).to_have_value("64")
+    page.get_by_role("link", name="New estimate").click()
+    expect(page.get_by_label("Number of GPUs")).to_have_value("")
 
 
 def test_the_keyboard_is_enough(page):

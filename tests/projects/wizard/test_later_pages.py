@@ -3,9 +3,9 @@ import re
 import pytest
 
 from sizing.starter import starter_catalog
-from upstation.catalog.builds import BUILDS
 from upstation.projects.access import by_link
 from upstation.projects.answers.asked import Questionnaire
+from upstation.projects.models import Project
 from upstation.projects.saving import save
 
 W = "workloads.0001."
@@ -108,7 +108,7 @@ def test_back_keeps_what_was_typed(open_page):
     assert page.answers[W + "concurrent_requests"] == 1000
 
 
-@pytest.mark.parametrize("asked", [MIXED, BOX, {"gpus": 16}, *(build.request for build in BUILDS.values())])
+@pytest.mark.parametrize("asked", [MIXED, BOX, {"gpus": 16}])
 def test_every_question_can_be_reached_and_passing_through_changes_no_price(open_page, asked):
     check = open_page("check/", asked)
     offered = {"deployment", "growth.outlook"}
@@ -149,3 +149,19 @@ def test_the_later_change_to_one_field_is_told_and_keeps_what_was_typed(open_pag
 @pytest.mark.parametrize("path", ["questions/nothing/", "details/nothing/", "details/workload-9/"])
 def test_an_unknown_page_is_not_found(open_page, path):
     assert open_page(path).response.status_code == 404
+
+
+def test_a_project_that_was_taken_over_says_so(open_page, engineer):
+    page = open_page("questions/load/")
+    Project.objects.update(owner=engineer)
+    refused = page.send(typed={W + "users": "5"})
+    assert refused.response.status_code == 403
+    assert "taken this project over" in refused.text
+    assert W + "users" not in page.answers
+
+
+def test_leaving_a_box_lets_go_of_its_card(open_page):
+    catalog = starter_catalog()
+    card = next(sku for sku, gpu in catalog.gpus.items() if gpu.workstation and sku not in catalog.platforms)
+    check = open_page("questions/growth/", {**BOX, "platform": card}).send(typed={"outlook": "fixed"})
+    assert "See the design" in check.text

@@ -20,7 +20,7 @@ def _options(asked: Asked) -> list[tuple[str, str]]:
         # Choosing the request's own default is the same as saying nothing.
         usual = choice_text(asked.default)
         return [("" if value == usual else value, label) for value, label in options.items()]
-    blank = asked.default_text if asked.default is None else f"Not sure: assume {asked.default_text}"
+    blank = asked.default_text if asked.default is None else f"Not sure ({asked.default_text})"
     return [("", blank or "Not said"), *options.items()]
 
 

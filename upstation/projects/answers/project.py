@@ -43,10 +43,14 @@ HARDWARE = (
         choices={"cluster": "Servers in racks", "workstation": "One desk-side box"},
         reshapes=True,
     ),
-    Question("platform", "GPU", choices=_platform_choices, otherwise="Recommend one"),
     Question(
-        "gpus", "Number of GPUs", "If it is already decided.", GPUS, otherwise="worked out from the work"
+        "platform",
+        "GPU",
+        "The cheapest that suits, unless you choose.",
+        choices=_platform_choices,
+        otherwise="Recommend one",
     ),
+    Question("gpus", "Number of GPUs", "", GPUS, otherwise="worked out from the work"),
     Question("nodes", "Number of nodes", "In place of GPUs. A node holds eight.", NODES, when=for_clusters),
     Question(
         "coupled",
@@ -77,7 +81,7 @@ GROWTH = (
         when=for_clusters,
         reshapes=True,
     ),
-    Question("growth.extra_gpus", "GPUs to be added", unit=GPUS, when=_grows),
+    Question("growth.extra_gpus", "GPUs to be added", "On top of day one’s.", GPUS, when=_grows),
     Question(
         "growth.load_factor", "Or the load grows to", "Such as 3 times today’s.", units.TIMES, when=_grows
     ),

@@ -265,7 +265,7 @@ ANY_WORK = (
     Question(
         "share",
         "Share of the GPUs",
-        "Used only when nothing else sizes this work.",
+        "Optional, such as 40%. It sizes a job that has no deadline.",
         units.PERCENT,
     ),
     Question(

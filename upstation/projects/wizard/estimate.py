@@ -32,6 +32,7 @@ def estimate_of(outcome: Outcome) -> Estimate:
     is_box = design.deployment == "workstation"
     machines = "1 box" if is_box else count(headline.nodes, "node")
     needed = f" The work needs {headline.needed_gpus:,}." if 0 < headline.needed_gpus < headline.gpus else ""
+    one_model = len({work.label for work in design.workloads}) == 1
     basis = "Planning prices, not an offer. " if design.bom.planning_prices else ""
     return Estimate(
         news=f"Estimate: {count(headline.gpus, 'GPU')}, {machines}, {power(headline.kw)}, {price}. {blocker}",
@@ -44,7 +45,7 @@ def estimate_of(outcome: Outcome) -> Estimate:
         hardware=listing([f"{pool.gpus:,} × {pool.name}" for pool in design.pools]) + f".{needed}",
         blocker=blocker,
         split=[
-            (f"{KINDS[work.kind]}: {work.label}", count(work.gpus, "GPU"))
+            (KINDS[work.kind] if one_model else f"{KINDS[work.kind]}: {work.label}", count(work.gpus, "GPU"))
             for work in (design.workloads if len(design.workloads) > 1 else ())
         ],
         note=f"{basis}Defaults stand in for what you haven’t answered.",

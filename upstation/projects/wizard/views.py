@@ -1,4 +1,5 @@
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from functools import wraps
 from typing import Any
 
 from django.http import Http404, HttpRequest, HttpResponse, QueryDict
@@ -24,6 +25,20 @@ form_methods = require_http_methods(["GET", "HEAD", "POST"])
 
 def _sent(request: HttpRequest) -> tuple[QueryDict | None, Mapping[str, Any] | None]:
     return (request.POST, request.FILES) if request.method == "POST" else (None, None)
+
+
+def _on_draft(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
+    """Gives the view the draft that an edit link opens, in place of its token."""
+
+    @never_cache
+    @wraps(view)
+    def opened(request: HttpRequest, token: str, **path: str) -> HttpResponse:
+        access = by_link(token)
+        if not access.can_edit:
+            return render(request, "projects/wizard/closed.html", {"access": access}, status=403)
+        return view(request, Draft.of(access, _sent(request)[0]), **path)
+
+    return opened
 
 
 def _ask_step(request: HttpRequest, draft: Draft, name: str) -> HttpResponse:
@@ -71,10 +86,10 @@ def start(request: HttpRequest) -> HttpResponse:
     return _ask_step(request, Draft.new(), "models")
 
 
-@never_cache
 @form_methods
-def step(request: HttpRequest, token: str, name: str) -> HttpResponse:
-    draft = Draft.of(by_link(token, edit=True), _sent(request)[0])
+@_on_draft
+def step(request: HttpRequest, draft: Draft, name: str) -> HttpResponse:
+    token = draft.token
     if name not in STEPS:
         raise Http404
     # The split stays open to someone who gave only a count, and now wants to say what it is for.
@@ -83,10 +98,10 @@ def step(request: HttpRequest, token: str, name: str) -> HttpResponse:
     return _ask_step(request, draft, name)
 
 
-@never_cache
 @form_methods
-def details(request: HttpRequest, token: str, section: str) -> HttpResponse:
-    draft = Draft.of(by_link(token, edit=True), _sent(request)[0])
+@_on_draft
+def details(request: HttpRequest, draft: Draft, section: str) -> HttpResponse:
+    token = draft.token
     try:
         page = DetailsPage(section, draft.seen, draft.catalog, *_sent(request))
     except KeyError:
@@ -106,10 +121,10 @@ def details(request: HttpRequest, token: str, section: str) -> HttpResponse:
     return Visit(request, draft, page, onward, returns=True).respond()
 
 
-@never_cache
 @require_safe
-def check(request: HttpRequest, token: str) -> HttpResponse:
-    draft = Draft.of(by_link(token, edit=True))
+@_on_draft
+def check(request: HttpRequest, draft: Draft) -> HttpResponse:
+    token = draft.token
     review, outcome = Review(Questionnaire(draft.answers, draft.catalog), token), draft.outcome()
     context = {
         "draft": draft,

@@ -28,7 +28,7 @@ class GrowthPage(Page):
     name = "growth"
     label = "Growth"
     title = "What becomes of it in eighteen months?"
-    why = "A network and power feeds chosen only for today have to be replaced when the cluster grows."
+    why = "A network and power feeds sized only for today must be replaced to grow."
     template = "projects/wizard/growth.html"
     unsure_label = "I’m not sure"
 
@@ -59,7 +59,10 @@ class GrowthPage(Page):
             self.forgive(SIZES)
         if outlook == "box":
             return {**said, "deployment": "workstation"}
-        return {**said, "deployment": None, "growth.outlook": outlook} if outlook else said
+        if self.answers.get("deployment") and self.answers.get("platform") not in self.catalog.platforms:
+            # A box's card is sold in no server.
+            said["platform"] = None
+        return {**said, "deployment": None, "growth.outlook": outlook} if outlook else {}
 
     def unsure(self) -> Changes:
         return {"growth.outlook": None, "unsure.growth": True}

@@ -68,7 +68,6 @@ class ModelsPage(Page):
         count = [key for key in KNOWN_COUNT if key != "nodes" or key in self.answers]
         self.form = form = AnswersForm(self.questions, self.data, [*keys, *count])
         self.cards = [self._card(uses) for uses in self.lineup]
-        self.count_fields = form.bound(count)
         self._add_picker_fields()
         if "coupled" in form.fields:
             form.fields["coupled"].help_text = ""
@@ -80,6 +79,10 @@ class ModelsPage(Page):
                     ("", "Not sure", "The design will say what it assumed"),
                 ],
             )
+        self.count_fields = form.bound(count)
+        for field in self.count_fields:
+            # Before there is a project, only the browser can bring these back after Back.
+            field.field.widget.attrs.pop("autocomplete", None)
         return form
 
     def _unlisted(self, name: str) -> Asked:
@@ -118,7 +121,9 @@ class ModelsPage(Page):
         self.form.fields[key].label = "Precision, and the GPU memory it needs"
         self.form.fields[
             key
-        ].help_text = "Fewer bits need fewer GPUs, at some cost in quality. Requests add to this."
+        ].help_text = (
+            "Fewer bits need fewer GPUs, at some cost in quality. Each running request adds a little."
+        )
         return Card(uses.stem, model.name, self._facts(model), model.unverified, self.form[key])
 
     def _facts(self, model: AiModel) -> str:
@@ -173,7 +178,7 @@ class ModelsPage(Page):
             return None
 
     def _picked(self, choice: str) -> dict[str, Any] | None:
-        if choice in self.catalog.models:
+        if choice in self.catalog.models and not self.catalog.models[choice].retired:
             return {"model": choice}
         if choice == BY_SIZE and self.typed_size:
             return {"model": BY_SIZE, "params_b": self._unlisted("params_b").read(self.query)}

@@ -114,7 +114,8 @@ class SplitPage(Page):
             self.form.add_error(list(shares)[-1], message)
 
     def said(self, action: str) -> Changes:
-        typed, said = self.form.readable(), {}
+        typed = self.form.readable()
+        said: Changes = {}
         for slot in self.slots:
             own = add_workload(*slot) | {key: typed[key] for key in slot.keys if key in typed}
             if slot.id in self.ticked:
