@@ -58,7 +58,9 @@ def serving(tmp_path, environ, free_port):
         ):
             try:
                 assert "UpStation is at" in server.stdout.readline(), log.read_text()
-                yield SimpleNamespace(url=f"http://127.0.0.1:{free_port}", output=server.stdout, log=log)
+                yield SimpleNamespace(
+                    url=f"http://127.0.0.1:{free_port}", pid=server.pid, output=server.stdout, log=log
+                )
             finally:
                 server.terminate()
 

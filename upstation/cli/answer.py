@@ -6,12 +6,12 @@ import sys
 from argparse import Namespace
 
 from django.core.management import CommandError
-from sizing.engine.size import size
 
 from sizing.engine.catalog.snapshot import Catalog
 from sizing.engine.design.result import Design
 from sizing.engine.prediction.predict import Prediction, PredictRequest, predict
 from sizing.engine.request.requirement import Requirement
+from sizing.engine.size import size
 from sizing.engine.values import RequestError, parse
 from upstation.api.reading import decode, read_request, split_requests
 from upstation.cli.sources import BAD_INPUT, choose_catalog, read_file
@@ -62,9 +62,10 @@ def answer_file(options: Namespace) -> int:
             _refuse(error, as_json=options.json)
             status = BAD_INPUT
             continue
-        print(_json_line(answer) if options.json else describe(answer))
+        # The PDF comes first, so that it is written even if the reader of the output has left.
         if pdf_path and isinstance(answer, Design):
             from upstation.cli.pdf import write_pdf
 
             write_pdf(answer, pdf_path)
+        print(_json_line(answer) if options.json else describe(answer))
     return status
