@@ -83,7 +83,7 @@ def _reason(requirement: Requirement, choice: Choice, search: Search) -> str:
     other = search.passed_over[0]
     saving = dollars(choice.build.price - other.build.price)
     return (
-        f"{other.build.cards} × {other.build.gpu.name} would cost {saving} less, "
+        f"A box with {other.build.cards} × {other.build.gpu.name} would cost {saving} less, "
         f"but {_drawback(other, choice)}."
     )
 

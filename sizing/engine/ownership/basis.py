@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from datetime import date
+from statistics import fmean
 
 from sizing.engine.catalog.conventions import Conventions
 from sizing.engine.catalog.parts import Gpu
@@ -13,9 +14,10 @@ from sizing.engine.ownership.costs import used_gpus
 from sizing.engine.ownership.verdict import percent
 from sizing.engine.request.requirement import Requirement
 from sizing.engine.request.resolve import ServingTask, Task
-from sizing.engine.words import number
+from sizing.engine.words import listing, number
 
 _DEFAULT_COLO_YEARS = 3
+_SIZED_BY_PEAK = ("inference", "other")
 
 
 def _month(when: date) -> str:
@@ -65,10 +67,27 @@ class _Inputs:
         )
 
 
-def _utilization(works: Sequence[WorkloadResult], default: float) -> float:
-    """The mean over the workloads' GPUs. Only serving states its own."""
-    gpus = sum(work.gpus for work in works)
-    return sum(work.gpus * (work.utilization or default) for work in works) / gpus if gpus else default
+def _utilization(works: Sequence[WorkloadResult], c: Conventions) -> float:
+    """The mean over the workloads' GPUs. Work sized by its peak idles between peaks; jobs queue."""
+    if not works:
+        return c.job_utilization
+    shares = [
+        work.utilization or (c.utilization if work.kind in _SIZED_BY_PEAK else c.job_utilization)
+        for work in works
+    ]
+    return fmean(shares, [max(1, work.gpus) for work in works])
+
+
+def _utilization_source(requirement: Requirement, catalog: Catalog) -> str:
+    """Empty when every workload states its own."""
+    c, works = catalog.sizing, requirement.workloads
+    unstated = {work.kind in _SIZED_BY_PEAK for work in works if not getattr(work, "utilization", None)}
+    assumed = [f"{percent(c.utilization)} for serving"] if True in unstated else []
+    if False in unstated or not works:
+        assumed.append(f"{percent(c.job_utilization)} for jobs")
+    if not assumed:
+        return ""
+    return f"Our estimate of {listing(assumed)} ({_month(catalog.price_date)}): replace it with your own"
 
 
 def _pool(gpu: Gpu, gpus: int, cost_share: float, prefix: str, inputs: _Inputs) -> PoolBasis:
@@ -148,11 +167,9 @@ def cost_basis(
     design: Design, requirement: Requirement, tasks: Sequence[Task], catalog: Catalog
 ) -> CostBasis:
     inputs, c = _Inputs(requirement, catalog), catalog.sizing
-    serving = [work for work in requirement.workloads if getattr(work, "utilization", None)]
-    source = "From your average load" if serving else "Assumed: please replace it with your own"
-    utilization = inputs.take(
-        "utilization", "Utilisation", "%", _utilization(design.workloads, c.utilization), source
-    )
+    assumed = _utilization_source(requirement, catalog)
+    mean = _utilization(design.workloads, c)
+    utilization = inputs.take("utilization", "Utilisation", "%", mean, assumed or "From your average load")
     electricity_usd_kwh = inputs.convention("electricity_usd_kwh", "Electricity", "${:g} a kWh")
     pue = inputs.convention("pue", "PUE", "{:g}")
     idle_power_fraction = inputs.convention("idle_power_fraction", "Power when idle", "%")
@@ -167,8 +184,8 @@ def cost_basis(
     else:
         pools = _cheapest_alternative(design, catalog, inputs)
     return CostBasis(
-        utilization=utilization or c.utilization,
-        utilization_assumed=not (serving or requirement.ownership.utilization),
+        utilization=utilization or mean,
+        utilization_assumed=bool(assumed) and requirement.ownership.utilization is None,
         electricity_usd_kwh=electricity_usd_kwh,
         pue=pue,
         idle_power_fraction=idle_power_fraction,

@@ -24,7 +24,7 @@ def percent(fraction: float) -> str:
     >>> percent(0.4), percent(0.125)
     ('40%', '12.5%')
     """
-    return f"{number(100 * fraction)}%"
+    return f"{number(round(100 * fraction, 1))}%"
 
 
 def how_busy(basis: CostBasis) -> str:

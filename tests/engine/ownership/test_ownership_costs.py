@@ -75,6 +75,15 @@ def test_a_stated_colocation_rate_is_used_everywhere():
     assert design.ownership.monthly.colocation == design.facilities.colocation.monthly == 1020
 
 
+def test_jobs_are_taken_to_be_busier_than_serving():
+    chat, hpc = {"model": "llama-3.1-8b"}, {"kind": "hpc", "gpus": 3}
+    requests = [{"gpus": 8}, {"workloads": [chat]}, {"workloads": [chat, hpc], "platform": "h200"}]
+    bases = [sized(request).ownership.basis for request in requests]
+    assert [basis.utilization for basis in bases] == pytest.approx([0.8, 0.4, (0.4 + 3 * 0.8) / 4])
+    assert all(basis.utilization_assumed for basis in bases)
+    assert not sized({"workloads": [chat | {"utilization": 0.6}]}).ownership.basis.utilization_assumed
+
+
 def test_a_gpu_hour_used():
     assert owning().periods[1].unit_costs[0].usd == pytest.approx(396_082.08 / (8 * 26_280 * 0.5))
 
@@ -110,7 +119,7 @@ def test_a_missing_cloud_price_is_missing_until_it_is_given():
 def test_every_default_is_dated_and_every_input_can_be_replaced():
     colocated = {**ONE_SERVER, "site": {"racks_from": "colo"}}
     defaults = inputs_of(sized(colocated).ownership)
-    assert all("202" in each.source for name, each in defaults.items() if name != "utilization")
+    assert all("202" in each.source for each in defaults.values())
     replaced = {name: each.value * 1.25 for name, each in defaults.items()}
     changed = inputs_of(owning(colocated, **replaced))
     assert {name: each.value for name, each in changed.items() if each.stated} == replaced
