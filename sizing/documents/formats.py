@@ -3,9 +3,11 @@
 from datetime import date
 from decimal import ROUND_HALF_UP, Decimal
 
-from sizing.engine.words import number, rough
+from sizing.engine.words import kilowatts, rough
 
 _MINUS = "−"
+
+power = kilowatts
 
 
 def money(amount: Decimal) -> str:
@@ -40,14 +42,6 @@ def share(fraction: float) -> str:
     ('40%', '1.9%')
     """
     return f"{rough(fraction * 100)}%"
-
-
-def power(kw: float) -> str:
-    """
-    >>> power(20.44), power(1234.6)
-    ('20.4 kW', '1,235 kW')
-    """
-    return f"{number(round(kw, 1 if kw >= 1 else 2))} kW"
 
 
 def day(when: date) -> str:

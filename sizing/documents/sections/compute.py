@@ -1,12 +1,11 @@
 """The servers, and the work that sets their number."""
 
-from sizing.documents.formats import power
 from sizing.documents.sections.blocks import Fact, Panel, Section
 from sizing.documents.sections.source import Source, joined, sentence
 from sizing.documents.sections.workloads import workload_panels
 from sizing.engine.catalog.parts import Gpu, GpuServer
 from sizing.engine.design.compute import Pool
-from sizing.engine.words import count, number
+from sizing.engine.words import count, kilowatts, number
 
 
 def compute_section(source: Source) -> Section:
@@ -65,7 +64,7 @@ def _each_node(source: Source, path: str, pool: Pool) -> list[Fact]:
         Fact("Local NVMe a node", f"{number(pool.nvme_tb)} TB", "", nvme_steps, estimated("nvme_drive_tb")),
         Fact(
             "Power a node",
-            power(server.provisioned_kw),
+            kilowatts(server.provisioned_kw),
             body,
             estimated=estimated("provisioned_kw", "weight_kg"),
         ),

@@ -4,14 +4,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
 
-from sizing.documents.formats import money, power
+from sizing.documents.formats import money
 from sizing.documents.sections.blocks import Drawing, Fact, Panel
 from sizing.documents.sections.racks import POWER_FIELDS, rack_table
 from sizing.documents.sections.schedule import schedule_chart
 from sizing.documents.sections.source import Source, capital, sentence
 from sizing.engine.design.result import Design
 from sizing.engine.design.site import Check, Colocation, Facilities
-from sizing.engine.words import count
+from sizing.engine.words import count, kilowatts
 
 _STATUSES = {"blocked": ("Blocks the order", "blocker"), "open": ("To settle", "warning")}
 
@@ -43,7 +43,7 @@ def facilities_view(source: Source) -> FacilitiesView | None:
     return FacilitiesView(
         scope=(
             f"The design is {count(source.design.headline.nodes, 'GPU server')} and their equipment in "
-            f"{count(racks.count, 'rack')}, with {power(racks.total_kw)} to provision at {racks.voltage} V."
+            f"{count(racks.count, 'rack')}, with {kilowatts(racks.total_kw)} to provision at {racks.voltage} V."
         ),
         figures=Panel(
             "", facts=facts, tables=[rack_table(source, racks)], steps=source.other_steps("facilities")
@@ -63,14 +63,14 @@ def _facts(source: Source, site: Facilities) -> list[Fact]:
     return [
         Fact(
             "Heat to remove",
-            power(site.heat_kw),
+            kilowatts(site.heat_kw),
             f"{site.heat_btu_h:,} BTU/h",
             source.steps("facilities.heat_kw", "facilities.heat_btu_h"),
             load,
         ),
         Fact(
             "Densest rack",
-            power(site.densest_rack_kw),
+            kilowatts(site.densest_rack_kw),
             capital(site.cooling_class),
             source.steps("facilities.densest_rack_kw", "facilities.cooling_class"),
             load,
@@ -105,8 +105,8 @@ def _horizon(design: Design) -> str:
     site = later.facilities
     return (
         f"These figures are for day one. By month {design.growth.months} the design grows to "
-        f"{count(later.headline.racks, 'rack')} and {power(later.headline.kw)} ({site.heat_btu_h:,} BTU/h), "
-        f"with up to {power(site.densest_rack_kw)} and {site.heaviest_rack_kg:,.0f} kg in one rack."
+        f"{count(later.headline.racks, 'rack')} and {kilowatts(later.headline.kw)} ({site.heat_btu_h:,} BTU/h), "
+        f"with up to {kilowatts(site.densest_rack_kw)} and {site.heaviest_rack_kg:,.0f} kg in one rack."
     )
 
 

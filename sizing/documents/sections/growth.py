@@ -2,12 +2,13 @@
 
 from collections.abc import Callable
 
-from sizing.documents.formats import money, power
+from sizing.documents.formats import money
 from sizing.documents.quote import ZERO
 from sizing.documents.sections.blocks import Column, Notes, Panel, Row, Section, Table
 from sizing.documents.sections.source import Source, sentence
 from sizing.engine.design.bill import GROUP_NAMES, Bill
 from sizing.engine.design.result import Design
+from sizing.engine.words import kilowatts
 
 _OUTLOOKS = {
     "fixed": "Everything is bought on day one.",
@@ -58,7 +59,7 @@ def _side_by_side(now: Design, later: Design, added: Bill, months: int) -> Table
         if read(later)
     ]
     kw, later_kw = now.headline.kw, later.headline.kw
-    rows.append(Row("Power to provision", [power(kw), power(later_kw - kw), power(later_kw)]))
+    rows.append(Row("Power to provision", [kilowatts(kw), kilowatts(later_kw - kw), kilowatts(later_kw)]))
     for group, name in GROUP_NAMES.items():
         first, then = now.bom.subtotals.get(group, ZERO), added.subtotals.get(group, ZERO)
         if first or then:

@@ -7,11 +7,10 @@ from functools import partial
 from sizing.documents.drawings.elevation import elevations
 from sizing.documents.drawings.power import rack_power
 from sizing.documents.drawings.rack_names import RACK_ROLES
-from sizing.documents.formats import power
 from sizing.documents.sections.blocks import Column, Drawing, Fact, Panel, Row, Section, Table
 from sizing.documents.sections.source import Source
 from sizing.engine.design.site import Racks, RackType
-from sizing.engine.words import count
+from sizing.engine.words import count, kilowatts
 
 POWER_FIELDS = ("provisioned_kw", "power_w")
 _SUPPLIERS = {
@@ -39,19 +38,19 @@ def _panel(source: Source, racks: Racks) -> Panel:
         Fact(
             "Most nodes a rack",
             str(racks.nodes_per_rack),
-            f"Limited by {racks.bound_by}, at {power(racks.limit_kw)} a rack",
+            f"Limited by {racks.bound_by}, at {kilowatts(racks.limit_kw)} a rack",
             source.steps("racks.nodes_per_rack"),
         ),
         Fact(
             "Power to provision",
-            power(racks.total_kw),
+            kilowatts(racks.total_kw),
             f"A and B feeds at {racks.voltage} V",
             source.steps("racks.total_kw"),
             source.any_estimated(*POWER_FIELDS),
         ),
         Fact(
             "Typical draw",
-            power(racks.typical_kw),
+            kilowatts(racks.typical_kw),
             steps=source.steps("racks.typical_kw"),
             estimated=source.any_estimated("typical_kw"),
         ),
@@ -115,7 +114,7 @@ def _rack_row(source: Source, kinds: Sequence[RackType]) -> Row:
     cells = [
         f"{sum(kind.count for kind in kinds):,}",
         f"{max(kind.used_ru for kind in kinds)} U",
-        power(densest.kw),
+        kilowatts(densest.kw),
         f"{max(kind.weight_kg for kind in kinds):,.0f} kg",
         f"{max(kind.floor_kg_m2 for kind in kinds):,.0f} kg/m²",
         f"{count(densest.circuit_pairs, 'pair')} of {source.name(densest.circuit)}",

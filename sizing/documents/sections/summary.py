@@ -1,13 +1,13 @@
 """The five headline figures, and the design in a few lines."""
 
-from sizing.documents.formats import money, power, whole_dollars
+from sizing.documents.formats import money, whole_dollars
 from sizing.documents.quote import Quote
 from sizing.documents.sections.blocks import Fact
 from sizing.documents.sections.racks import POWER_FIELDS
 from sizing.documents.sections.source import Source, sentence
 from sizing.documents.sections.workloads import speed
 from sizing.engine.catalog.parts import Gpu
-from sizing.engine.words import count, listing, number
+from sizing.engine.words import count, kilowatts, listing, number
 
 _MOST_WORKLOADS_NAMED = 2
 
@@ -18,8 +18,8 @@ def headline_figures(source: Source, quote: Quote) -> list[Fact]:
         return []
     load = Fact(
         "Power",
-        power(headline.kw),
-        f"{power(headline.typical_kw)} typical",
+        kilowatts(headline.kw),
+        f"{kilowatts(headline.typical_kw)} typical",
         estimated=source.any_estimated(*POWER_FIELDS, "typical_kw"),
     )
     gpus = Fact("GPUs", f"{headline.gpus:,}", listing([pool.name for pool in design.pools]))
@@ -27,7 +27,7 @@ def headline_figures(source: Source, quote: Quote) -> list[Fact]:
         return [gpus, _gpu_memory(source), load, _lead_time(source), _price(quote)]
     others = design.management_nodes + sum(tier.nodes for tier in (design.storage, design.archive) if tier)
     nodes = Fact("GPU nodes", f"{headline.nodes:,}", f"and {count(others, 'other server')}" if others else "")
-    densest = f"up to {power(design.facilities.densest_rack_kw)} each" if design.facilities else ""
+    densest = f"up to {kilowatts(design.facilities.densest_rack_kw)} each" if design.facilities else ""
     racks = Fact("Racks", f"{headline.racks:,}", densest if headline.racks > 1 else "")
     return [gpus, nodes, racks, load, _price(quote)]
 
@@ -71,7 +71,7 @@ def in_brief(source: Source) -> list[Fact]:
         ]
     if design.horizon and design.growth and design.growth.expansion:
         later, cost = design.horizon.headline, whole_dollars(design.growth.expansion.total)
-        size = f"{count(later.gpus, 'GPU')} in {count(later.racks, 'rack')}, at {power(later.kw)}"
+        size = f"{count(later.gpus, 'GPU')} in {count(later.racks, 'rack')}, at {kilowatts(later.kw)}"
         lines.append(
             Fact(f"By month {design.growth.months}", f"{size}, for a further {cost} at list prices.")
         )

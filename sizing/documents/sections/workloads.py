@@ -7,7 +7,7 @@ from sizing.documents.drawings.workload import gpu_memory, latency_charts
 from sizing.documents.formats import share
 from sizing.documents.sections.blocks import Column, Drawing, Fact, Panel, Row, Table
 from sizing.documents.sections.room import first
-from sizing.documents.sections.source import Source, joined, sentence
+from sizing.documents.sections.source import Source, capital, joined, sentence
 from sizing.engine.catalog.parts import Gpu
 from sizing.engine.design.compute import GpuMemory, Range, WorkloadResult
 from sizing.engine.words import count, number, rough, say
@@ -54,7 +54,7 @@ def speed(work: WorkloadResult) -> str:
     elif work.days:
         said = f"{_duration(work.days, work.days_range)} a run"
     elif work.days_per_billion_tokens:
-        said = f"{_duration(work.days_per_billion_tokens, None)} a billion tokens"
+        said = f"{_duration(work.days_per_billion_tokens, work.days_per_billion_range)} a billion tokens"
     else:
         return ""
     return said + " (less certain: outside what was measured)" * bool(work.unmeasured)
@@ -101,7 +101,7 @@ def _panel(source: Source, index: int, work: WorkloadResult) -> Panel:
     path = f"workloads.{index}"
     facts = [*_size(source, path, work), *_serving(source, path, work), *_job(source, path, work)]
     folded = len(source.design.workloads) > _MOST_OPEN_PANELS
-    ranged = work.basis != "predicted" or work.itl_range_ms or work.days_range
+    ranged = work.basis != "predicted" or work.itl_range_ms or work.tokens_per_s_range
     beyond = " ".join(sentence(note) for note in work.unmeasured)
     return Panel(
         work.label,
@@ -173,21 +173,31 @@ def _job(source: Source, path: str, work: WorkloadResult) -> list[Fact]:
     facts = []
     if work.days:
         tokens = f"{number(work.tokens_b)} billion tokens" if work.tokens_b else ""
-        likeliest = work.days_range and f"Likeliest {_duration(work.days, None).removeprefix('about ')}"
+        likeliest = (
+            f"Likeliest {_duration(work.days, None).removeprefix('about ')}" if work.days_range else ""
+        )
         time = _duration(work.days, work.days_range)
         facts.append(Fact("One run", time, joined([likeliest, tokens]), source.steps(f"{path}.days")))
     elif work.days_per_billion_tokens:
         steps = source.steps(f"{path}.days_per_billion_tokens")
-        facts.append(Fact("A billion tokens", _duration(work.days_per_billion_tokens, None), steps=steps))
+        facts.append(
+            Fact(
+                "A billion tokens",
+                _duration(work.days_per_billion_tokens, work.days_per_billion_range),
+                steps=steps,
+            )
+        )
     if work.gpu_hours:
         steps = source.steps(f"{path}.gpu_hours")
         facts.append(Fact("GPU-hours a run", f"about {rough(work.gpu_hours)}", steps=steps))
     if work.tokens_per_s_per_gpu and work.kind != "inference":
         rate = work.tokens_per_s_per_gpu
-        said = number(rate) if work.basis == "measured" else f"about {rough(rate)}"
-        facts.append(
-            Fact("Speed a GPU", f"{said} tokens/s", steps=source.steps(f"{path}.tokens_per_s_per_gpu"))
+        said = (
+            f"{number(rate)} tokens/s"
+            if work.basis == "measured"
+            else spread(rate, work.tokens_per_s_range, "tokens/s")
         )
+        facts.append(Fact("Speed a GPU", said, steps=source.steps(f"{path}.tokens_per_s_per_gpu")))
     return facts
 
 

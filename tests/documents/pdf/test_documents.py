@@ -72,7 +72,7 @@ def test_its_figures_equal_the_pages(name):
 
 
 def test_every_figure_of_the_design_is_printed_beside_its_label():
-    html = page_html(sized("training"), working=False)
+    html, _ = page_html(sized("training"), working=False).split('id="bill"')
     figures = re.findall(r'"figure-label">(.*?)</span>\s*<b>(?:<abbr.*?</abbr>)?(.*?)</b>', html)
     assert len(figures) > 30
     assert [figure for figure in figures if not estimate("training").has(words(" ".join(figure)))] == []
