@@ -65,6 +65,13 @@ def test_an_empty_cell_clears_a_value_only_in_a_whole_row(import_file):
     assert Part.objects.get(sku="nvme-3.84").cost is None
 
 
+def test_a_kept_spreadsheet_imports_again_as_no_change(import_file, plan_of):
+    edit_part("rack-42u", None, price_date="2020-01-01", estimated=["price"])
+    text = "sku,price,price_date,estimated\nrack-42u,9,2020-01-01,price"
+    import_file(text)
+    assert plan_of(text).changes == []
+
+
 def test_a_price_list_does_not_revive_a_retired_part(import_file):
     edit_part("rack-42u", None, retired=True)
     import_file("sku,price,retired\nrack-42u,9,")

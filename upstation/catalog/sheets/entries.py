@@ -37,6 +37,7 @@ class EntryReader:
     plan: Plan
     skip_unknown: bool
     prices_left_empty: int = 0
+    later_dates_kept: int = 0
 
     @cached_property
     def _keys(self) -> dict[str, dict[str, str]]:
@@ -98,6 +99,15 @@ class EntryReader:
         self.plan.fault(place._replace(column="kind"), cause)
         return None
 
+    def _keep_later_date(self, before: Record, values: Record) -> None:
+        """A spreadsheet that is kept and imported again must not age the prices that it set last time."""
+        dated, known = values.get("price_date"), before.get("price_date")
+        if dated and known and dated < known and values.get("price", "") == before["price"]:
+            del values["price_date"]
+            if "estimated" in values and "price" not in before["estimated"]:
+                values["estimated"] = [name for name in values["estimated"] if name != "price"]
+            self.later_dates_kept += 1
+
     def entry(self, place: Place, reader: CellReader, cells: Cells) -> Change | None:
         """A row that is one part or one AI model."""
         table: Table = "part" if "sku" in cells else "ai_model"
@@ -116,6 +126,8 @@ class EntryReader:
                 return None
             self.prices_left_empty += columns_of(kind)["price"].required
         values = self._values(place, reader, kind, cells)
+        if before and values:
+            self._keep_later_date(before, values)
         return None if values is None else self._revised(place, kind, key, before, values | {key_name: key})
 
     def convention(self, place: Place, reader: CellReader, cells: Cells) -> Change | None:

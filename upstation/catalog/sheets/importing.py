@@ -130,6 +130,8 @@ def plan_import(data: bytes, records: Records, options: Options) -> Plan:
         plan.notes.append(f"Rounded to the cent: {count(len(rounded), 'amount')}, such as {rounded[0]}.")
     if empty := entries.prices_left_empty:
         plan.notes.append(f"The price is empty, and stays as it was, on {count(empty, 'row')}.")
+    if kept := entries.later_dates_kept:
+        plan.notes.append(f"The same price keeps its later date on {count(kept, 'row')}.")
     if options.skip_unknown and (unknown := plan.unknown_skus):
         rows = count(len(unknown), "row")
         plan.notes.append(f"Skipped {rows} whose SKU is not in the catalog, such as {quoted(unknown[0])}.")
