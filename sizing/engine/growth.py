@@ -22,31 +22,31 @@ def growth_plan(day_one: Cluster, horizon: Cluster | None, bills: tuple[Bill, Bi
     if not (horizon or growth.outlook):
         trace.assume("growth.outlook", "Growth", "none: everything is bought on day one")
     months = growth.months or build.c.growth_months
-    if horizon and not trace.blockers:
+    if horizon:
         _warn_of_horizon(day_one, horizon, months)
-    nodes, limit = min(_limits(day_one, horizon), default=(0, ""))
     first, later = bills
     return GrowthPlan(
         outlook=outlook,
         months=months,
-        first_limit=f"Beyond {count(nodes, 'server')} ({nodes * GPUS_PER_NODE:,} GPUs), {limit}."
-        if limit
-        else "",
+        first_limit=_first_limit(day_one, horizon),
         to_replace=tuple(_to_replace(day_one)) if build.is_proof_of_concept else (),
         expansion=bill_of(added_lines(later, first), build.catalog) if later else None,
     )
 
 
 def _warn_of_horizon(day_one: Cluster, horizon: Cluster, months: int) -> None:
-    today = {finding.code for finding in day_one.build.trace.findings}
+    trace = day_one.build.trace
+    new_warnings = {"cooling_beyond_air", "floor_unconfirmed"} - {finding.code for finding in trace.findings}
     for finding in horizon.build.trace.findings:
-        if (
-            finding.severity == "blocker"
-            or finding.code in {"cooling_beyond_air", "floor_unconfirmed"} - today
-        ):
-            day_one.build.trace.warn(
-                "growth_limited", f"In {months} months: {finding.message}", finding.remedy
-            )
+        if (finding.severity == "blocker" and finding not in trace.findings) or finding.code in new_warnings:
+            trace.warn("growth_limited", f"In {months} months: {finding.message}", finding.remedy)
+
+
+def _first_limit(day_one: Cluster, horizon: Cluster | None) -> str:
+    if day_one.build.trace.blockers:
+        return "Day one already meets a limit, which must be lifted first."
+    nodes, limit = min(_limits(day_one, horizon), default=(0, ""))
+    return f"Beyond {count(nodes, 'server')} ({nodes * GPUS_PER_NODE:,} GPUs), {limit}." if limit else ""
 
 
 def _limits(day_one: Cluster, horizon: Cluster | None) -> Iterator[tuple[int, str]]:

@@ -214,10 +214,16 @@ def note_choice(choice: Choice, others: Sequence[Alternative], trace: Trace) -> 
         ):
             continue
         on_request = chosen.planner.catalog.platforms[other.platform].only_when_pinned
+        if on_request:
+            caution = other.why_not
+        elif chosen.compute.stated_gpus:
+            caution = "The count is the same, but not each GPU's memory and speed."
+        else:
+            caution = "It meets the same requirement."
         trace.find(
-            "note" if on_request else "warning",
+            "note" if on_request or chosen.requirement.platform else "warning",
             "cheaper_alternative",
-            f"{other.gpus:,} {other.name} GPUs would do for {dollars(other.total)}, which is "
+            f"A design with {other.gpus:,} {other.name} GPUs costs {dollars(other.total)}, which is "
             f"{dollars(chosen.day_one.total - other.total)} less at list prices.",
-            f"{other.why_not} Choose it as the platform to see that design.",
+            f"{caution} Choose it as the platform to see that design.",
         )

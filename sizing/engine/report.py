@@ -4,7 +4,6 @@ from sizing.engine.catalog.snapshot import AnyPart
 from sizing.engine.cluster import Cluster
 from sizing.engine.compute.asked import maybe, said
 from sizing.engine.compute.findings import note_compute
-from sizing.engine.compute.plans import EncoderPlan, JobPlan, Plan, ServingPlan, label_of
 from sizing.engine.compute.pool_results import explain_pool, pool_result
 from sizing.engine.compute.results import latencies_ms, workload_result
 from sizing.engine.compute.working import explain_plan
@@ -13,10 +12,11 @@ from sizing.engine.design.notes import Input
 from sizing.engine.design.result import Design
 from sizing.engine.facilities import facilities, lead_time_weeks
 from sizing.engine.handover import acceptance_test, software_stack
-from sizing.engine.networks.cables import note_copper
+from sizing.engine.networks.cables import note_cables
 from sizing.engine.request.requirement import Requirement
+from sizing.engine.summary import summary
 from sizing.engine.trace import Trace
-from sizing.engine.words import count, dollars, listing, number
+from sizing.engine.words import dollars
 
 _RACKS_FROM = {"upstation": None, "customer": "supplied by the customer", "colo": "in colocation"}
 _OUTLOOKS = {"fixed": "fixed: all bought on day one", "proof_of_concept": "a proof of concept"}
@@ -55,7 +55,7 @@ def report(cluster: Cluster) -> Design:
     note_compute(compute, c, trace)
     if trace.explains:
         _explain_compute(cluster)
-        note_copper(build, cluster.inventory.links)
+        note_cables(build, cluster.inventory.links, racks.count if racks else 0)
     all_gpus = sum(plan.gpus for plan in compute.plans)
     workloads = tuple(workload_result(plan, all_gpus, c) for plan in compute.plans)
     pools = tuple(
@@ -66,7 +66,7 @@ def report(cluster: Cluster) -> Design:
     design = Design(
         buildable=True,
         findings=(),
-        summary=_summary(cluster),
+        summary=summary(cluster),
         headline=headline(cluster),
         asked=_asked(build.requirement),
         pools=pools,
@@ -113,42 +113,6 @@ def _parts(cluster: Cluster) -> dict[str, AnyPart]:
     if cluster.layout:
         skus += [cluster.layout.racks.cabinet, *(kind.circuit for kind in cluster.layout.racks.types)]
     return {sku: cluster.build.made_parts.get(sku) or by_sku[sku] for sku in skus}
-
-
-def _purpose(plan: Plan) -> str:
-    label = label_of(plan).replace("A typical", "a typical")
-    if isinstance(plan, ServingPlan | EncoderPlan):
-        task = plan.task
-        if task.concurrent_requests:
-            return f"serve {label} to {count(task.concurrent_requests, 'request')} at once"
-        return f"serve {label} at {number(task.requests_per_s or 0)} requests a second"
-    if isinstance(plan, JobPlan):
-        deadline = (
-            f" in {number(plan.task.days)} day{'' if plan.task.days == 1 else 's'}" if plan.task.days else ""
-        )
-        return f"{'fine-tune' if plan.task.is_fine_tuning else 'train'} {label}{deadline}"
-    return f"run {label if plan.task.name or label == 'HPC' else label.lower()}"
-
-
-def _summary(cluster: Cluster) -> str:
-    compute = cluster.compute
-    pools = listing(
-        [f"{count(pool.nodes, f'{pool.gpu.name} server')} ({pool.gpus:,} GPUs)" for pool in compute.pools]
-    )
-    where = f" in {count(cluster.layout.racks.count, 'rack')}" if cluster.layout else ""
-    purposes = [_purpose(plan) for plan in compute.plans]
-    if len(purposes) > 2:
-        purposes = [f"run {len(purposes)} workloads"]
-    purpose = (
-        f"to {listing(purposes)}"
-        if purposes
-        else "for training"
-        if cluster.build.requirement.coupled
-        else "for independent work"
-    )
-    if cluster.build.trace.blockers:
-        return f"{pools} {purpose} can't be built as asked."
-    return f"{pools}{where}, {purpose}."
 
 
 def _asked(requirement: Requirement) -> tuple[Input, ...]:

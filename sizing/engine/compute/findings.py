@@ -179,7 +179,10 @@ def _warn_undersized(compute: Compute, stated: int, trace: Trace) -> None:
             "undersized", message, f"Servers ship full, and the {installed:,} GPUs in this design are enough."
         )
     else:
-        message += " The speeds and times shown are for the GPUs needed, and won't be reached with fewer."
+        too_large = [label_of(plan) for plan in compute.plans if plan.floor > installed]
+        if too_large:
+            message += f" {listing(too_large)} will not even load on {installed:,}."
+        message += " The speeds and times shown are for the GPUs needed."
         trace.warn("undersized", message, f"Raise the count to {needed:,}, or leave it open.")
 
 

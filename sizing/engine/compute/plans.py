@@ -16,6 +16,7 @@ class BasePlan:
     gpu: Gpu
     gpus: int
     together: int  # GPUs that act as one
+    floor: int = 1  # the fewest whose memory holds it
     fits: bool = True  # False when no allowed group of these GPUs holds it
     card_memory: float = 1  # the share of one card that it fills, if it could share one
     card_load: float = 1
@@ -49,7 +50,6 @@ class EncoderPlan(BasePlan):
 class JobPlan(BasePlan):
     task: JobTask
     job: Job
-    floor: int
     sequence_shards: int
     tokens_per_s_per_gpu: float
     gpu_hours_per_billion: float
@@ -59,7 +59,6 @@ class JobPlan(BasePlan):
 @dataclass(frozen=True, slots=True, kw_only=True)
 class HpcPlan(BasePlan):
     task: Hpc
-    floor: int = 1
     sized_by: str
 
 

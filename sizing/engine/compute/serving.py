@@ -1,6 +1,7 @@
 """The width and replica count with the fewest GPUs that carries the peak inside the latency limits."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 
 from sizing.engine.catalog.parts import Gpu
@@ -38,11 +39,10 @@ def size_serving(
             chosen = layout
         if chosen and _gpus(chosen) <= layout.width + 1:
             break
-    if chosen:
-        return _plan(chosen, gpu, catalog)
     if not tried:
-        return ServingPlan(task=task, gpu=gpu, gpus=floor, together=floor, fits=False)
-    return _nearest(tried, gpu, catalog)
+        return ServingPlan(task=task, gpu=gpu, gpus=floor, together=floor, floor=floor, fits=False)
+    plan = _plan(chosen, gpu, catalog) if chosen else _nearest(tried, gpu, catalog)
+    return replace(plan, floor=tried[0].width)
 
 
 def _layouts(task: ServingTask, gpu: Gpu, catalog: Catalog, widths: Sequence[int]) -> Iterator[Layout]:

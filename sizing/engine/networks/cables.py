@@ -1,6 +1,6 @@
 """The cheapest medium that covers each link."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from decimal import Decimal
 from functools import lru_cache
 from typing import NamedTuple, cast
@@ -128,7 +128,24 @@ def link_group(build: Build, wiring: Wiring, *, one_rack: bool) -> LinkGroup:
     )
 
 
-def note_copper(build: Build, links: Iterable[LinkGroup]) -> None:
+def note_cables(build: Build, links: Sequence[LinkGroup], racks: int) -> None:
+    if racks > build.c.hall_racks:
+        build.trace.warn(
+            "cables_provisional",
+            f"Cables are priced at {build.c.leaf_to_spine_m:g} m or less, and {racks:,} racks will "
+            "stand further apart than that.",
+            "Draw a floor plan before ordering: longer runs need single-mode optics, which changes the "
+            "networks' price.",
+        )
+    elif links:
+        message = "Cable lengths are planning figures, and switches and NICs may take different connectors."
+        build.trace.note(
+            "cables_provisional", message, "Confirm each cable's length and both its ends on order."
+        )
+    _note_copper(build, links)
+
+
+def _note_copper(build: Build, links: Sequence[LinkGroup]) -> None:
     """What copper would save on the fabric links that prove short. It stays outside the total."""
     c, catalog, saving = build.c, build.catalog, Decimal(0)
     for group in links:

@@ -33,7 +33,7 @@ def add_host_networks(build: Build, storage: Storage, horizon: Networks, *, has_
     servers, management = _hosts(build, "gpu_node"), _hosts(build, "management")
     storage_hosts = _hosts(build, "storage", "storage" if storage.own_network else "frontend")
     if sum(each.hosts for each in (*servers, *management, *storage_hosts)) == 1:
-        ports = (
+        ports: tuple[str, ...] = (
             f"2 x {servers[0].gbps}G for the server, on two switches if possible",
             "1 x 1G RJ45 for its management port",
         )
@@ -53,23 +53,24 @@ def add_host_networks(build: Build, storage: Storage, horizon: Networks, *, has_
         build, "frontend", [*shared, *management, *servers], horizon.frontend, has_oob=has_oob
     )
 
-    asked = [
-        (
-            f"{build.c.customer_ports} uplinks of up to "
-            f"{frontend.uplink_gbps or max(h.gbps for h in frontend.hosts)}G, to ports kept free on the "
-            "front-end"
-        )
-    ]
-    asked += [
+    ports = _customer_ports(build, frontend, supplied, has_oob=has_oob)
+    return Networks(frontend=frontend, storage=own, customer_ports=ports)
+
+
+def _customer_ports(
+    build: Build, frontend: Network, supplied: list[Hosts], *, has_oob: bool
+) -> tuple[str, ...]:
+    gbps = frontend.uplink_gbps or max(hosts.gbps for hosts in frontend.hosts)
+    ports = [f"{build.c.customer_ports} uplinks of up to {gbps}G, to ports kept free on the front-end"]
+    ports += [
         f"{2 * each.hosts:,} x {each.gbps}G from your storage, to ports kept free for it" for each in supplied
     ]
-    bmcs = sum(each.hosts for each in (*servers, *management, *storage_hosts))
-    asked.append(
-        "1 x 1G RJ45 for the out-of-band network"
-        if has_oob
-        else f"{bmcs} x 1G RJ45 for the servers' management ports"
-    )
-    return Networks(frontend=frontend, storage=own, customer_ports=tuple(asked))
+    if has_oob:
+        return (*ports, "1 x 1G RJ45 for the out-of-band network")
+    # The leaves of a pair spend their management ports on the heartbeat.
+    paired = sum(2 * wiring.count for wiring in build.wirings if wiring.role == "heartbeat")
+    devices = sum(group.count for group in build.devices.values())
+    return (*ports, f"{devices - paired} x 1G RJ45 for the management ports of servers and switches")
 
 
 def _with_storage_nic(build: Build, servers: list[Hosts]) -> list[Hosts]:

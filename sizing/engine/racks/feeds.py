@@ -31,10 +31,19 @@ def feed_of(circuit_sku: str, catalog: Catalog) -> Feed:
     return next(feed for feed in feeds(catalog) if feed.circuit.sku == circuit_sku)
 
 
+def _feeds_at(volts: int, catalog: Catalog) -> list[Feed]:
+    if usable := [feed for feed in feeds(catalog) if feed.circuit.volts == volts]:
+        return usable
+    raise CatalogGapError(f"a {volts} V circuit with a PDU and a whip")
+
+
+def fewest_outlets(volts: int, catalog: Catalog) -> int:
+    """A rack is filled before its PDU is chosen, so it must suit any of them."""
+    return min(feed.pdu.c13_outlets + feed.pdu.c19_outlets for feed in _feeds_at(volts, catalog))
+
+
 def choose_feed(rack_kw: float, volts: int, catalog: Catalog) -> tuple[Feed, int]:
     """The fewest pairs, and for those the smallest circuit that is rated for the load."""
-    usable = [feed for feed in feeds(catalog) if feed.circuit.volts == volts]
-    if not usable:
-        raise CatalogGapError(f"a {volts} V circuit with a PDU and a whip")
+    usable = _feeds_at(volts, catalog)
     pairs = max(1, round_up(rack_kw / usable[-1].kw))
     return next(feed for feed in usable if exact(feed.kw * pairs) >= exact(rack_kw)), pairs

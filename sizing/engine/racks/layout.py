@@ -10,7 +10,7 @@ from sizing.engine.design.inventory import DeviceGroup
 from sizing.engine.design.site import RackRole, Racks, RackType, Slot
 from sizing.engine.exact import exact, round_down, round_up
 from sizing.engine.networks.oob import GATHERING_SWITCHES, RACK_SWITCHES, add_oob_switches, gathering_tiers
-from sizing.engine.racks.feeds import choose_feed
+from sizing.engine.racks.feeds import choose_feed, fewest_outlets
 from sizing.engine.racks.packing import Floor, Room, Row, first_tranche, unit_of
 from sizing.engine.words import say
 
@@ -51,12 +51,9 @@ def lay_out(build: Build, node: DeviceGroup, oob: Switch | None, horizon: Layout
         # Other equipment spreads out to suit the floor, down to the weight of a rack of servers.
         floor_kg = site.floor_kg_m2 * _footprint_m2(cabinet) - cabinet.weight_kg - oob_kg
         most_kg = min(most_kg, max(floor_kg, node.weight_kg * max(1, min(per_rack, node.count))))
-    empty = Room(
-        c.rack_usable_ru,
-        max(limit_kw, least_kw) - oob_kw,
-        most_kg,
-        oob.ports - 1 if oob else 1e9,
-    )
+    outlets = fewest_outlets(volts, build.catalog)
+    devices = min(outlets, oob.ports) - 1 if oob else outlets
+    empty = Room(c.rack_usable_ru, max(limit_kw, least_kw) - oob_kw, most_kg, devices)
 
     rows = _first_tranche(build, horizon.rows, oob) if horizon else None
     rows = rows or _pack(build, empty, oob)
@@ -110,12 +107,15 @@ def _pack(build: Build, empty: Room, oob: Switch | None) -> list[Row]:
         floor.place(group, spine_role, [spine_role])
     for group in small:
         floor.place(group, "network", (*_NEARBY, "storage"))
+    # Among many switch racks, filling their gaps would only make each rack a type of its own.
+    crowded = sum(row.racks for row in floor.rows if row.role == "central") > 1
+    nearby: tuple[RackRole, ...] = ("management",) if crowded else _NEARBY
     for group in build.with_role("management"):
-        floor.place(group, "management", _NEARBY)
+        floor.place(group, "management", nearby)
     placed = 0
     while oob and (needed := sum(gathering_tiers(floor.racks, oob.ports))) > placed:
         add_oob_switches(build, oob, GATHERING_SWITCHES, needed)
-        floor.place(build.devices[GATHERING_SWITCHES], "management", (*_NEARBY, "storage"), needed - placed)
+        floor.place(build.devices[GATHERING_SWITCHES], "management", nearby, needed - placed)
         placed = needed
     return sorted(floor.rows, key=lambda row: _ROW_ORDER.index(row.role))
 

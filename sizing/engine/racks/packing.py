@@ -15,10 +15,10 @@ class Room(NamedTuple):
     ru: float
     kw: float
     kg: float
-    oob_ports: float
+    devices: float  # each takes an outlet on both PDUs, and an out-of-band port
 
     def holds(self, group: DeviceGroup) -> int:
-        most = min(self.ru / group.height_ru, self.kw / group.kw, self.kg / group.weight_kg, self.oob_ports)
+        most = min(self.ru / group.height_ru, self.kw / group.kw, self.kg / group.weight_kg, self.devices)
         return max(0, round_down(most))
 
     def without(self, group: DeviceGroup, devices: int) -> "Room":
@@ -26,7 +26,7 @@ class Room(NamedTuple):
             self.ru - devices * group.height_ru,
             round(self.kw - devices * group.kw, 9),
             self.kg - devices * group.weight_kg,
-            self.oob_ports - devices,
+            self.devices - devices,
         )
 
     def holds_all(self, groups: Iterable[DeviceGroup]) -> bool:

@@ -1,5 +1,6 @@
 """Complete each workload from the catalog's defaults, recording every one that is taken."""
 
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from difflib import get_close_matches
 from functools import partial
@@ -13,7 +14,16 @@ from sizing.engine.models.config.text import parse_config
 from sizing.engine.models.shape import AiModel
 from sizing.engine.models.typical import typical_model
 from sizing.engine.request.requirement import Requirement
-from sizing.engine.request.workloads import Hpc, Inference, ModelChoice, ModelSize, Other, Preset, Training
+from sizing.engine.request.workloads import (
+    Hpc,
+    Inference,
+    ModelChoice,
+    ModelSize,
+    Other,
+    Preset,
+    Training,
+    Workload,
+)
 from sizing.engine.trace import Trace
 from sizing.engine.values import KvPrecision, Method, Precision, RequestError, Software
 
@@ -196,9 +206,22 @@ def resolve_job(
     )
 
 
+def _named_apart(workloads: Sequence[Workload], catalog: Catalog) -> Iterator[Workload]:
+    """Unnamed workloads on one model are told apart by their kind, or else by their place."""
+    unnamed = [work for work in workloads if isinstance(work, Inference | Training) and not work.name]
+    for index, work in enumerate(workloads):
+        twins = [other.kind for other in unnamed if other.model == getattr(work, "model", None)]
+        if len(twins) < 2 or work.name or not isinstance(work, Inference | Training):
+            yield work
+            continue
+        name = resolve_model(work.model, catalog, f"workloads.{index}.model").name
+        place = f" {index + 1}" if twins.count(work.kind) > 1 else ""
+        yield work.model_copy(update={"name": f"{name} ({work.kind.replace('_', '-')}{place})"})
+
+
 def resolve_tasks(requirement: Requirement, catalog: Catalog, trace: Trace) -> tuple[Task, ...]:
     tasks: list[Task] = []
-    for index, work in enumerate(requirement.workloads):
+    for index, work in enumerate(_named_apart(requirement.workloads, catalog)):
         path = f"workloads.{index}."
         if isinstance(work, Inference | Training) and work.measured_on not in (None, *catalog.gpus):
             raise RequestError.at(path + "measured_on", f"The catalog has no GPU '{work.measured_on}'")

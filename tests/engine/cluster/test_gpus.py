@@ -196,3 +196,14 @@ def test_work_beyond_the_largest_cluster_is_a_blocker():
     result = design(train("llama-3.1-405b", tokens_b=15_000, days=1))
     assert not result.buildable
     assert result.pools[0].gpus == 65_536
+
+
+def test_an_undersized_design_never_promises_the_work():
+    result = h200s(2, train("llama-3.1-405b"))
+    assert "too few to train" in result.summary
+    assert "will not even load" in result.findings[0].message
+
+
+def test_workloads_on_one_model_are_told_apart():
+    labels = [work.label for work in design(serve(), serve(preset="rag"), tune()).workloads]
+    assert len(set(labels)) == 3

@@ -48,3 +48,8 @@ def test_a_fixed_design_has_no_horizon_and_names_its_first_limit():
     assert result.horizon is None
     assert result.growth.first_limit.startswith("Beyond 4 servers")
     assert "switch" in result.growth.first_limit
+
+
+def test_a_blocker_on_day_one_does_not_hide_a_larger_one_at_the_horizon():
+    result = h200s(32, site={"rack_positions": 12}, growth=growing(1024))
+    assert {"rack_space_short", "growth_limited"} <= findings(result).keys()

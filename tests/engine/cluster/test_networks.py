@@ -181,3 +181,13 @@ def test_out_of_band_has_a_switch_in_every_rack_gathered_47_to_one():
     result = h200s(256)
     assert 94 < result.racks.count <= 141
     assert (result.networks.oob.leaves, result.networks.oob.spines) == (result.racks.count, 3 + 1)
+
+
+def test_without_an_out_of_band_network_the_customer_takes_every_management_port():
+    # 2 GPU servers, 5 storage nodes and the fabric switch.
+    assert h200s(2).networks.customer_ports[-1].startswith("8 x 1G")
+
+
+def test_a_hall_too_large_for_the_planned_cables_is_warned_of():
+    assert findings(h200s(32))["cables_provisional"].severity == "note"
+    assert findings(h200s(512))["cables_provisional"].severity == "warning"

@@ -52,6 +52,14 @@ class NetworkConventions(Frozen):
         "Out-of-band uplink",
         "Planned cable length from a rack to the next out-of-band switch",
     )
+    hall_racks: int = convention(
+        100,
+        10,
+        10_000,
+        "racks",
+        "Reach of the planned cables",
+        "Most racks that those lengths can join; more get a warning",
+    )
     copper_fraction: float = convention(
         0.25,
         0,
