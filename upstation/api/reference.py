@@ -45,7 +45,8 @@ def _values(schema: Json) -> SafeString:
         return format_html("list of {}{}", most, _values(schema["items"]))
     if isinstance(schema.get("additionalProperties"), dict):
         return format_html("object of {}", _values(schema["additionalProperties"]))
-    words = TYPE_WORDS.get(schema.get("type", ""), schema.get("type", "anything"))
+    kind: str = schema.get("type", "anything")
+    words = TYPE_WORDS.get(kind, kind)
     if "minimum" in schema and "maximum" in schema:
         words += f", {number(schema['minimum'])} to {number(schema['maximum'])}"
     return escape(words)
