@@ -7,6 +7,8 @@ import pytest
 from playwright.sync_api import expect
 
 from upstation.projects.access import by_link
+from upstation.projects.links import ensure_link
+from upstation.projects.models import Link, Project
 from upstation.projects.outcome import outcome_of
 
 
@@ -193,3 +195,11 @@ def test_every_page_is_accessible(new_page, axe, width):
     for path in ("check/", "details/site/", ""):
         page.goto(project + path)
         axe(page)
+    page.goto(project + "questions/growth/")
+    page.get_by_role("radio", name="beside a desk").check()
+    press(page, "Continue")
+    expect(page.get_by_label("The outlet in the room")).to_be_visible()
+    axe(page)
+    page.goto(f"/p/{ensure_link(Project.objects.get(), Link.Kind.VIEW).token}/check/")
+    expect(page.get_by_text("This link only shows the design")).to_be_visible()
+    axe(page)

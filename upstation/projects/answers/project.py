@@ -92,7 +92,8 @@ BOX = (
     Question(
         "box.priority",
         "What matters more",
-        choices={"throughput": "Throughput: the most work done", "latency": "Latency: the fastest answer"},
+        "The most work for the money, or the fastest answer.",
+        choices={"throughput": "Throughput", "latency": "Latency"},
         default="throughput",
         when=for_boxes,
     ),
@@ -116,7 +117,7 @@ BOX = (
         "box.oversize",
         "A model larger than one card",
         "Offloading is cheaper, and far slower.",
-        choices={"split": "Split it across cards", "offload": "Offload part of it to RAM"},
+        choices={"split": "Split across cards", "offload": "Offload part to RAM"},
         default="split",
         when=for_boxes,
     ),

@@ -279,12 +279,18 @@ ANY_WORK = (
     Question(
         "measured_tokens_per_s_per_gpu",
         "Throughput you have measured",
-        "On one GPU. It replaces our prediction for that GPU.",
+        "For one GPU: tokens written, embedded or trained on.",
         counting("tokens/s", "2,500", "tok/s", "tokens a second"),
         otherwise="our prediction",
         when=_has_model,
     ),
-    Question("measured_on", "The GPU it was measured on", choices=_gpu_choices, when=_has_model),
+    Question(
+        "measured_on",
+        "The GPU it was measured on",
+        "Your figure replaces ours on that GPU alone.",
+        choices=_gpu_choices,
+        when=_has_model,
+    ),
     Question("name", "Name in documents", "Such as “Support assistant”."),
 )
 

@@ -23,6 +23,17 @@ WHY = {
 }
 WORK_WHY = "Everything we can take into account about this work, including a speed that you have measured."
 WORK_PREFIX = "workload-"
+# These lead a workload's page, ahead of those that the four questions have asked already.
+ASKED_ONLY_HERE = (
+    "measured_tokens_per_s_per_gpu",
+    "measured_on",
+    "max_context_tokens",
+    "kv_precision",
+    "sequence_tokens",
+    "sequences_per_gpu",
+    "software",
+    "name",
+)
 
 
 class DetailsPage(Page):
@@ -36,9 +47,8 @@ class DetailsPage(Page):
         workload_id = self.name.removeprefix(WORK_PREFIX)
         if self.name.startswith(WORK_PREFIX) and workload_id in self.questions.workloads:
             self.title, self.why = self.questions.title(workload_id), WORK_WHY
-            keys = [
-                workload_key(workload_id, name) for name in WORK_QUESTIONS if name not in ("kind", "model")
-            ]
+            names = dict.fromkeys([*ASKED_ONLY_HERE, *WORK_QUESTIONS])
+            keys = [workload_key(workload_id, name) for name in names if name not in ("kind", "model")]
         else:
             self.why = WHY[self.name]
             self.title, group = SECTIONS[self.name]

@@ -121,9 +121,7 @@ class ModelsPage(Page):
         self.form.fields[key].label = "Precision, and the GPU memory it needs"
         self.form.fields[
             key
-        ].help_text = (
-            "Fewer bits need fewer GPUs, at some cost in quality. Each running request adds a little."
-        )
+        ].help_text = "Fewer bits need fewer GPUs, at some cost in quality. Running requests add to it."
         return Card(uses.stem, model.name, self._facts(model), model.unverified, self.form[key])
 
     def _facts(self, model: AiModel) -> str:
