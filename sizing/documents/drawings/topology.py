@@ -22,7 +22,7 @@ NETWORK_NAMES: dict[NetworkName, str] = {
     "oob": "Out-of-band network",
 }
 _NOUNS: dict[DeviceRole, tuple[str, str]] = {
-    "gpu_node": ("GPU node", "GPU nodes"),
+    "gpu_node": ("GPU server", "GPU servers"),
     "management": ("server", "servers"),
     "storage": ("storage node", "storage nodes"),
     "leaf": ("leaf", "leaves"),
@@ -42,11 +42,12 @@ class _Layout:
         self.left = 100 if self.narrow else 170
         self._room = width - self.left
         self._row = 92 if self.narrow else 80
+        self._top = 30 if any(group.role == "square" for group in tiers[1].links_across) else 12
         self.bottom = self.y(0) + _BOX_HEIGHT + 16
 
     def y(self, tier: int) -> float:
         """The top of a tier's boxes."""
-        return 12 + (len(self.tiers) - 1 - tier) * self._row
+        return self._top + (len(self.tiers) - 1 - tier) * self._row
 
     def _pitch(self, box: Box) -> float:
         return min(self._room / len(self.tiers[box.tier].boxes), 110)
@@ -138,7 +139,7 @@ def _peer_wires(layout: _Layout, links: Sequence[LinkGroup]) -> Iterator[str]:
         if role == "peer":
             yield svg.lines([[(x, y + _BOX_HEIGHT / 2) for x in pair] for pair in xs], colour, 2.5)
         elif xs:
-            data = "".join(f"M{a:.1f} {y}Q{(a + b) / 2:.1f} {y - 21} {b:.1f} {y}" for a, b in xs)
+            data = "".join(f"M{a:.1f} {y}Q{(a + b) / 2:.1f} {y - (b - a) / 6:.1f} {b:.1f} {y}" for a, b in xs)
             yield svg.element("path", d=data, fill="none", stroke=colour, stroke_width=1.5)
 
 

@@ -11,7 +11,7 @@ from sizing.documents.drawings import palette
 from sizing.documents.files.bill_words import COLUMNS, OPTIONAL, footnotes, line_note
 from sizing.documents.quote import Quote, QuoteLine
 
-_WIDTHS = (19, 22, 48, 10, 17, 13, 19, 30)
+_WIDTHS = (23, 22, 48, 10, 17, 13, 19, 42)
 _GROUP, _SKU, _DESCRIPTION, _QUANTITY, _PRICE, _PERCENT, _TOTAL, _NOTE = range(len(COLUMNS))
 _HEADER_ROW = 3
 _MONEY = "#,##0.00"
@@ -20,6 +20,7 @@ _Style = dict[str, object]
 _HEADER: _Style = {"bold": True, "bg_color": palette.INK, "font_color": palette.WHITE}
 _SUBTOTAL: _Style = {"bold": True, "bg_color": palette.SUNKEN}
 _GRAND: _Style = {"bold": True, "bg_color": palette.GREEN_SOFT, "top": 1, "bottom": 6}
+_RATE: _Style = {"num_format": 'General"%";General"%";"–"', "align": "right"}
 _QUIET: _Style = {"font_color": palette.MUTED, "text_wrap": True}
 
 
@@ -48,10 +49,10 @@ def _totals(sheet: "_Sheet", quote: Quote, first: int) -> None:
     subtotal, discount, tax = sheet.row, sheet.row + 1, sheet.row + 2
     # SUBTOTAL skips other SUBTOTALs, and takes in any row that is inserted later.
     sheet.summary("Subtotal", f"SUBTOTAL(9,G{first}:G{last})", quote.subtotal, {"bold": True})
-    sheet.figure(_PERCENT, quote.discount_pct, {})
+    sheet.figure(_PERCENT, quote.discount_pct, _RATE)
     sheet.summary("Discount", f"-ROUND(G{subtotal}*F{discount}/100,2)", -quote.discount, {})
     if quote.tax_pct is not None:
-        sheet.figure(_PERCENT, quote.tax_pct, {})
+        sheet.figure(_PERCENT, quote.tax_pct, _RATE)
     sheet.summary("Tax", f"ROUND((G{subtotal}+G{discount})*F{tax}/100,2)", quote.tax, {})
     sheet.summary("Total", f"SUM(G{subtotal}:G{tax})", quote.total, _GRAND)
 
@@ -68,6 +69,8 @@ class _Sheet:
         sheet = self._sheet
         for column, width in enumerate(_WIDTHS):
             sheet.set_column(column, column, width)
+        sheet.set_row(0, 26)
+        sheet.set_row(1, 22)
         sheet.hide_gridlines(2)
         sheet.freeze_panes(_HEADER_ROW, 0)
         sheet.repeat_rows(_HEADER_ROW - 1)
@@ -94,7 +97,7 @@ class _Sheet:
         self._text(_DESCRIPTION, line.description, {"text_wrap": True})
         self.figure(_QUANTITY, line.quantity, {"num_format": "#,##0"})
         self.figure(_PRICE, line.unit_price, {"num_format": _MONEY})
-        self.figure(_PERCENT, line.discount_pct, {"num_format": "General;General;–", "align": "right"})
+        self.figure(_PERCENT, line.discount_pct, _RATE)
         gross = f"D{self.row}*E{self.row}"
         self._formula(f"{gross}-ROUND({gross}*F{self.row}/100,2)", line.total, {})
         self._text(_NOTE, line_note(line), _QUIET | _alignment(_NOTE))

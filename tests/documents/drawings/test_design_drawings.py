@@ -27,6 +27,7 @@ CROWDED = {
     "storage": {"archive_tb": 2000},
 }
 ONE_FULL_RACK = {"nodes": 4, "platform": "h200", "site": {"rack_kw": 100}, "storage": {"protection": "raid"}}
+SQUARE = {"nodes": 40, "platform": "rtx-pro-6000-server"}
 MISPLACED_TEXT = """() => [...document.querySelectorAll("svg")].flatMap(drawing => {
     const frame = drawing.getBoundingClientRect();
     const texts = [...drawing.querySelectorAll("text")].map(t => [t.textContent, t.getBoundingClientRect()]);
@@ -63,7 +64,7 @@ def test_every_design_is_drawn_in_few_elements_with_no_style_or_id(answers):
         assert not any({"style", "id"} & set(node.attrib) for node in root.iter())
 
 
-@pytest.mark.parametrize("answers", [{"nodes": 2}, ONE_FULL_RACK, CROWDED, LARGEST])
+@pytest.mark.parametrize("answers", [{"nodes": 2}, SQUARE, ONE_FULL_RACK, CROWDED, LARGEST])
 def test_no_text_is_cut_off_or_printed_over_other_text(page, answers):
     page.goto("/")
     page.evaluate(
@@ -75,13 +76,13 @@ def test_no_text_is_cut_off_or_printed_over_other_text(page, answers):
 
 def test_the_fabric_of_2048_nodes_shows_the_published_counts():
     words = words_in(topology(sized({"nodes": 2048, "platform": "h200"}), "gpu_fabric"))
-    assert {"2,048 GPU nodes", "512 leaves", "512 spines", "256 super-spines"} <= set(words)
+    assert {"2,048 GPU servers", "512 leaves", "512 spines", "256 super-spines"} <= set(words)
     assert words.count("16,384 links at 400G") == 3
 
 
 def test_two_nodes_are_drawn_on_one_switch():
     words = words_in(topology(sized({"nodes": 2, "platform": "h200"}), "gpu_fabric"))
-    assert {"2 GPU nodes", "1 switch", "16 links at 400G"} <= set(words)
+    assert {"2 GPU servers", "1 switch", "16 links at 400G"} <= set(words)
 
 
 def test_each_tier_of_out_of_band_switches_has_its_own_row():

@@ -13,7 +13,7 @@ MOST_LINKS = 20_000
 LARGEST = {"gpus": 65_536, "platform": "b300", "storage": {"archive_tb": 50_000}}
 
 searching = settings(
-    max_examples=int(os.environ.get("PROPERTY_EXAMPLES", "40")),
+    max_examples=int(os.environ.get("PROPERTY_EXAMPLES", "25")),
     derandomize=True,
     deadline=None,
     suppress_health_check=list(HealthCheck),

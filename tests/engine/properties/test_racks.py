@@ -65,3 +65,14 @@ def test_no_rack_exceeds_the_site_limit_or_one_feed(design):
         assert kw <= kind.circuit_pairs * min(circuit.usable_kw, pdu.rated_kw) + FLOAT_NOISE
         assert circuit.volts == design.racks.voltage
     assert design.headline.kw == pytest.approx(total_kw, rel=1e-4, abs=0.05)
+
+
+@for_every_design(LARGEST, SPACE_BOUND, {"nodes": 300, "platform": "h200", "site": {"rack_kw": 17}})
+def test_each_feed_has_an_outlet_for_every_cord(design):
+    for kind, held in filled_racks(design):
+        (pdu,) = (pdu for pdu in CATALOG.on_sale(Pdu) if pdu.circuit == kind.circuit)
+        # Half of a GPU server's supplies are on each feed, on C19 cords. Anything else has one cord a feed.
+        large = sum(CATALOG.by_sku[group.sku].psu_count // 2 for group in held if group.role == "gpu_node")
+        small = sum(group.role != "gpu_node" for group in held)
+        assert large <= kind.circuit_pairs * pdu.c19_outlets
+        assert large + small <= kind.circuit_pairs * (pdu.c13_outlets + pdu.c19_outlets)
