@@ -1,5 +1,7 @@
 """The recommendation in one sentence."""
 
+import re
+
 from sizing.engine.cluster import Cluster
 from sizing.engine.compute.plans import EncoderPlan, HpcPlan, JobPlan, Plan, ServingPlan
 from sizing.engine.words import count, listing, number
@@ -12,7 +14,7 @@ def summary(cluster: Cluster) -> str:
     ]
     pools, purpose = listing(servers), _purposes(cluster)
     if cluster.build.trace.blockers or not cluster.layout:
-        return f"{pools} {purpose} can't be built as asked."
+        return f"This can't be built as asked: {pools}, {purpose}."
     built = f"{pools} in {count(cluster.layout.racks.count, 'rack')}"
     if compute.needed_gpus > compute.gpus:
         return f"{built}, as asked: too few {purpose}, which takes {compute.needed_gpus:,} GPUs."
@@ -33,7 +35,7 @@ def _purposes(cluster: Cluster) -> str:
 def _purpose(plan: Plan) -> str:
     if not isinstance(plan, ServingPlan | EncoderPlan | JobPlan):
         return f"run {plan.task.name or ('HPC' if isinstance(plan, HpcPlan) else 'other work')}"
-    model = plan.task.model.name.replace("A typical", "a typical")
+    model = re.sub(r"^(A typical|Your) ", lambda start: start[0].lower(), plan.task.model.name)
     if isinstance(plan, JobPlan):
         days = plan.task.days
         deadline = f" in {number(days)} day{'' if days == 1 else 's'}" if days else ""

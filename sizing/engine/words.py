@@ -41,6 +41,15 @@ def kilowatts(kw: float) -> str:
     return f"{number(round(kw, 1 if kw >= 1 else 2))} kW"
 
 
+def parameters(params_b: float) -> str:
+    """
+    >>> parameters(0.0664), parameters(70.5), parameters(1026.4)
+    ('66.4M', '70.5B', '1,030B')
+    """
+    amount, suffix = (params_b * 1000, "M") if params_b < 1 else (params_b, "B")
+    return number(float(f"{amount:.3g}")) + suffix
+
+
 def dollars(amount: Decimal | float) -> str:
     return f"${amount:,.0f}"
 

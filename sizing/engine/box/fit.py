@@ -28,7 +28,7 @@ from sizing.engine.exact import round_up
 from sizing.engine.request.requirement import Requirement
 from sizing.engine.request.resolve import JobTask, ServingTask, Task
 from sizing.engine.request.workloads import Hpc
-from sizing.engine.words import count, number, rough, say
+from sizing.engine.words import number, rough, say
 
 MOST_CARDS = CARD_COUNTS[-1]
 
@@ -98,7 +98,7 @@ def refusal(plan: Plan, catalog: Catalog) -> str | None:
     if misses_latency(plan):
         return f"{label} can't be promised its latency limits on desk-side cards."
     if plan.gpus > MOST_CARDS:
-        return f"{label} needs {count(plan.gpus, 'card')} at its peak, and a box holds {MOST_CARDS}."
+        return f"{label} needs more cards at its peak than the {MOST_CARDS} that a box holds."
     return None
 
 

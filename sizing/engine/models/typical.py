@@ -4,6 +4,7 @@ import math
 from functools import lru_cache
 
 from sizing.engine.models.shape import AiModel
+from sizing.engine.words import parameters
 
 _HEAD_DIM = 128
 _KV_HEADS = 8
@@ -28,7 +29,8 @@ def typical_model(params_b: float, active_params_b: float | None = None) -> AiMo
     experts, expert_width = _experts(params_b, active_b, layers, hidden_size) if mixture else (0, 0)
     return AiModel(
         slug="typical",
-        name=f"A typical {params_b:g}B model" + (f" ({active_b:g}B active)" if mixture else ""),
+        name=f"A typical {parameters(params_b)} model"
+        + (f" ({parameters(active_b)} active)" if mixture else ""),
         params_b=params_b,
         active_params_b=active_b,
         layers=layers,

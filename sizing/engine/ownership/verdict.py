@@ -54,7 +54,7 @@ def _payback(rental: Rental) -> str:
 def _threshold(period: Period) -> str:
     below = period.rent_wins_below
     if period.long_term is not None and period.long_term < period.total:
-        return "A long-term contract beats owning at any utilisation."
+        return "Over three years, a long-term contract beats owning at any utilisation."
     if below is None:
         return ""
     if below >= 1:

@@ -56,7 +56,7 @@ def _check_power(build: Build, layout: Layout, node: DeviceGroup, *, acts_as_one
         trace.block(
             "rack_power_too_low",
             f"The site gives a rack {limit} kW, and a rack with just one of the {heaviest.label} needs "
-            f"{needed} kW.",
+            f"{number(layout.least_kw)} kW.",
             f"Upgrade the power to at least {needed} kW a rack, which takes quarters and not weeks; "
             f"or move to colocation, where {number(c.rack_kw)} kW racks can be rented"
             f"{_lighter(build, layout, acts_as_one=acts_as_one)}",

@@ -18,6 +18,7 @@ from sizing.engine.models.config.recurrent import STATE_BYTES, Recurrent, read_r
 from sizing.engine.models.config.vision import vision_params
 from sizing.engine.models.config.wrong_file import refuse_other_file, refuse_other_model
 from sizing.engine.models.shape import AiModel
+from sizing.engine.words import parameters
 
 _HIDDEN_KEYS = ("hidden_size", "d_model", "n_embd", "n_embed", "dim")
 _CONTEXT_KEYS = (
@@ -142,5 +143,6 @@ def _name(config: Mapping[str, Any], params_b: float) -> str:
     path = keys.find("_name_or_path")[1]
     if isinstance(path, str) and (name := shown(path.rstrip("/").rpartition("/")[2], 80).strip(". ")):
         return name
-    size = f"{params_b:,.0f}B" if params_b >= 100 else f"{params_b:.3g}B"
-    return " ".join(filter(None, ("Your", size, shown(keys.word("model_type"), 40).strip(), "model")))
+    return " ".join(
+        filter(None, ("Your", parameters(params_b), shown(keys.word("model_type"), 40).strip(), "model"))
+    )
