@@ -4,11 +4,11 @@ from io import BytesIO
 import pytest
 from django.test import Client
 from pypdf import PdfReader
-from sizing.documents.pdf import RenderError
-from upstation.catalog.editing import edit_part
 
+from sizing.documents.pdf import RenderError
 from upstation.accounts.models import Company
 from upstation.api import views
+from upstation.catalog.editing import edit_part
 from upstation.catalog.versions import current_catalog
 
 pytestmark = pytest.mark.django_db

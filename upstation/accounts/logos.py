@@ -5,6 +5,7 @@ from io import BytesIO
 from django.core.exceptions import ValidationError
 from PIL import Image, ImageOps
 
+FORMATS = ["PNG", "JPEG", "WEBP"]
 MAX_BYTES = 5 * 2**20
 MAX_PIXELS = 25_000_000
 STORED_SIZE_PX = (900, 300)
@@ -15,7 +16,9 @@ def logo_png(upload: bytes) -> bytes:
         raise ValidationError("The logo must be 5 MB or smaller.")
     too_many_pixels = ValidationError("The logo must be 25 megapixels or smaller.")
     try:
-        with Image.open(BytesIO(upload), formats=["PNG", "JPEG", "WEBP"]) as image:
+        # Loading alone isn't enough: once WeasyPrint is imported, Pillow accepts a file that is cut short.
+        Image.open(BytesIO(upload), formats=FORMATS).verify()
+        with Image.open(BytesIO(upload), formats=FORMATS) as image:
             if image.width * image.height > MAX_PIXELS:
                 raise too_many_pixels
             logo = ImageOps.exif_transpose(image).convert("RGBA")

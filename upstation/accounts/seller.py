@@ -1,5 +1,4 @@
 from sizing.documents.pdf import Seller
-
 from upstation.accounts.models import Company
 
 

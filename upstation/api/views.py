@@ -8,12 +8,12 @@ from django.utils import timezone
 from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import require_safe
 from pydantic import BaseModel
-from sizing.documents.pdf import Cover, RenderError, estimate_pdf
-from sizing.engine.size import size as size_design
 
+from sizing.documents.pdf import Cover, RenderError, estimate_pdf
 from sizing.engine.prediction.predict import PredictRequest
 from sizing.engine.prediction.predict import predict as predict_speed
 from sizing.engine.request.requirement import Requirement
+from sizing.engine.size import size as size_design
 from sizing.engine.values import RequestError, parse
 from upstation.accounts.seller import current_seller
 from upstation.api import openapi, reference

@@ -3,8 +3,8 @@ from pathlib import Path
 
 from django.core.management import CommandError
 from django.utils import timezone
-from sizing.documents.pdf import Cover, RenderError, Seller, estimate_pdf
 
+from sizing.documents.pdf import Cover, RenderError, Seller, estimate_pdf
 from sizing.engine.design.result import Design
 from upstation.cli.pango import pango_problem
 from upstation.cli.sources import has_database, start_django
