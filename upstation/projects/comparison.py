@@ -5,9 +5,14 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from sizing.documents.formats import money, percent, power
-from sizing.documents.quote import Quote, QuoteLine
+from sizing.documents.quote import CUSTOM_GROUP, Quote, QuoteLine
+from sizing.engine.design.bill import GROUP_NAMES
 from sizing.engine.design.result import Design
 from sizing.engine.words import count, listing, rough
+from upstation.catalog.versions import catalog_of
+from upstation.projects.answers.asked import Questionnaire
+from upstation.projects.answers.keys import split_key
+from upstation.projects.models.stored import State
 from upstation.projects.movement import money_moved
 
 ABSENT = "–"
@@ -19,6 +24,7 @@ Said = dict[str, tuple[str, str]]
 @dataclass(frozen=True)
 class Column:
     title: str
+    state: State
     design: Design | None
     quote: Quote | None
     words: Mapping[str, str] = field(default_factory=dict)
@@ -75,13 +81,22 @@ def _design(design: Design, _: Quote) -> Said:
     return _labelled((label, value) for label, value in figures.items() if value)
 
 
-def _requirement(design: Design, _: Quote) -> Said:
+def _workloads(design: Design, _: Quote) -> Said:
     pairs = []
     for place, work in enumerate(design.workloads, 1):
         name = f"Workload {place}" if len(design.workloads) > 1 else "Workload"
         pairs += [(name, work.label)]
         pairs += [(f"{name}: {said.name}", said.value) for said in work.asked]
-    return _labelled([*pairs, *((said.name, said.value) for said in design.asked)])
+    return _labelled(pairs)
+
+
+def _other_answers(state: State) -> Said:
+    questions = Questionnaire(state.answers, catalog_of(state.catalog_version_id))
+    return {
+        asked.key: (asked.question.label, asked.say(asked.value))
+        for asked in questions
+        if asked.value is not None and split_key(asked.key)[0] is None
+    }
 
 
 def _line(line: QuoteLine) -> str:
@@ -107,14 +122,6 @@ def _price(_: Design, quote: Quote) -> Said:
     return _labelled(figures.items())
 
 
-_SECTIONS: dict[str, Callable[[Design, Quote], Said]] = {
-    "Design": _design,
-    "Requirement": _requirement,
-    "Price": _price,
-    "Bill of materials": _bill,
-}
-
-
 def _interleaved(columns: Sequence[Said]) -> list[str]:
     """Every column's keys. One that the earlier columns lack goes beside its neighbours, not at the end."""
     keys: list[str] = []
@@ -128,27 +135,37 @@ def _interleaved(columns: Sequence[Said]) -> list[str]:
     return keys
 
 
-def _rows(columns: Sequence[Said]) -> list[Row]:
+def _group_place(line_key: str) -> int:
+    return [*GROUP_NAMES, CUSTOM_GROUP].index(line_key.partition(":")[0])
+
+
+def _rows(columns: Sequence[Said], place: Callable[[str], int] = lambda _: 0) -> list[Row]:
     labels = {key: label for said in columns for key, (label, _) in said.items()}
     return [
         Row(labels[key], [said[key][1] if key in said else ABSENT for said in columns])
-        for key in _interleaved(columns)
+        for key in sorted(_interleaved(columns), key=place)
     ]
 
 
 def _total(quote: Quote | None, first: Quote | None) -> tuple[str, str]:
     if quote is None:
         return "No design", ""
-    change = quote.total - first.total if first else 0
+    change = quote.total - first.total if first else None
     return money(quote.total), money_moved(change) if change else ""
 
 
 def compare(columns: Sequence[Column]) -> Comparison:
+    def of_designs(read: Callable[[Design, Quote], Said]) -> list[Said]:
+        return [read(c.design, c.quote) if c.design and c.quote else {} for c in columns]
+
     sections = {
-        name: _rows([read(c.design, c.quote) if c.design and c.quote else {} for c in columns])
-        for name, read in _SECTIONS.items()
+        "Design": _rows(of_designs(_design)),
+        "Workloads": _rows(of_designs(_workloads)),
+        "Other answers": _rows([_other_answers(column.state) for column in columns]),
+        "Price": _rows(of_designs(_price)),
+        "Bill of materials": _rows(of_designs(_bill), _group_place),
+        "Wording": _rows([_labelled(pair for pair in c.words.items() if pair[1]) for c in columns]),
     }
-    sections["Wording"] = _rows([_labelled(pair for pair in c.words.items() if pair[1]) for c in columns])
     return Comparison(
         titles=[column.title for column in columns],
         totals=[_total(column.quote, columns[0].quote) for column in columns],

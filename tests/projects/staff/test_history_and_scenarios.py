@@ -74,6 +74,8 @@ def test_scenarios_sit_side_by_side_with_differences_marked(engineer_client, at,
     rows = {row.label: row for row in comparison.sections["Design"]}
     assert comparison.titles == ["First design", "B300"]
     assert (rows["GPUs"].differs, rows["Nodes"].differs) == (True, False)
+    assert [row.values for row in comparison.sections["Other answers"] if row.differs] == [["H200", "B300"]]
+    assert all("HGX server" in row.label for row in comparison.sections["Bill of materials"][:2])
     assert stored()["platform"] == "h200"
 
 

@@ -58,7 +58,7 @@ def _save(request: HttpRequest, access: Access, pane: Pane) -> HttpResponse:
         return JsonResponse({"refusal": "That save couldn't be read. Reload the page."}, status=400)
     scenario, (base, seen, tab) = access.scenario, envelope.cleaned_data.values()
     before = questions_of(scenario)
-    posted = read_posted(request.POST.dict(), scenario, before)  # type: ignore[arg-type]
+    posted = read_posted(request.POST.dict(), scenario, before)
     conflicts: dict[str, Conflict] = {}
     try:
         conflicts = save(scenario, posted.typed, base=base, author=access.user, tab=tab).conflicts

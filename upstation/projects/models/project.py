@@ -11,7 +11,8 @@ if TYPE_CHECKING:
     from upstation.projects.models.scenario import Scenario
 
 
-IN_INBOX = models.Q(quote_requested_at__isnull=False, owner__isnull=True, archived=False)
+# `archived=False` would be written as NOT archived, for which SQLite uses no index.
+IN_INBOX = models.Q(owner=None, archived__in=[False], quote_requested_at__isnull=False)
 
 
 class Status(models.TextChoices):
@@ -40,7 +41,9 @@ class Project(Totalled):
     search_text = models.TextField(blank=True, editable=False)
 
     main = models.OneToOneField("Scenario", models.SET_NULL, null=True, related_name="+")
-    owner = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+")
+    owner = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+", db_index=False
+    )
     status = models.CharField(max_length=10, choices=Status, default=Status.DRAFT)
     valid_until = models.DateField(null=True, help_text="Of the latest proposal.")
     archived = models.BooleanField(default=False)
@@ -53,19 +56,19 @@ class Project(Totalled):
     class Meta:
         indexes = [
             models.Index(fields=["archived", "-updated_at"], name="project_recent"),
-            models.Index(fields=["owner", "archived", "-updated_at"], name="project_by_owner"),
+            models.Index(fields=["owner", "archived", "-updated_at", "total_cents"], name="project_by_owner"),
             models.Index(fields=["status", "archived", "-updated_at"], name="project_by_status"),
             # Holds all that the list's totals read, so that they never touch the table.
             models.Index(
                 fields=["archived", "status", "owner", "valid_until", "total_cents"], name="project_totals"
             ),
-            models.Index(fields=["quote_requested_at"], condition=IN_INBOX, name="project_inbox"),
+            models.Index(fields=["owner", "archived", "quote_requested_at"], name="project_inbox"),
         ]
 
     def __str__(self) -> str:
         return self.name or self.customer or f"Project {self.pk}"
 
-    def save(self, **options: Any) -> None:  # type: ignore[override]
+    def save(self, **options: Any) -> None:
         words = (self.name, self.customer, self.contact_name, self.contact_email)
         self.search_text = " ".join(filter(None, words)).casefold()
         if set(options.get("update_fields") or ()) & set(self.DETAILS):

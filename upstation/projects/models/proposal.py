@@ -39,7 +39,7 @@ class Proposal(State, Totalled):
     def __str__(self) -> str:
         return f"{self.number} revision {self.revision}"
 
-    def save(self, **options: Any) -> None:  # type: ignore[override]
+    def save(self, **options: Any) -> None:
         if not self._state.adding:
             raise ValueError("An issued proposal never changes. Issue a new revision.")
         super().save(**options)

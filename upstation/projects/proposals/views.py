@@ -7,6 +7,7 @@ from django.shortcuts import get_object_or_404, render
 from django.urls import reverse
 from django.views.decorators.http import require_safe
 
+from sizing.documents.formats import day
 from sizing.documents.sections.view import design_view
 from upstation.projects.access import Access
 from upstation.projects.comparison import Column, compare
@@ -92,10 +93,15 @@ def compare_revisions(request: HttpRequest, access: Access) -> HttpResponse:
     for entry in pair:
         content = content_of(entry.proposal)
         words = {
-            "Valid until": f"{entry.proposal.valid_until:%Y-%m-%d}",
+            "Valid until": day(entry.proposal.valid_until),
+            "Customer": content.customer,
             "Summary": content.summary,
             "Terms": content.quote.terms,
         }
-        columns.append(Column(f"Revision {entry.proposal.revision}", content.design, content.quote, words))
+        columns.append(
+            Column(
+                f"Revision {entry.proposal.revision}", entry.proposal, content.design, content.quote, words
+            )
+        )
     context = {"access": access, "revisions": revisions, "pair": pair, "comparison": compare(columns)}
     return render(request, "projects/proposals/compare.html", context)

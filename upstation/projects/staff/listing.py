@@ -58,7 +58,6 @@ def _filtered(chosen: dict[str, str]) -> QuerySet[Project]:
     if chosen.get("show") == "inbox":
         projects = Project.objects.filter(IN_INBOX).order_by("quote_requested_at")
     else:
-        # `archived=False` would be written as NOT archived, for which SQLite uses no index.
         projects = Project.objects.filter(archived__in=[chosen.get("show") == "archived"])
         projects = projects.order_by("-updated_at")
     if text := chosen.get("q"):

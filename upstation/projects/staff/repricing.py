@@ -31,13 +31,11 @@ def reprice(request: HttpRequest, access: Access) -> HttpResponse:
         messages.success(request, "Repriced against today's catalog. History can take it back.")
     if request.method == "POST":
         return redirect(scenario)
-    old = outcome_of(scenario)
-    new = outcome_of(
-        Scenario(answers=scenario.answers, commercials=scenario.commercials, catalog_version=today)
-    )
+    repriced = Scenario(answers=scenario.answers, commercials=scenario.commercials, catalog_version=today)
+    old, new = outcome_of(scenario), outcome_of(repriced)
     columns = [
-        Column("As it stands", old.design, old.quote),
-        Column("Today's catalog", new.design, new.quote),
+        Column("As it stands", scenario, old.design, old.quote),
+        Column("On today’s catalog", repriced, new.design, new.quote),
     ]
     context = {
         "access": access,

@@ -28,7 +28,7 @@ def side_by_side(request: HttpRequest, access: Access) -> HttpResponse:
     found = project.scenarios.select_related("catalog_version").defer("catalog_version__snapshot")
     scenarios = sorted(found, key=lambda scenario: scenario.pk != project.main_id)
     outcomes = [outcome_of(scenario) for scenario in scenarios]
-    columns = [Column(s.name, o.design, o.quote) for s, o in zip(scenarios, outcomes, strict=True)]
+    columns = [Column(s.name, s, o.design, o.quote) for s, o in zip(scenarios, outcomes, strict=True)]
     comparison = compare(columns)
     context = {
         "access": access,
