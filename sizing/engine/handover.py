@@ -59,18 +59,7 @@ def _workload_steps(work: WorkloadResult) -> list[tuple[str, str]]:
         steps.append(
             (f"Load {work.label}", f"Starts on {count(work.gpus_per_replica or 1, 'GPU')} a replica")
         )
-        marks = [
-            f"{rough(work.ttft_range_ms.high if work.ttft_range_ms else work.ttft_ms)} ms to the first token"
-        ]
-        if work.itl_ms:
-            marks.append(
-                f"{rough(work.itl_range_ms.high if work.itl_range_ms else work.itl_ms)} ms between tokens"
-            )
-            load = f"{count(work.concurrent_requests or 1, 'request')} at once"
-        else:
-            marks = [f"{rough(work.max_ttft_ms or work.ttft_ms)} ms an answer"]
-            load = f"{number(work.requests_per_s or 0)} requests a second"
-        steps.append((f"Serve {work.label} at {load}", f"On average at most {listing(marks)}"))
+        steps.append(_serving_step(work, work.ttft_ms))
     if work.tokens_per_s_per_gpu:
         slowest = work.tokens_per_s_range.low if work.tokens_per_s_range else work.tokens_per_s_per_gpu
         steps.append(
@@ -80,3 +69,18 @@ def _workload_steps(work: WorkloadResult) -> list[tuple[str, str]]:
             )
         )
     return steps
+
+
+def _serving_step(work: WorkloadResult, ttft_ms: float) -> tuple[str, str]:
+    if not work.itl_ms:
+        rate = f"{number(work.requests_per_s or 0)} requests a second"
+        return (
+            f"Serve {work.label} at {rate}",
+            f"On average at most {rough(work.max_ttft_ms or ttft_ms)} ms an answer",
+        )
+    first_ms = work.ttft_range_ms.high if work.ttft_range_ms else ttft_ms
+    between_ms = work.itl_range_ms.high if work.itl_range_ms else work.itl_ms
+    mark = f"On average at most {rough(between_ms)} ms between tokens and {rough(first_ms)} ms to the first"
+    if work.max_ttft_ms and ttft_ms <= work.max_ttft_ms < first_ms:
+        mark += f" ({number(work.max_ttft_ms)} ms is the aim, and is harder to predict)"
+    return f"Serve {work.label} at {count(work.concurrent_requests or 1, 'request')} at once", mark

@@ -117,13 +117,15 @@ def _parts(cluster: Cluster) -> dict[str, AnyPart]:
 
 def _asked(requirement: Requirement) -> tuple[Input, ...]:
     growth, storage, site = requirement.growth, requirement.storage, requirement.site
-    grows = maybe(growth.extra_gpus, "more GPUs") or maybe(growth.load_factor, "times the load")
+    grows = maybe(growth.extra_gpus, "GPUs") or maybe(growth.load_factor, "times in load")
     return said(
         {
             "GPUs": maybe(requirement.stated_gpus),
             "Budget": dollars(requirement.budget_usd) if requirement.budget_usd else None,
             "Sharing": "jobs use what serving leaves idle" if requirement.sharing == "time_shared" else None,
-            "Outlook": f"a platform, growing to {grows}" if grows else _OUTLOOKS.get(growth.outlook or ""),
+            "Outlook": f"a platform, growing {'by ' if growth.extra_gpus else ''}{grows}"
+            if grows
+            else _OUTLOOKS.get(growth.outlook or ""),
             "Dataset": maybe(storage.dataset_tb, "TB"),
             "Dataset growth": maybe(storage.growth_tb, "TB"),
             "Archive": maybe(storage.archive_tb, "TB"),

@@ -1,0 +1,73 @@
+"""`python -m tools.sample_proposal [OUT]` makes the sample proposal, from the starter catalog."""
+
+import os
+import sys
+from datetime import timedelta
+from pathlib import Path
+
+from sizing.documents.adjustments import Adjustments
+from sizing.documents.pdf import Cover, Proposal, proposal_pdf
+from sizing.documents.quote import quote
+from sizing.engine.request.requirement import Requirement
+from sizing.engine.size import size
+from sizing.engine.values import parse
+from sizing.starter import starter_catalog
+from upstation.cli.sources import start_django
+
+REQUEST = {
+    "workloads": [
+        {"kind": "training", "model": "llama-3.1-70b", "tokens_b": 200, "days": 30, "software": "tuned"},
+        {"kind": "inference", "model": "llama-3.1-70b", "precision": "fp8", "concurrent_requests": 400},
+    ],
+    "platform": "h200",
+    "growth": {"outlook": "platform", "extra_gpus": 256},
+    "storage": {"dataset_tb": 100, "data_kind": "text"},
+    "site": {"rack_kw": 40, "floor_kg_m2": 1200},
+}
+COMMERCIALS = {
+    "discount_pct": "6",
+    "custom_lines": [
+        {
+            "id": "1",
+            "kind": "installation",
+            "description": "Racking, cabling and acceptance test",
+            "unit_price": "48000",
+        },
+        {
+            "id": "2",
+            "kind": "support",
+            "description": "Three years of on-site support",
+            "unit_price": "620000",
+            "optional": True,
+        },
+    ],
+}
+SUMMARY = (
+    "This is a sample, made out to no real customer. One cluster trains a 70B model within a month "
+    "while it serves the current one. Its spines and circuits are sized for another 256 GPUs, so "
+    "growing replaces nothing."
+)
+
+
+def write_sample(path: Path) -> None:
+    os.environ.setdefault("DJANGO_SETTINGS_MODULE", "upstation.settings")
+    start_django()
+    catalog = starter_catalog()
+    design = size(parse(Requirement, REQUEST), catalog)
+    priced = quote(design, parse(Adjustments, COMMERCIALS))
+    cover = Cover(
+        reference="SAMPLE",
+        title="Training and serving platform",
+        customer="Sample customer",
+        dated=catalog.price_date,
+    )
+    valid_until = catalog.price_date + timedelta(days=priced.validity_days)
+    path.write_bytes(
+        proposal_pdf(
+            design, priced, cover, Proposal(revision=1, valid_until=valid_until, summary=SUMMARY)
+        ).content
+    )
+
+
+if __name__ == "__main__":
+    write_sample(Path(sys.argv[1] if len(sys.argv) > 1 else "docs/sample-proposal.pdf"))
