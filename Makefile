@@ -2,7 +2,7 @@ PYTHON ?= python3
 PORT ?= 8000
 BIN := .venv/bin
 
-.PHONY: run test lint format wheel
+.PHONY: run test lint format wheel sample benchmark
 
 run: .venv/.runtime
 	$(BIN)/python manage.py serve --port $(PORT)
@@ -23,6 +23,12 @@ format: .venv/.development
 
 wheel: .venv/.development
 	$(BIN)/python -m build --wheel
+
+sample: .venv/.development
+	$(BIN)/python -m tools.sample_proposal
+
+benchmark: .venv/.development
+	$(BIN)/python -m tools.benchmark $(ARGS)
 
 $(BIN)/pip:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "UpStation needs Python 3.11 or later. Name one with: make PYTHON=python3.12")'
