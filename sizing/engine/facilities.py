@@ -186,7 +186,7 @@ def _storage(cluster: Cluster, codes: set[str]) -> Check:
         return Check(topic="storage", title="Storage reads", status="fine", facts=facts, actions=())
     data = f", for {_DATA_KINDS[kind]}" if kind in _DATA_KINDS else ""
     if "storage_provisional" in codes:
-        data = ", taking the data to be text"
+        data += ", provisionally"
     return Check(
         topic="storage",
         title="Storage reads",

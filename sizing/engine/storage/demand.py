@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from sizing.engine.build import Build
 from sizing.engine.catalog.conventions import Conventions
 from sizing.engine.compute.memory import weights_gb
-from sizing.engine.compute.plans import EncoderPlan, JobPlan, ServingPlan
+from sizing.engine.compute.plans import EncoderPlan, HpcPlan, JobPlan, ServingPlan
 from sizing.engine.compute.pools import Compute, PoolPlan
 from sizing.engine.exact import divide_up, exact
 from sizing.engine.request.requirement import GPUS_PER_NODE, DataKind
@@ -110,7 +110,7 @@ def storage_demand(build: Build, compute: Compute) -> Demand:
     )
 
 
-def explain_demand(demand: Demand, build: Build) -> None:
+def explain_demand(demand: Demand, build: Build, compute: Compute) -> None:
     """Record the defaults and the working, once it is known that there is a tier."""
     c, answers, trace = build.c, build.requirement.storage, build.trace
     if demand.training_gpus and answers.data_kind in (None, "unknown"):
@@ -121,6 +121,9 @@ def explain_demand(demand: Demand, build: Build) -> None:
             "bandwidth.",
             "Say what kind of data the training reads.",
         )
+    if not answers.read_gb_s and any(isinstance(plan, HpcPlan) for plan in compute.plans):
+        message = "Storage is provisional: nothing is allowed for what the HPC work reads and writes."
+        trace.warn("storage_provisional", message, "State the read rate that the whole cluster needs.")
     if not trace.explains:
         return
     given = trace.field_of

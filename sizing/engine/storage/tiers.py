@@ -43,7 +43,7 @@ def add_storage(build: Build, compute: Compute, nodes: list[Node], horizon: Stor
         build.trace.assume("storage.protection", "Storage protection", PROTECTION_NAMES[protection])
     storage = Storage(own_network=bool(horizon and horizon.own_network))
     if wanted:
-        explain_demand(demand, build)
+        explain_demand(demand, build, compute)
         own_network = (
             demand.peak_gb_s
             >= min(c.storage_network_total_gb_s, exact(c.storage_network_node_gb_s * compute.nodes))

@@ -8,6 +8,7 @@ from tests.engine.cluster.designs import (
     design,
     findings,
     h200s,
+    hpc,
     quantities,
     serve,
     train,
@@ -28,6 +29,11 @@ def test_data_of_an_unknown_kind_is_provisional_text():
     result = h200s(32, storage={"data_kind": "unknown"})
     assert result.storage.read_gb_s == 38.4
     assert "storage_provisional" in findings(result)
+
+
+def test_storage_for_hpc_is_provisional_until_a_rate_is_stated():
+    assert "storage_provisional" in findings(design(hpc(200)))
+    assert "storage_provisional" not in findings(design(hpc(200), storage={"read_gb_s": 20}))
 
 
 def test_fine_tuning_reads_half_and_serving_loads_its_weights():
