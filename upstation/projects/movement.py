@@ -3,7 +3,7 @@
 from datetime import timedelta
 from decimal import Decimal
 
-from sizing.documents.formats import money, power, whole_dollars
+from sizing.documents.formats import money, power
 from sizing.engine.words import count
 from upstation.projects.models import Revision, Scenario
 
@@ -33,9 +33,7 @@ def moved(before: Revision, after: Revision) -> list[str]:
     if kw := round((after.kw or 0) - (before.kw or 0), 2):
         words.append(_signed(kw, power(abs(kw))))
     if after.total != before.total:
-        difference = after.total - before.total
-        # Whole dollars, like the total that it stands beside.
-        words.append(_signed(difference, (money if abs(difference) < 1 else whole_dollars)(abs(difference))))
+        words.append(money_moved(after.total - before.total))
     return words
 
 

@@ -19,6 +19,7 @@ const saver = new Saver(editor.dataset.address, Number(editor.dataset.version), 
 
 // The field with the caret is never redrawn. This has the version that each such field was left on.
 const leftOn = new Map();
+const usualHint = $("hint")?.textContent;
 let focusNext = null;
 let unfoldTimer;
 let shownVersion = saver.seen;
@@ -104,7 +105,7 @@ editor.addEventListener("input", ({ target }) => {
 
 // Help is shown in one fixed place, so that no field moves when another takes the focus.
 editor.addEventListener("focusin", ({ target }) => {
-  if ($("hint") && target.matches(CONTROL)) $("hint").textContent = $(`${target.id}_helptext`)?.textContent ?? "";
+  if ($("hint") && target.matches(CONTROL)) $("hint").textContent = $(`${target.id}_helptext`)?.textContent ?? usualHint;
 });
 
 editor.addEventListener("focusout", ({ target }) => {
@@ -155,5 +156,9 @@ editor.addEventListener("submit", (event) => {
 
 addEventListener("beforeunload", (event) => {
   if (saver.pending.size || saver.refused.size) event.preventDefault();
+});
+// On Back, a browser refills the fields with what they held then, which may since have changed.
+addEventListener("pageshow", ({ persisted }) => {
+  if (persisted || performance.getEntriesByType("navigation")[0]?.type === "back_forward") saver.redraw();
 });
 addEventListener("online", () => saver.flush());

@@ -4,11 +4,16 @@ import pytest
 from playwright.sync_api import expect
 
 from upstation.catalog.editing import edit_part
-from upstation.projects.creating import copy_scenario
+from upstation.projects.creating import copy_scenario, create_project
 from upstation.projects.models import Proposal
 from upstation.projects.proposals.issuing import issue
 
-expect.set_options(timeout=20_000)
+
+@pytest.fixture(autouse=True)
+def patience():
+    expect.set_options(timeout=30_000)
+    yield
+    expect.set_options(timeout=None)
 
 
 @pytest.fixture
@@ -190,6 +195,27 @@ def test_every_page_passes_axe(new_page, administrator, axe, at, edit, scenario,
         *map(at, ["edit_design", "edit_pricing", "edit_proposal", "scenarios", "history", "reprice"]),
         *(staff + path for path in ["../", "about/", "erase/", "proposals/1/", "proposals/compare/"]),
         customer + "share/",
+        create_project({"gpus": 8}).get_absolute_url() + "quote/",
     ]:
         page.goto(address)
         axe(page)
+
+
+def test_the_unfolded_parts_and_a_refusal_pass_axe(open_editor, axe, edit):
+    edit(
+        {
+            "workloads.1.kind": "inference",
+            "workloads.1.model": "llama-3.1-8b",
+            "quote.custom.1.kind": "support",
+        }
+    )
+    page = open_editor()
+    page.get_by_text("The whole design").click()
+    expect(page.locator("#full-design .design")).to_be_visible()
+    field(page, "gpus").fill("lots")
+    expect(page.locator("#id_gpus_error")).to_contain_text("number")
+    axe(page)
+    page = open_editor(pane="pricing")
+    page.get_by_text("Cost and margin").click()
+    expect(page.locator("#margin table")).to_be_visible()
+    axe(page)

@@ -76,3 +76,10 @@ def test_a_save_without_its_version_is_refused(engineer_client, at, stored, enve
 
 def test_a_lapsed_session_is_refused_and_not_redirected(client, at):
     assert client.post(at("live_design"), headers={"HX-Request": "true"}).status_code == 403
+
+
+def test_small_work_is_offered_a_box_which_one_press_adopts(post_live, stored, edit):
+    edit({"gpus": None, "platform": None, "workloads.1.kind": "inference"})
+    assert 'name="adopt" value="box"' in post_live({"workloads.1.model": "llama-3.1-8b"})["regions"][1]
+    post_live({"adopt": "box"})
+    assert stored()["deployment"] == "workstation"

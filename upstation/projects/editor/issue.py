@@ -2,7 +2,6 @@ from django import forms
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.views.decorators.http import require_POST
 
 from sizing.documents.pdf import RenderError
 from upstation.accounts.access import signed_in_user
@@ -25,8 +24,10 @@ def _refused(request: HttpRequest, access: Access, why: str, status: int) -> Htt
     )
 
 
-@require_POST
 def issue(request: HttpRequest, access: Access) -> HttpResponse:
+    if request.method != "POST":
+        # A refusal is shown at this address, so a reload or a sign-in can come back to it.
+        return redirect("projects:edit_proposal", access.scenario.pk)
     form = IssueForm(request.POST)
     if "blocker_reason" in form.errors:
         return _refused(request, access, "Give the reason in at most 500 printable characters.", 422)

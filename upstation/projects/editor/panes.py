@@ -1,10 +1,11 @@
 """What each pane of the editor shows. Each has a template with an `inputs` and a `results` part."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
 from sizing.documents.adjustments import CUSTOM_KINDS
+from sizing.documents.buying.view import Tip, tips
 from sizing.documents.price_terms import inclusions, price_basis
 from sizing.documents.sections.bill import bill_view
 from sizing.documents.sections.findings import findings_view
@@ -12,6 +13,7 @@ from sizing.documents.sections.room import Room
 from sizing.documents.sections.source import Source
 from sizing.documents.sections.summary import headline_figures, in_brief
 from sizing.documents.sections.workloads import speed
+from sizing.engine.ownership.advice import at_price
 from upstation.accounts.models import Company
 from upstation.projects.access import Access
 from upstation.projects.answers.asked import Questionnaire
@@ -107,6 +109,14 @@ def _sections(questions: Questionnaire) -> list[Context]:
     return sections
 
 
+def _buying_tips(scenario: Scenario, shared: Context) -> Sequence[Tip]:
+    """A box or renting may beat one server. That takes the whole sizing, which is quick at this size."""
+    if shared["problems"] or shared["design"].headline.nodes > 1:
+        return ()
+    whole = outcome_of(scenario)
+    return tips(at_price(whole.design, whole.quote.net)) if whole.design and whole.quote else ()
+
+
 def _design(access: Access, questions: Questionnaire, shared: Context) -> Context:
     design = shared["design"]
     return {
@@ -114,6 +124,7 @@ def _design(access: Access, questions: Questionnaire, shared: Context) -> Contex
         "sections": lambda: _sections(questions),
         "new_workload": new_workload_id(access.scenario.answers),
         "kinds": KINDS,
+        "buying": {"tips": _buying_tips(access.scenario, shared)},
         "workloads": [(work, speed(work)) for work in design.workloads] if design else [],
     }
 
