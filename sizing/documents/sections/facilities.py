@@ -43,7 +43,7 @@ def facilities_view(source: Source) -> FacilitiesView | None:
     return FacilitiesView(
         scope=(
             f"The design is {count(source.design.headline.nodes, 'GPU server')} and their equipment in "
-            f"{count(racks.count, 'rack')}, with {kilowatts(racks.total_kw)} to provision at {racks.voltage} V."
+            f"{count(racks.count, 'rack')}, needing {kilowatts(racks.total_kw)} at {racks.voltage} V."
         ),
         figures=Panel(
             "", facts=facts, tables=[rack_table(source, racks)], steps=source.other_steps("facilities")
@@ -105,8 +105,9 @@ def _horizon(design: Design) -> str:
     site = later.facilities
     return (
         f"These figures are for day one. By month {design.growth.months} the design grows to "
-        f"{count(later.headline.racks, 'rack')} and {kilowatts(later.headline.kw)} ({site.heat_btu_h:,} BTU/h), "
-        f"with up to {kilowatts(site.densest_rack_kw)} and {site.heaviest_rack_kg:,.0f} kg in one rack."
+        f"{count(later.headline.racks, 'rack')} and {kilowatts(later.headline.kw)} "
+        f"({site.heat_btu_h:,} BTU/h), with up to {kilowatts(site.densest_rack_kw)} and "
+        f"{site.heaviest_rack_kg:,.0f} kg in one rack."
     )
 
 

@@ -156,9 +156,8 @@ def _serving(source: Source, path: str, work: WorkloadResult) -> list[Fact]:
         ("Between tokens", "itl_ms", work.itl_ms, work.itl_range_ms, work.max_itl_ms),
     ):
         if best:
-            note = joined(
-                [likely and f"Likeliest {rough(best)} ms", f"limit {number(limit)} ms" if limit else ""]
-            )
+            likeliest = f"likeliest {rough(best)} ms" if likely else ""
+            note = capital(joined([likeliest, f"limit {number(limit)} ms" if limit else ""]))
             facts.append(Fact(label, spread(best, likely, "ms"), note, source.steps(f"{path}.{field}")))
     steps = source.steps(f"{path}.output_tokens_per_s", f"{path}.requests_per_s")
     rate = f"{rough(work.requests_per_s)} requests/s" if work.requests_per_s else ""

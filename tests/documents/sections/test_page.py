@@ -2,13 +2,15 @@ import re
 
 import pytest
 from django.utils.html import escape
+from hypothesis import given, reject, settings
 
 from sizing.documents.quote import quote
 from sizing.engine.request.requirement import Requirement
 from sizing.engine.size import size
-from sizing.engine.values import parse
+from sizing.engine.values import RequestError, parse
 from sizing.starter import starter_catalog
 from tests.documents.sections.samples import ADJUSTMENTS, REQUESTS, page_html, sized, words
+from tests.engine.properties.strategies import requests
 
 every_design = pytest.mark.parametrize("name", REQUESTS)
 
@@ -124,3 +126,13 @@ def test_a_customers_markup_stays_text():
     html = page_html(design)
     assert escape(name) in html
     assert "<img" not in html
+
+
+@settings(max_examples=25)
+@given(requests(whole_range=True))
+def test_any_design_has_a_page(answers):
+    try:
+        design = size(parse(Requirement, answers), starter_catalog())
+    except RequestError:
+        reject()
+    assert " ".join(design.summary.split()) in words(page_html(design))
