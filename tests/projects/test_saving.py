@@ -43,6 +43,12 @@ def test_a_page_whose_reply_was_lost_does_not_conflict_with_itself(scenario, sto
     assert stored()["gpus"] == 32
 
 
+def test_a_request_that_arrives_after_its_successor_overwrites_nothing(scenario, stored):
+    save(scenario, {"gpus": 32}, base=1, tab="mine", turn=2)
+    save(scenario, {"gpus": 3}, base=1, tab="mine", turn=1)
+    assert stored()["gpus"] == 32
+
+
 def test_none_takes_an_answer_back_and_incomplete_answers_are_kept(scenario, stored):
     save(scenario, {"gpus": None}, base=1)
     assert stored() == {"platform": "h200", "coupled": True}

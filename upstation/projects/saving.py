@@ -54,7 +54,9 @@ def _merged(fields: Fields, changes: Mapping[str, Any]) -> Fields:
     return merged
 
 
-def _conflicts(scenario: Scenario, changes: Mapping[str, Any], base: int, tab: str) -> dict[str, Conflict]:
+def _conflicts(
+    scenario: Scenario, changes: Mapping[str, Any], base: int, tab: str, turn: int
+) -> dict[str, Conflict]:
     """The changes that would overwrite a value that their sender never saw."""
     if base >= scenario.version:
         return {}
@@ -64,12 +66,16 @@ def _conflicts(scenario: Scenario, changes: Mapping[str, Any], base: int, tab: s
         for revision in since.select_related("author").defer("answers", "commercials")
         for key in revision.changed
     }
+    # A page has seen its own earlier saves, even if their replies were lost. It has not seen its later
+    # ones, which overtake a request that was given up on and then arrives after all.
+    unseen = {
+        key: last for key, last in last_writer.items() if not (tab and last.tab == tab and last.turn <= turn)
+    }
     current = scenario.fields
     return {
-        key: Conflict(current.get(key), last_writer[key].who)
+        key: Conflict(current.get(key), unseen[key].who)
         for key, value in changes.items()
-        # A page never conflicts with itself: its earlier save may have landed with the reply lost.
-        if key in last_writer and value != current.get(key) and not (tab and last_writer[key].tab == tab)
+        if key in unseen and value != current.get(key)
     }
 
 
@@ -147,12 +153,19 @@ def _advance(
 
 
 def save(
-    scenario: Scenario, changes: Mapping[str, Any], *, base: int, author: User | None = None, tab: str = ""
+    scenario: Scenario,
+    changes: Mapping[str, Any],
+    *,
+    base: int,
+    author: User | None = None,
+    tab: str = "",
+    turn: int = 0,
 ) -> Saved:
     """Merges cleaned `changes`, made while looking at version `base`, and brings `scenario` up to date.
 
     None removes a key. A field that somebody else has changed since `base` is left alone and reported;
-    the other fields are saved. With no `author` it is the customer who writes.
+    the other fields are saved. With no `author` it is the customer who writes. `tab` names the open
+    page, and `turn` counts its saves.
     """
     if author is None and any(key.startswith(COMMERCIAL_PREFIX) for key in changes):
         raise SaveRefusedError("Only a sales engineer can change prices and terms.")
@@ -160,10 +173,10 @@ def save(
 
     def edit() -> Fields:
         nonlocal conflicts
-        conflicts = _conflicts(scenario, changes, base, tab)
+        conflicts = _conflicts(scenario, changes, base, tab, turn)
         return _merged(scenario.fields, {key: changes[key] for key in changes if key not in conflicts})
 
-    changed = _advance(scenario, edit, author=author, tab=tab[:32])
+    changed = _advance(scenario, edit, author=author, tab=tab[:32], turn=turn)
     return Saved(scenario.version, changed, conflicts)
 
 

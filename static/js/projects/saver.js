@@ -20,6 +20,7 @@ export class Saver {
   failure = null;
 
   #tab = crypto.getRandomValues(new Uint32Array(3)).join("-");
+  #turn = 0;
   #failures = 0;
   #timer;
   #sending = false;
@@ -84,7 +85,7 @@ export class Saver {
   async #send() {
     const base = Math.min(...[...this.pending.values()].map((edit) => edit.base));
     const batch = [...this.pending].filter(([, edit]) => edit.base === base);
-    const body = new URLSearchParams({ base, seen: this.seen, tab: this.#tab });
+    const body = new URLSearchParams({ base, seen: this.seen, tab: this.#tab, turn: ++this.#turn });
     for (const [name, edit] of batch) body.set(name, edit.value);
     this.#sending = true;
     let response, reply;

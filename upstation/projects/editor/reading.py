@@ -18,7 +18,7 @@ from upstation.projects.commercials.entries import Entry, entry_for
 from upstation.projects.models import Fields, Scenario
 from upstation.projects.outcome import outcome_of
 
-NOT_FIELDS = {"base", "seen", "tab", "csrfmiddlewaretoken"}
+NOT_FIELDS = {"base", "seen", "tab", "turn", "csrfmiddlewaretoken"}
 ITEM = re.compile(r"(workloads|quote\.custom|quote\.lines)\.[\w:.+-]+", re.ASCII)
 
 

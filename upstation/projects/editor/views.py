@@ -1,5 +1,6 @@
 """A pane is one address for the page, and one beside it that the open page saves to and follows."""
 
+from functools import partial
 from typing import Any
 
 from django import forms
@@ -25,6 +26,7 @@ class Envelope(forms.Form):
     base = forms.IntegerField(min_value=0, max_value=MAX_VERSION)
     seen = forms.IntegerField(min_value=0, max_value=MAX_VERSION)
     tab = forms.SlugField(max_length=32)
+    turn = forms.IntegerField(min_value=0, max_value=MAX_VERSION, required=False)
 
 
 def questions_of(scenario: Scenario) -> Questionnaire:
@@ -56,13 +58,14 @@ def _save(request: HttpRequest, access: Access, pane: Pane) -> HttpResponse:
     envelope = Envelope(request.POST)
     if not envelope.is_valid():
         return JsonResponse({"refusal": "That save couldn't be read. Reload the page."}, status=400)
-    scenario, (base, seen, tab) = access.scenario, envelope.cleaned_data.values()
+    scenario, (base, seen, tab, turn) = access.scenario, envelope.cleaned_data.values()
+    write = partial(save, scenario, author=access.user, tab=tab, turn=turn or 0)
     before = questions_of(scenario)
     posted = read_posted(request.POST.dict(), scenario, before)
     conflicts: dict[str, Conflict] = {}
     try:
-        conflicts = save(scenario, posted.typed, base=base, author=access.user, tab=tab).conflicts
-        save(scenario, posted.commanded, base=scenario.version, author=access.user, tab=tab)
+        conflicts = write(posted.typed, base=base).conflicts
+        write(posted.commanded, base=scenario.version)
     except SaveRefusedError as error:
         posted.errors |= dict.fromkeys(posted.typed or ["refused"], str(error))
     after = questions_of(scenario)

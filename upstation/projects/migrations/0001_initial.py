@@ -307,6 +307,10 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("tab", models.CharField(blank=True, help_text="The open page that sent it.", max_length=32)),
+                (
+                    "turn",
+                    models.PositiveIntegerField(default=0, help_text="Its place among that page's saves."),
+                ),
                 ("nodes", models.PositiveIntegerField(null=True)),
                 ("racks", models.PositiveIntegerField(null=True)),
                 ("kw", models.FloatField(null=True)),

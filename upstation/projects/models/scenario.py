@@ -35,6 +35,7 @@ class Revision(State, Totalled):
         settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+", help_text="Null: the customer."
     )
     tab = models.CharField(max_length=32, blank=True, help_text="The open page that sent it.")
+    turn = models.PositiveIntegerField(default=0, help_text="Its place among that page's saves.")
     nodes = models.PositiveIntegerField(null=True)
     racks = models.PositiveIntegerField(null=True)
     kw = models.FloatField(null=True)
