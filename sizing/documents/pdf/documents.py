@@ -1,6 +1,7 @@
 """What goes into each PDF."""
 
 import hashlib
+import re
 from typing import Any
 
 from django.template.loader import render_to_string
@@ -21,6 +22,8 @@ from sizing.engine.design.result import Design
 
 _LOGO_URL = "asset:logo.png"
 _NO_COVER = Cover()
+# Pasted text brings control codes, which print as boxes, and overrides that reverse what follows.
+_UNPRINTABLE = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u202a-\u202e\ud800-\udfff]")
 
 
 def estimate_pdf(design: Design, cover: Cover = _NO_COVER, quote: Quote | None = None) -> Pdf:
@@ -58,7 +61,7 @@ def proposal_pdf(design: Design, quote: Quote, cover: Cover, proposal: Proposal)
 
 
 def _render(html: str, cover: Cover, max_pages: int | None = None) -> Pdf:
-    return renderer.shared.render(html, {_LOGO_URL: cover.seller.logo_png}, max_pages)
+    return renderer.shared.render(_UNPRINTABLE.sub("", html), {_LOGO_URL: cover.seller.logo_png}, max_pages)
 
 
 def _context(design: Design, quote: Quote, cover: Cover, room: Room) -> dict[str, Any]:

@@ -20,7 +20,7 @@ def headline_figures(source: Source, quote: Quote) -> list[Fact]:
         "Power",
         kilowatts(headline.kw),
         f"{kilowatts(headline.typical_kw)} typical",
-        estimated=source.any_estimated(*POWER_FIELDS, "typical_kw"),
+        estimated=_is_estimate(source, *POWER_FIELDS, "typical_kw"),
     )
     gpus = Fact("GPUs", f"{headline.gpus:,}", listing([pool.name for pool in design.pools]))
     if design.deployment == "workstation":
@@ -30,6 +30,11 @@ def headline_figures(source: Source, quote: Quote) -> list[Fact]:
     densest = f"up to {kilowatts(design.facilities.densest_rack_kw)} each" if design.facilities else ""
     racks = Fact("Racks", f"{headline.racks:,}", densest if headline.racks > 1 else "")
     return [gpus, nodes, racks, load, _price(quote)]
+
+
+def _is_estimate(source: Source, *fields: str) -> bool:
+    """No vendor gives a power or a lead time for a box, which is built from parts."""
+    return source.design.deployment == "workstation" or source.any_estimated(*fields)
 
 
 def _price(quote: Quote) -> Fact:
@@ -48,7 +53,7 @@ def _gpu_memory(source: Source) -> Fact:
 
 def _lead_time(source: Source) -> Fact:
     weeks = count(source.design.headline.lead_time_weeks, "week")
-    return Fact("Lead time", weeks, "from the order", estimated=source.any_estimated("lead_time_weeks"))
+    return Fact("Lead time", weeks, "from the order", estimated=_is_estimate(source, "lead_time_weeks"))
 
 
 def in_brief(source: Source) -> list[Fact]:

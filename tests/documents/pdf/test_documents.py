@@ -108,7 +108,7 @@ def test_a_bill_that_runs_over_repeats_its_headings():
 
 def test_customers_text_stays_text_in_any_script():
     title, customer = '<b>R&D</b> "x"; } <img src=a>', "Société Ünï Київ 東京"
-    pdf = estimate_pdf(sized("too_fast"), Cover(title=title, customer=customer))
+    pdf = estimate_pdf(sized("too_fast"), Cover(title=title, customer=f"\a{customer}\u202e"))
     if pdf.missing_characters == "東京":
         pytest.skip("The Noto CJK fonts are not installed")
     printed = Printed(pdf)
