@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from sizing.documents.formats import money
+from sizing.documents.formats import money, whole_dollars
 from sizing.documents.quote import ZERO
 from sizing.documents.sections.blocks import Column, Notes, Panel, Row, Section, Table
 from sizing.documents.sections.source import Source, sentence
@@ -60,12 +60,14 @@ def _side_by_side(now: Design, later: Design, added: Bill, months: int) -> Table
     ]
     kw, later_kw = now.headline.kw, later.headline.kw
     rows.append(Row("Power to provision", [kilowatts(kw), kilowatts(later_kw - kw), kilowatts(later_kw)]))
+    has_cents = any(amount % 1 for bill in (now.bom, added) for amount in bill.subtotals.values())
+    write = money if has_cents else whole_dollars
     for group, name in GROUP_NAMES.items():
         first, then = now.bom.subtotals.get(group, ZERO), added.subtotals.get(group, ZERO)
         if first or then:
-            rows.append(Row(f"Cost: {name}", [money(first), money(then), money(first + then)]))
+            rows.append(Row(f"Cost: {name}", [write(first), write(then), write(first + then)]))
     totals = (now.bom.total, added.total, now.bom.total + added.total)
-    rows.append(Row("Total spent", [money(total) for total in totals], total=True))
+    rows.append(Row("Total spent", [write(total) for total in totals], total=True))
     phases = ("Day one", "Added later", f"By month {months}")
     columns = [Column("Size and cost"), *(Column(phase, numeric=True) for phase in phases)]
     return Table("Day one and the horizon", columns, rows, abreast=True)

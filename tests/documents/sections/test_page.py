@@ -1,4 +1,5 @@
 import re
+from decimal import Decimal
 
 import pytest
 from django.utils.html import escape
@@ -112,7 +113,8 @@ def test_a_growing_platform_shows_both_bills():
     design = sized("growth")
     now, later = design.bom.total, design.growth.expansion.total
     text = words(page_html(design))
-    assert f"Total spent ${now:,} ${later:,} ${now + later:,}" in text
+    spent = re.search(r"Total spent \$(\S+) \$(\S+) \$(\S+)", text).groups()
+    assert [Decimal(amount.replace(",", "")) for amount in spent] == [now, later, now + later]
     assert f"Total added later ${later:,}" in text
 
 
