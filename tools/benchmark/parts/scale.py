@@ -1,0 +1,85 @@
+"""The same pages, before and after years of use."""
+
+from collections.abc import Iterator
+from datetime import timedelta
+from decimal import Decimal
+from statistics import median
+
+from django.db import transaction
+from django.utils import timezone
+
+from sizing.engine.catalog.snapshot import PART_KINDS
+from tools.benchmark.figures import Figure
+from tools.benchmark.parts.pages import page_times_ms
+from tools.benchmark.people import typical_projects
+from tools.benchmark.run import Run
+from upstation.accounts.models import User
+from upstation.catalog.changes import Change, commit, locked
+from upstation.catalog.models import Record
+from upstation.projects.models import Link, Project, Revision, Scenario, Status
+
+FEW_PROJECTS, MANY_PROJECTS, CATALOG_TIMES, BATCH = 250, 100_000, 10, 5000
+
+
+def _project(n: int, owner: User) -> Project:
+    """Two in three are visitors' drafts. The rest have an owner, and most of those a proposal."""
+    changed = timezone.now() - timedelta(minutes=20 * n)
+    name, customer = f"Cluster {n}", f"Company {n % 997}"
+    project = Project(name=name, customer=customer, search_text=f"{name} {customer}".casefold())
+    project.gpus, project.total_cents, project.updated_at = 8 * (1 + n % 64), 10**7 + n, changed
+    if n % 3 == 0:
+        project.owner, project.quote_requested_at = owner, changed
+        project.status = Status.values[n % len(Status.values)]
+        project.valid_until = None if project.status == Status.DRAFT else changed.date() + timedelta(days=30)
+    return project
+
+
+def _fill_projects(total: int) -> None:
+    """Each has a scenario, a revision and both links, so that every table that a page reads is large."""
+    model = typical_projects(1)[0].project.scenario
+    state = {"answers": model.answers, "catalog_version_id": model.catalog_version_id}
+    owner, _ = User.objects.get_or_create(email="colleague@example.com")
+    for start in range(Project.objects.count(), total, BATCH):
+        numbers = range(start, min(start + BATCH, total))
+        with transaction.atomic():
+            projects = Project.objects.bulk_create(_project(n, owner) for n in numbers)
+            scenarios = Scenario.objects.bulk_create(Scenario(project=each, **state) for each in projects)
+            Revision.objects.bulk_create(Revision(scenario=each, number=1, **state) for each in scenarios)
+            Link.objects.bulk_create(Link(project=each, kind=kind) for each in projects for kind in Link.Kind)
+
+
+def _variant(record: Record, key: str, n: int) -> Record:
+    """Another maker's version, a little dearer or cheaper. A server's GPU is that maker's too."""
+    renamed = {name: f"{record[name]}-v{n}" for name in (key, *(record.keys() & PART_KINDS.keys()))}
+    variant = record | renamed | {"name": f"{record['name']} v{n}"}
+    if record.get("price"):
+        variant["price"] = f"{Decimal(record['price']) * (91 + 2 * n) / 100:.2f}"
+    return variant
+
+
+def _multiply_catalog(times: int) -> None:
+    """Every part and model, so there are also that many times the platforms to search."""
+    with locked() as records:
+        changes = [
+            Change(table, f"{name}-v{n}", None, _variant(record, "sku" if table == "part" else "slug", n))
+            for table in records
+            if table != "planning"
+            for name, record in records[table].items()
+            for n in range(1, times)
+        ]
+        commit(records, changes, None, "Multiplied the catalog")
+
+
+def _medians_ms(run: Run) -> dict[str, float]:
+    with run.site():
+        return {name: median(times) for name, times in page_times_ms(run).items()}
+
+
+def measure(run: Run) -> Iterator[Figure]:
+    _fill_projects(FEW_PROJECTS)
+    before = _medians_ms(run)
+    _fill_projects(run.rounds(MANY_PROJECTS, 2 * FEW_PROJECTS))
+    _multiply_catalog(CATALOG_TIMES)
+    for name, after in _medians_ms(run).items():
+        both = f"median {after:.1f} ms against {before[name]:.1f} ms"
+        yield Figure(f"At scale: {name[0].lower()}{name[1:]}", after / before[name], "times", 1.5, both)

@@ -1,0 +1,34 @@
+"""The engine alone: from a request to a design with its working, alternatives and savings."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from statistics import median
+
+from sizing.engine.request.requirement import Requirement
+from sizing.engine.size import size
+from sizing.engine.values import parse
+from sizing.starter import starter_catalog
+from tools.benchmark.figures import Figure, time_ms
+from tools.benchmark.requirements import Request, training_cluster, varied
+from tools.benchmark.run import Run
+
+
+def _sizing_ms(request: Request) -> float:
+    return time_ms(lambda: size(parse(Requirement, request), starter_catalog()))
+
+
+def measure(run: Run) -> Iterator[Figure]:
+    for request in varied(0).values():
+        _sizing_ms(request)
+    times, small, large = defaultdict(list), [], []
+    for n in range(1, run.rounds(30) + 1):
+        for name, request in varied(n).items():
+            times[name].append(_sizing_ms(request))
+        small.append(_sizing_ms(training_cluster(64, n)))
+        large.append(_sizing_ms(training_cluster(65_536, n)))
+    every = [ms for each in times.values() for ms in each]
+    slowest = max(times, key=lambda name: median(times[name]))
+    yield Figure("A whole sizing with alternatives, median", median(every), "ms", 20, run.bare_median)
+    yield Figure("  the slowest request, median", median(times[slowest]), "ms", beside=slowest)
+    both = f"{median(large):.1f} ms against {median(small):.1f} ms"
+    yield Figure("Sizing 65,536 GPUs against 64", median(large) / median(small), "times", 3, both)
