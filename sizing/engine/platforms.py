@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from decimal import Decimal
+from functools import partial
 
 from sizing.engine.budget import budget_usd, most_nodes
 from sizing.engine.candidates import Candidate
@@ -17,6 +17,7 @@ from sizing.engine.design.choices import Alternative
 from sizing.engine.report import headline
 from sizing.engine.request.requirement import Requirement
 from sizing.engine.request.resolve import Task
+from sizing.engine.search import Rank, least
 from sizing.engine.trace import Trace
 from sizing.engine.words import dollars
 
@@ -47,7 +48,8 @@ def choose_platform(requirement: Requirement, tasks: Sequence[Task], catalog: Ca
     able = [each for each in offered if not each.unfit]
     if not able:
         return Choice(min(offered, key=_nearest), singles, suits_pcie)
-    return Choice(min(able, key=lambda each: _rank(each, suits_pcie=suits_pcie)), singles, suits_pcie)
+    best = least(able, partial(_rank, suits_pcie=suits_pcie), partial(_rank_at_best, suits_pcie=suits_pcie))
+    return Choice(best, singles, suits_pcie)
 
 
 def _is_budget_alone(requirement: Requirement) -> bool:
@@ -98,7 +100,7 @@ def _nearest(candidate: Candidate) -> tuple[bool, bool, float]:
     )
 
 
-def _rank(candidate: Candidate, *, suits_pcie: bool) -> tuple[int | Decimal, ...]:
+def _rank(candidate: Candidate, *, suits_pcie: bool) -> Rank:
     blockers = candidate.day_one.build.trace.blockers
     return (
         any(finding.code == "catalog_gap" for finding in blockers),
@@ -108,6 +110,20 @@ def _rank(candidate: Candidate, *, suits_pcie: bool) -> tuple[int | Decimal, ...
         suits_pcie and candidate.placement.main.is_hgx,
         -candidate.compute.gpus if _spends_budget(candidate) and _is_affordable(candidate) else 0,
         candidate.final.total,
+    )
+
+
+def _rank_at_best(candidate: Candidate, *, suits_pcie: bool) -> Rank:
+    """`_rank` before anything is built: if nothing blocked it, and all but its servers were free."""
+    pools = (candidate.horizon_compute or candidate.compute).pools
+    return (
+        False,
+        False,
+        candidate.shortfall_gpus,
+        False,
+        suits_pcie and candidate.placement.main.is_hgx,
+        -candidate.compute.gpus if _spends_budget(candidate) else 0,
+        sum(pool.nodes * pool.server.price for pool in pools),
     )
 
 

@@ -131,8 +131,13 @@ def assemble(
     """A build that suits the outlet wins over a cheaper one that does not."""
     c = catalog.sizing
     least_ram_gb = max(cards * gpu.memory_gb * c.box_ram_ratio, offloaded_gb + c.box_system_ram_gb)
-    builds, refusal = [], NoBoxError(f"No board in the catalog takes {count(cards, 'card')}.")
+    builds: list[Build] = []
+    refusal = NoBoxError(f"No board in the catalog takes {count(cards, 'card')}.")
     for board in catalog.on_sale(Board):
+        # Boards come cheapest first, so once one and the cards cost more than a whole build, none can win.
+        bare_price = board.price + cards * (gpu.price or 0)
+        if any(build.price <= bare_price and build.suits(outlet) for build in builds):
+            break
         if _takes(board, cards, catalog):
             try:
                 builds.append(_on_board(gpu, cards, board, least_ram_gb, needs, outlet, catalog))
