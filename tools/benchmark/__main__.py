@@ -1,4 +1,4 @@
-"""`python -m tools.benchmark [PART ...]` prints each figure beside its target. It exits 1 if one is missed."""
+"""`python -m tools.benchmark [PART ...]` prints each figure beside its target. A miss exits with 1."""
 
 import argparse
 import os

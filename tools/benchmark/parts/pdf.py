@@ -5,7 +5,7 @@ from functools import partial
 from statistics import median
 
 from tools.benchmark import bare
-from tools.benchmark.figures import Figure, time_ms
+from tools.benchmark.figures import Figure, p95, time_ms
 from tools.benchmark.people import download_estimate, new_project
 from tools.benchmark.requirements import training_cluster
 from tools.benchmark.run import Run
@@ -25,5 +25,5 @@ def measure(run: Run) -> Iterator[Figure]:
     usual_s, largest_s = median(usual_ms) / 1000, median(largest_ms) / 1000
     yield Figure("The estimate PDF for 256 GPUs, median", usual_s, "s", 3, bare_page)
     yield Figure("  the first after the server starts", usual_ms[0] / 1000, "s")
-    yield Figure("  a repeat download, median", median(again_ms), "ms", 50, run.bare_median)
+    yield Figure("  a repeat download, 95th percentile", p95(again_ms), "ms", 50, run.bare_p95)
     yield Figure("The PDF for 65,536 GPUs against 256", largest_s / usual_s, "times", 2, f"{largest_s:.2f} s")

@@ -8,7 +8,6 @@ from statistics import median
 from django.db import transaction
 from django.utils import timezone
 
-from sizing.engine.catalog.snapshot import PART_KINDS
 from tools.benchmark.figures import Figure
 from tools.benchmark.parts.pages import page_times_ms
 from tools.benchmark.people import typical_projects
@@ -49,25 +48,36 @@ def _fill_projects(total: int) -> None:
 
 
 def _variant(record: Record, key: str, n: int) -> Record:
-    """Another maker's version, a little dearer or cheaper. A server's GPU is that maker's too."""
-    renamed = {name: f"{record[name]}-v{n}" for name in (key, *(record.keys() & PART_KINDS.keys()))}
-    variant = record | renamed | {"name": f"{record['name']} v{n}"}
+    """Another maker's version, a little dearer or cheaper."""
+    variant = record | {key: f"{record[key]}-v{n}", "name": f"{record['name']} v{n}"}
     if record.get("price"):
         variant["price"] = f"{Decimal(record['price']) * (91 + 2 * n) / 100:.2f}"
     return variant
 
 
-def _multiply_catalog(times: int) -> None:
-    """Every part and model, so there are also that many times the platforms to search."""
+def _multiply_catalog() -> None:
+    """Every part and model. Each new server holds the same GPU as its original."""
     with locked() as records:
         changes = [
             Change(table, f"{name}-v{n}", None, _variant(record, "sku" if table == "part" else "slug", n))
             for table in records
             if table != "planning"
             for name, record in records[table].items()
-            for n in range(1, times)
+            for n in range(1, CATALOG_TIMES)
         ]
         commit(records, changes, None, "Multiplied the catalog")
+
+
+def _multiply_platforms() -> None:
+    """Gives each new server a GPU of its own, so that every sizing has ten times as many to search."""
+    with locked() as records:
+        changes = [
+            Change("part", sku, server, server | {"gpu": f"{server['gpu']}-v{n}"})
+            for sku, server in records["part"].items()
+            for n in range(1, CATALOG_TIMES)
+            if server["kind"] == "gpu_server" and sku.endswith(f"-v{n}")
+        ]
+        commit(records, changes, None, "Multiplied the platforms")
 
 
 def _medians_ms(run: Run) -> dict[str, float]:
@@ -79,7 +89,8 @@ def measure(run: Run) -> Iterator[Figure]:
     _fill_projects(FEW_PROJECTS)
     before = _medians_ms(run)
     _fill_projects(run.rounds(MANY_PROJECTS, 2 * FEW_PROJECTS))
-    _multiply_catalog(CATALOG_TIMES)
-    for name, after in _medians_ms(run).items():
-        both = f"median {after:.1f} ms against {before[name]:.1f} ms"
-        yield Figure(f"At scale: {name[0].lower()}{name[1:]}", after / before[name], "times", 1.5, both)
+    for stage, grow in ("At scale", _multiply_catalog), ("Tenfold platforms too", _multiply_platforms):
+        grow()
+        for name, after in _medians_ms(run).items():
+            both = f"median {after:.1f} ms against {before[name]:.1f} ms"
+            yield Figure(f"{stage}: {name[0].lower()}{name[1:]}", after / before[name], "times", 1.5, both)
