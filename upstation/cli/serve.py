@@ -1,5 +1,6 @@
 """`upstation serve`: gunicorn, set up for this site."""
 
+import gc
 import os
 import socket
 import time
@@ -40,7 +41,11 @@ class Server(BaseApplication):  # type: ignore[misc]
     def load(self) -> Any:
         # Importing every view before the fork means that a replaced worker answers at once.
         get_resolver().url_patterns  # noqa: B018
-        return get_wsgi_application()
+        application = get_wsgi_application()
+        # All that is loaded by now stays for good, so no request need wait for the collector to walk it.
+        gc.collect()
+        gc.freeze()
+        return application
 
 
 def _check_port(host: str, port: int) -> None:

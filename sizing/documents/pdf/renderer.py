@@ -67,8 +67,9 @@ class _Child:
                 pass_fds=[theirs.fileno()],
                 stdin=subprocess.DEVNULL,
                 stdout=subprocess.DEVNULL,
-                # Ctrl-C is for the parent, which then closes the socket.
-                start_new_session=True,
+                # Ctrl-C is for the parent, which then closes the socket. A new session would do that too,
+                # but Linux shares the processors equally between sessions, whatever their niceness.
+                process_group=0,
             )
 
     def render(self, job: tuple[object, ...], timeout_s: float) -> Pdf:
