@@ -3,21 +3,25 @@
 from collections.abc import Iterator
 from datetime import timedelta
 from decimal import Decimal
+from functools import partial
 from statistics import median
 
 from django.db import transaction
 from django.utils import timezone
 
-from tools.benchmark.figures import Figure
+from tools.benchmark.figures import Figure, time_ms
 from tools.benchmark.parts.pages import page_times_ms
-from tools.benchmark.people import typical_projects
+from tools.benchmark.people import download_estimate, new_project, typical_projects
+from tools.benchmark.requirements import training_cluster
 from tools.benchmark.run import Run
+from tools.benchmark.servers import Client
 from upstation.accounts.models import User
 from upstation.catalog.changes import Change, commit, locked
 from upstation.catalog.models import Record
 from upstation.projects.models import Link, Project, Revision, Scenario, Status
 
 FEW_PROJECTS, MANY_PROJECTS, CATALOG_TIMES, BATCH = 250, 100_000, 10, 5000
+PDF = "The estimate PDF"
 
 
 def _project(n: int, owner: User) -> Project:
@@ -82,7 +86,11 @@ def _multiply_platforms() -> None:
 
 def _medians_ms(run: Run) -> dict[str, float]:
     with run.site():
-        return {name: median(times) for name, times in page_times_ms(run).items()}
+        times = page_times_ms(run)
+        for n in range(run.rounds(5, 0)):
+            link = new_project(training_cluster(256, n))
+            times.setdefault(PDF, []).append(time_ms(partial(download_estimate, Client(run.port), link)))
+    return {name: median(each) for name, each in times.items()}
 
 
 def measure(run: Run) -> Iterator[Figure]:
