@@ -48,17 +48,17 @@ def current_version() -> CatalogVersion:
 
 # Keyed by content, because a restored database gives old ids to other catalogs.
 @lru_cache(maxsize=16)
-def _parsed(digest: str) -> Catalog:
+def catalog_by_digest(digest: str) -> Catalog:
     snapshots = CatalogVersion.objects.filter(digest=digest).values_list("snapshot", flat=True)
     return Catalog.model_validate_json(snapshots[0])
 
 
 def catalog_of(version_id: int) -> Catalog:
-    return _parsed(CatalogVersion.objects.values_list("digest", flat=True).get(pk=version_id))
+    return catalog_by_digest(CatalogVersion.objects.values_list("digest", flat=True).get(pk=version_id))
 
 
 def current_catalog() -> Catalog:
-    return _parsed(current_version().digest)
+    return catalog_by_digest(current_version().digest)
 
 
 def costs() -> dict[str, Decimal]:

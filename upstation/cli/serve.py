@@ -27,6 +27,8 @@ from upstation.core.logs import PrivateFormatter
 THREADS = 12
 MAX_DEFAULT_WORKERS = 4
 DISCARD_FOR_S = 5
+# Python's 700 would collect many times in each request, whose objects nearly all free themselves.
+COLLECT_AFTER_OBJECTS = 20_000
 
 
 class Server(BaseApplication):  # type: ignore[misc]
@@ -45,6 +47,7 @@ class Server(BaseApplication):  # type: ignore[misc]
         # All that is loaded by now stays for good, so no request need wait for the collector to walk it.
         gc.collect()
         gc.freeze()
+        gc.set_threshold(COLLECT_AFTER_OBJECTS)
         return application
 
 

@@ -7,7 +7,7 @@ from functools import lru_cache
 from sizing.documents.quote import Quote, quote
 from sizing.engine.design.result import Design
 from sizing.engine.values import FieldError, RequestError
-from upstation.catalog.versions import catalog_of
+from upstation.catalog.versions import catalog_by_digest
 from upstation.projects.answers.design import design_from
 from upstation.projects.commercials import adjustments_from
 from upstation.projects.models.stored import State
@@ -22,19 +22,17 @@ class Outcome:
     errors: list[FieldError] = field(default_factory=list)
 
 
-# The digest is in the key because a restored database gives old ids to other catalogs.
 @lru_cache(maxsize=64)
-def _sized(answers_json: str, version_id: int, digest: str, explain: bool) -> Outcome:
+def _sized(answers_json: str, digest: str, explain: bool) -> Outcome:
     try:
-        return Outcome(design_from(json.loads(answers_json), catalog_of(version_id), explain=explain))
+        return Outcome(design_from(json.loads(answers_json), catalog_by_digest(digest), explain=explain))
     except RequestError as error:
         return Outcome(errors=error.errors)
 
 
 def outcome_of(state: State, *, explain: bool = True) -> Outcome:
     """Of a scenario or a revision. Without `explain` there is no working, alternative or saving."""
-    version = state.catalog_version
-    sized = _sized(json.dumps(state.answers, sort_keys=True), version.pk, version.digest, explain)
+    sized = _sized(json.dumps(state.answers, sort_keys=True), state.catalog_version.digest, explain)
     if sized.design is None:
         return sized
     return Outcome(sized.design, quote(sized.design, adjustments_from(state.commercials)))

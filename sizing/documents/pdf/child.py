@@ -17,7 +17,7 @@ from weasyprint.text.fonts import FontConfiguration
 from weasyprint.urls import URLFetcher, URLFetcherResponse
 
 # Web pages come first when the processors are all busy.
-NICENESS = 5
+NICENESS = 10
 # Only a fallback for when the parent, which keeps the real time limit, has itself been killed.
 ORPHAN_LIMIT_S = 300
 

@@ -1,10 +1,9 @@
 """The design that a set of answers gives."""
 
-from sizing.engine.size import size
-
 from sizing.engine.catalog.snapshot import Catalog
 from sizing.engine.design.notes import Assumption
 from sizing.engine.design.result import Design
+from sizing.engine.size import size
 from sizing.engine.values import RequestError
 from upstation.projects.answers.keys import Answers
 from upstation.projects.answers.project import UNSURE

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 from django import forms
 
 from sizing.documents.numbers import BILLIONS, PERCENT
+from upstation.projects.answers import widgets
 from upstation.projects.answers.asked import AnswerError, Asked, Questionnaire, choice_text
 from upstation.projects.answers.keys import Changes, Value, workload_key
 from upstation.projects.answers.project import SECTIONS
@@ -27,10 +28,10 @@ def _options(asked: Asked) -> list[tuple[str, str]]:
 def _widget(asked: Asked) -> forms.Widget:
     attrs = {"data-reshapes": ""} if asked.question.reshapes else {}
     if asked.choices is not None:
-        return forms.Select(attrs, _options(asked))
+        return widgets.Select(attrs, _options(asked))
     if asked.question.name == "config":
         return forms.Textarea({"rows": 6, "spellcheck": "false"})
-    return forms.TextInput({"autocomplete": "off", "placeholder": asked.write(asked.default)})
+    return widgets.TextInput({"autocomplete": "off", "placeholder": asked.write(asked.default)})
 
 
 class AnswerField(forms.Field):

@@ -9,7 +9,7 @@ from django.shortcuts import render
 from django.template.loader import render_to_string
 from django.views.decorators.http import require_http_methods, require_safe
 
-from upstation.catalog.versions import catalog_of
+from upstation.catalog.versions import catalog_by_digest
 from upstation.projects.access import Access
 from upstation.projects.answers.asked import Questionnaire
 from upstation.projects.editor.panes import PANES, Pane
@@ -30,7 +30,7 @@ class Envelope(forms.Form):
 
 
 def questions_of(scenario: Scenario) -> Questionnaire:
-    return Questionnaire(scenario.answers, catalog_of(scenario.catalog_version_id))
+    return Questionnaire(scenario.answers, catalog_by_digest(scenario.catalog_version.digest))
 
 
 def _shape(questions: Questionnaire) -> list[object]:

@@ -8,7 +8,7 @@ from django.http import QueryDict
 
 from sizing.engine.catalog.snapshot import Catalog
 from upstation.catalog.models import CatalogVersion
-from upstation.catalog.versions import catalog_of, current_version
+from upstation.catalog.versions import catalog_by_digest, current_version
 from upstation.projects.access import Access
 from upstation.projects.answers.keys import Answers, Changes, merged
 from upstation.projects.creating import create_project
@@ -56,7 +56,7 @@ class Draft:
 
     @property
     def catalog(self) -> Catalog:
-        return catalog_of(self.prices.pk)
+        return catalog_by_digest(self.prices.digest)
 
     @property
     def answers(self) -> Answers:
