@@ -8,6 +8,7 @@ from sizing.engine.design.ownership import Column, Comparison
 from sizing.engine.words import count, rough
 
 _NONE = "–"
+MOST_COLUMNS_ON_PAPER = 8
 _STATUS = {
     "chosen": ("This design", "success"),
     "possible": ("", ""),
@@ -78,10 +79,20 @@ def _cell(label: str, column: Column) -> Cell:
     return Cell(_ROWS[label](column) or _NONE, column.status == "chosen", "Lowest" * lowest)
 
 
-def comparison_view(comparison: Comparison, *, adjusted: bool) -> ComparisonView:
+def _for_paper(columns: list[Column]) -> list[Column]:
+    """A page can't scroll. The design, the box and renting stay, with the first of the other servers."""
+    servers = [column for column in columns[1:] if column.kind == "cluster"]
+    room = MOST_COLUMNS_ON_PAPER - (len(columns) - len(servers))
+    left_out = {column.key for column in servers[room:]}
+    return [column for column in columns if column.key not in left_out]
+
+
+def comparison_view(comparison: Comparison, *, adjusted: bool, paper: bool = False) -> ComparisonView:
     # Cheapest first, so that a narrow screen scrolls only to what matters least.
     own, *others = comparison.columns
     columns = [own, *sorted(others, key=lambda c: (c.three_year_cost is None, c.three_year_cost or 0))]
+    if paper:
+        columns = _for_paper(columns)
     options = [
         Option(c.key, c.name, *_STATUS[c.status], c.reason, c.status == "chosen", bool(c.adopt))
         for c in columns
@@ -94,5 +105,7 @@ def comparison_view(comparison: Comparison, *, adjusted: bool) -> ComparisonView
     )
     if adjusted:
         footnote += " This design is at its quoted price, and the others are at list prices."
+    if left_out := len(comparison.columns) - len(columns):
+        footnote += f" The design’s web page also has {count(left_out, 'platform')} dearer or ruled out."
     filled = [(label, cells) for label, cells in rows if any(cell.text != _NONE for cell in cells)]
     return ComparisonView(comparison.recommendation, options, filled, footnote)

@@ -42,7 +42,8 @@ def buying_view(source: Source, quote: Quote) -> BuyingView:
         box=box_section(source),
         tips=tips(design),
         ownership=ownership_view(source, design.ownership) if design.ownership else None,
-        comparison=comparison_view(design.comparison, adjusted=adjusted) if design.comparison else None,
+        comparison=design.comparison
+        and comparison_view(design.comparison, adjusted=adjusted, paper=source.paper),
     )
 
 
