@@ -90,7 +90,7 @@ def bill_of(lines: Iterable[Line], catalog: Catalog) -> Bill:
 def add_inventory(bill: BillBuilder, inventory: Inventory) -> None:
     quoted = [devices for devices in inventory.devices if devices.quoted]
     for devices in quoted:
-        bill.add(devices.group, devices.sku, devices.count, f"as {devices.label}")
+        bill.add(devices.group, devices.sku, devices.count, devices.label)
         for fitting in devices.fittings:
             purpose = f"at {fitting.quantity} in each of {devices.count:,} {devices.label}"
             bill.add(fitting.group, fitting.sku, fitting.quantity * devices.count, purpose)

@@ -3,6 +3,7 @@
 from bisect import bisect_left
 from collections.abc import Sequence
 from decimal import Decimal
+from math import ceil
 
 from sizing.engine.candidates import Candidate
 from sizing.engine.design.choices import Alternative, Saving
@@ -52,7 +53,7 @@ def check_budget(
     total = chosen.day_one.total
     trace.warn(
         "over_budget",
-        f"At {dollars(total)} in list prices, the design is {dollars(total - budget)} over the budget "
+        f"At {dollars(total)} in list prices, the design is {dollars(ceil(total - budget))} over the budget "
         f"of {dollars(budget)}.",
         f"To fit it, {listing(changes, 'or')}."
         if changes

@@ -32,6 +32,7 @@ class Cluster:
     storage: Storage = field(default_factory=Storage)
     networks: Networks = field(default_factory=Networks)
     layout: Layout | None = None  # None where the catalog lacks a part
+    customer_ports: tuple[str, ...] = ()
 
 
 def build_cluster(build: Build, compute: Compute, horizon: Cluster | None = None) -> Cluster:
@@ -60,7 +61,7 @@ def _stages(build: Build, compute: Compute, horizon: Cluster | None) -> Cluster:
     storage = add_storage(build, compute, nodes, horizon.storage if horizon else None)
     oob = oob_switch(build.catalog) if is_managed(build, compute) else None
     fabric = add_fabric(build, compute.pools[0], planned.gpu_fabric)
-    networks = add_host_networks(build, storage, planned, has_oob=oob is not None)
+    networks, customer_ports = add_host_networks(build, storage, planned, has_oob=oob is not None)
 
     node = build.devices[nodes[compute.pools.index(compute.largest)].name]
     layout = lay_out(build, node, oob, horizon.layout if horizon else None)
@@ -75,5 +76,15 @@ def _stages(build: Build, compute: Compute, horizon: Cluster | None) -> Cluster:
     add_inventory(bill, inventory)
     add_racks(bill, layout.racks, build.catalog)
     return Cluster(
-        build, compute, nodes, inventory, bill, bill.subtotal(), management_nodes, storage, networks, layout
+        build,
+        compute,
+        nodes,
+        inventory,
+        bill,
+        bill.subtotal(),
+        management_nodes,
+        storage,
+        networks,
+        layout,
+        customer_ports,
     )

@@ -73,6 +73,7 @@ def report(cluster: Cluster) -> Design:
         workloads=workloads,
         management_nodes=cluster.management_nodes,
         networks=cluster.networks,
+        customer_ports=cluster.customer_ports,
         storage=cluster.storage.fast,
         archive=cluster.storage.archive,
         racks=racks,

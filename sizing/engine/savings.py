@@ -1,12 +1,14 @@
-"""What single changes to the answers would save, on the platform that was chosen."""
+"""What single changes to the answers would save."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from decimal import Decimal
 from typing import NamedTuple
 
 from sizing.engine.candidates import Candidate
 from sizing.engine.catalog.parts import Gpu
 from sizing.engine.compute.plans import JobPlan, Plan, ServingPlan
+from sizing.engine.compute.pools import Placement
 from sizing.engine.design.choices import Saving
 from sizing.engine.networks.fabric import spans_nodes
 from sizing.engine.request.resolve import Task
@@ -127,28 +129,54 @@ def _hardware_levers(chosen: Candidate) -> Iterator[Lever]:
         )
 
 
+def _on_other_platforms(changed: Candidate) -> list[Candidate]:
+    """Lighter work may suit another platform, unless the buyer has fixed the platform or the count."""
+    if changed.requirement.platform or changed.requirement.stated_gpus:
+        return []
+    servers = changed.planner.catalog.platforms.values()
+    same = None if changed.placement.side else changed.placement.main
+    others = (server for server in servers if server is not same and not server.only_when_pinned)
+    return [replace(changed, placement=Placement(server)) for server in others]
+
+
+def _cheapest(lever: Lever, chosen: Candidate) -> tuple[Decimal, Candidate]:
+    """`chosen` itself where the change makes nothing cheaper."""
+    now, changed = chosen.day_one, lever.candidate
+    total, best = now.total, chosen
+    changes_work = changed.requirement is chosen.requirement
+    if not changed.unfit:
+        same_nodes = [p.nodes for p in changed.compute.pools] == [p.nodes for p in now.compute.pools]
+        # Skips a second build where only spare GPUs would change.
+        its_total = total if same_nodes and changes_work else changed.day_one.total
+        if its_total <= total:
+            total, best = its_total, changed
+    for other in _on_other_platforms(changed) if changes_work else ():
+        price = other.placement.main.price
+        if price >= total or other.unfit or other.compute.nodes * price >= total:
+            continue
+        if other.day_one.total < total and not other.day_one.build.trace.blockers:
+            total, best = other.day_one.total, other
+    return total, best
+
+
 def savings(chosen: Candidate) -> tuple[Saving, ...]:
     """Largest first."""
     found, now = [], chosen.day_one
     for lever in (*_workload_levers(chosen), *_hardware_levers(chosen)):
-        other = lever.candidate
-        if other.unfit:
+        total, best = _cheapest(lever, chosen)
+        if total == now.total and not lever.always:
             continue
-        same_nodes = [pool.nodes for pool in other.compute.pools] == [
-            pool.nodes for pool in now.compute.pools
-        ]
-        # Skips a second build where only spare GPUs would change.
-        total = now.total if same_nodes and other.requirement is chosen.requirement else other.day_one.total
-        if total < now.total or (lever.always and total == now.total):
-            freed = max(0, now.compute.needed_gpus - other.compute.needed_gpus)
-            found.append(
-                Saving(
-                    code=lever.code,
-                    change=lever.change,
-                    caveat=lever.caveat,
-                    gpus_freed=freed,
-                    total=total,
-                    saves=now.total - total,
-                )
+        change, freed = lever.change, max(0, now.compute.needed_gpus - best.compute.needed_gpus)
+        if best.placement is not chosen.placement:
+            change, freed = f"{change}, and move to {best.compute.pools[0].gpu.name}", 0
+        found.append(
+            Saving(
+                code=lever.code,
+                change=change,
+                caveat=lever.caveat,
+                gpus_freed=freed,
+                total=total,
+                saves=now.total - total,
             )
+        )
     return tuple(sorted(found, key=lambda saving: -saving.saves))

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from sizing.engine.alternatives import alternatives, note_choice, platform_reason
 from sizing.engine.bill import bill_of
 from sizing.engine.box.sizing import size_box
 from sizing.engine.budget import check_budget
@@ -12,7 +13,7 @@ from sizing.engine.design.choices import Headline
 from sizing.engine.design.result import Design
 from sizing.engine.growth import growth_plan
 from sizing.engine.ownership.advice import advise
-from sizing.engine.platforms import alternatives, choose_platform, note_choice, platform_reason
+from sizing.engine.platforms import choose_platform
 from sizing.engine.report import notes_of, report
 from sizing.engine.request.requirement import Requirement
 from sizing.engine.request.resolve import Task, resolve_tasks

@@ -14,6 +14,7 @@ _GRAVEST = (
     "undersized",
     "over_budget",
     "fabric_left_out",
+    "fp64_slow",
     "model_unverified",
     "memory_floor_only",
     "share_dominates",

@@ -23,8 +23,8 @@ def networks_section(source: Source) -> Section:
     lede = "" if networks.gpu_fabric else "This design has no GPU fabric."
     if not panels:
         lede = "No switches are needed: the design plugs into your own network."
-    if networks.customer_ports:
-        ports = " ".join(sentence(port) for port in networks.customer_ports)
+    if source.design.customer_ports:
+        ports = " ".join(sentence(port) for port in source.design.customer_ports)
         panels.append(Panel("What your network must provide", lede=ports))
     return Section("networks", "Networks", panels, lede)
 

@@ -7,13 +7,15 @@ from sizing.engine.bill import BillBuilder
 from sizing.engine.box.choice import Choice, Search
 from sizing.engine.box.describe import describe, workload_results
 from sizing.engine.box.findings import note_box
-from sizing.engine.box.fit import MOST_CARDS
+from sizing.engine.box.fit import MOST_CARDS, plan_task, with_box_margin
 from sizing.engine.box.parts import Build, NoBoxError, box_gpus
 from sizing.engine.box.storage import storage_needs
 from sizing.engine.box.working import explain_box
 from sizing.engine.catalog.snapshot import Catalog
 from sizing.engine.compute.asked import asked, maybe, said
+from sizing.engine.compute.findings import block_latency
 from sizing.engine.compute.memory import model_memory_gb
+from sizing.engine.compute.plans import misses_latency
 from sizing.engine.design.bill import Bill
 from sizing.engine.design.choices import Headline
 from sizing.engine.design.compute import Pool, WorkloadResult
@@ -22,7 +24,7 @@ from sizing.engine.design.result import Design
 from sizing.engine.handover import acceptance_test, software_stack
 from sizing.engine.request.box import Priority
 from sizing.engine.request.requirement import Requirement
-from sizing.engine.request.resolve import ModelTask, Task
+from sizing.engine.request.resolve import JobTask, ModelTask, Task
 from sizing.engine.trace import Trace
 from sizing.engine.values import RequestError
 from sizing.engine.words import dollars, listing
@@ -164,8 +166,14 @@ def _no_box(
     if pinned or (tasks and (requirement.stated_gpus or 0) > MOST_CARDS):
         remedy += " To stay with a box, leave the card and the count open."
     elif tasks:
-        remedy += " To stay with a box, try a smaller model, a lower precision, QLoRA or less load."
+        lighter = "QLoRA" if any(isinstance(task, JobTask) for task in tasks) else "looser limits"
+        remedy += f" To stay with a box, try a smaller model, a lower precision, {lighter} or less load."
     trace.block("platform_unsuitable", f"{summary} {reason}", remedy)
+    if search.gpus:
+        largest = max(search.gpus, key=lambda gpu: (gpu.memory_gb, gpu.memory_bandwidth_gb_s))
+        for plan in (plan_task(task, largest, with_box_margin(catalog)) for task in tasks):
+            if misses_latency(plan):
+                block_latency(plan, trace)
     kinds = [work.kind for work in requirement.workloads]
     return Design(
         deployment="workstation",

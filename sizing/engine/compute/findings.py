@@ -44,6 +44,12 @@ def hgx_reason(plan: Plan, c: Conventions) -> str | None:
     return f"{label} needs {number(plan.task.memory_gb)} GB, more than {card} holds."
 
 
+def _slow_at_fp64(plan: Plan) -> str | None:
+    if isinstance(plan, HpcPlan) and plan.task.fp64 and not plan.gpu.fp64:
+        return f"{label_of(plan)} runs in double precision, at which the {plan.gpu.name} is slow."
+    return None
+
+
 def block_unfit(compute: Compute, requirement: Requirement, c: Conventions, trace: Trace) -> None:
     """The blockers that say that this platform can't do this work."""
     for pool in compute.pools:
@@ -60,12 +66,11 @@ def block_unfit(compute: Compute, requirement: Requirement, c: Conventions, trac
                 "Allow more time, lower the load, or divide the work between several clusters.",
             )
         for plan in pool.plans:
-            _block_plan(plan, pool, c, trace)
+            _block_plan(plan, pool, c, trace, pinned=bool(requirement.platform))
 
 
-def _block_plan(plan: Plan, pool: PoolPlan, c: Conventions, trace: Trace) -> None:
-    if isinstance(plan, HpcPlan) and plan.task.fp64 and not pool.gpu.fp64:
-        message = f"{label_of(plan)} runs in double precision, at which the {pool.gpu.name} is slow."
+def _block_plan(plan: Plan, pool: PoolPlan, c: Conventions, trace: Trace, *, pinned: bool) -> None:
+    if (message := _slow_at_fp64(plan)) and not (pinned and pool.server.is_hgx):
         trace.block(
             "platform_unsuitable", message, "Leave the platform open: a GPU built for FP64 is chosen."
         )
@@ -166,6 +171,16 @@ def note_compute(compute: Compute, c: Conventions, trace: Trace) -> None:
         _warn_undersized(compute, compute.stated_gpus, trace)
     for plan in compute.plans:
         note_plan(plan, trace)
+        if (slow := _slow_at_fp64(plan)) and not trace.blockers:
+            trace.warn("fp64_slow", slow, "Leave the platform open: a GPU built for FP64 is chosen.")
+        if isinstance(plan, JobPlan) and plan.gpus > plan.together:
+            message = (
+                f"The {plan.gpus:,} GPUs for {plan.task.label} run that many fine-tunes side by side, "
+                "one to a card."
+            )
+            trace.note(
+                "jobs_side_by_side", message, "To make one run faster, give its tokens and a deadline."
+            )
         if is_flexible(plan) and plan.sized_by == "memory":
             note_floor_only(plan, trace)
     _warn_shares(compute, c, trace)

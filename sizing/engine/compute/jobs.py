@@ -7,6 +7,7 @@ from sizing.engine.catalog.snapshot import Catalog
 from sizing.engine.compute.memory import gpus_to_hold, model_memory_gb, whole_group
 from sizing.engine.compute.plans import JobPlan
 from sizing.engine.exact import round_up
+from sizing.engine.prediction.for_tasks import job_for
 from sizing.engine.prediction.training import Job
 from sizing.engine.request.resolve import JobTask
 from sizing.engine.values import MAX_GPUS
@@ -17,17 +18,7 @@ _MOST_FOR_ACTIVATIONS = 0.75
 
 def size_job(task: JobTask, gpu: Gpu, catalog: Catalog) -> JobPlan:
     """A job with no deadline gets its memory floor here; the split may give it more."""
-    job = Job(
-        task.model,
-        gpu,
-        catalog.prediction,
-        method=task.method,
-        precision=task.precision,
-        software=task.software,
-        sequence_tokens=task.sequence_tokens,
-        sequences_per_gpu=task.sequences_per_gpu,
-        adapter_fraction=task.adapter_fraction,
-    )
+    job = job_for(task, gpu, catalog.prediction)
     shards = _sequence_shards(job)
     floor = max(
         shards, whole_group(bisect_left(range(MAX_GPUS + 1), True, lo=1, key=lambda n: job.fits(n, shards)))

@@ -7,7 +7,8 @@ from sizing.engine.catalog.parts import Gpu
 from sizing.engine.catalog.snapshot import Catalog
 from sizing.engine.compute.memory import model_memory_gb
 from sizing.engine.exact import exact, round_down
-from sizing.engine.prediction.serving import Point, Replica, usable_widths
+from sizing.engine.prediction.for_tasks import replica_for
+from sizing.engine.prediction.serving import Point, usable_widths
 from sizing.engine.request.resolve import ServingTask
 
 
@@ -17,17 +18,8 @@ class Layout:
     def __init__(self, task: ServingTask, gpu: Gpu, width: int, catalog: Catalog) -> None:
         self.task, self.width = task, width
         self.tensor_parallel = max(w for w in usable_widths(task.model) if w <= width)
-        self.replica = replica = Replica(
-            task.model,
-            gpu,
-            catalog.prediction,
-            precision=task.precision,
-            kv_precision=task.kv_precision,
-            software=task.software,
-            tensor_parallel=self.tensor_parallel,
-            pipeline_stages=width // self.tensor_parallel,
-            input_tokens=task.input_tokens,
-            output_tokens=task.output_tokens,
+        self.replica = replica = replica_for(
+            task, gpu, catalog.prediction, self.tensor_parallel, width // self.tensor_parallel
         )
         measured = task.measured(gpu.sku)
         self.measured_tokens_per_s = measured * width if measured else None

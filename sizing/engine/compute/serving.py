@@ -10,7 +10,7 @@ from sizing.engine.compute.memory import gpus_to_hold, model_memory_gb
 from sizing.engine.compute.plans import EncoderPlan, ServingPlan
 from sizing.engine.compute.replicas import Layout
 from sizing.engine.exact import divide_up, round_down, round_up
-from sizing.engine.prediction.encoders import Encoder
+from sizing.engine.prediction.for_tasks import encoder_for
 from sizing.engine.prediction.serving import WIDTHS, Point, usable_widths
 from sizing.engine.request.requirement import GPUS_PER_NODE
 from sizing.engine.request.resolve import ServingTask
@@ -108,14 +108,7 @@ def _plan(layout: Layout, gpu: Gpu, catalog: Catalog, best: Point | None = None)
 def _size_encoder(
     task: ServingTask, gpu: Gpu, catalog: Catalog, floor: int, widths: Sequence[int]
 ) -> EncoderPlan:
-    encoder = Encoder(
-        task.model,
-        gpu,
-        catalog.prediction,
-        precision=task.precision,
-        software=task.software,
-        input_tokens=task.input_tokens,
-    )
+    encoder = encoder_for(task, gpu, catalog.prediction)
     width = max(floor, gpus_to_hold(encoder.memory_gb, encoder.capacity_gb))
     measured = task.measured(gpu.sku)
     margin = 1 if measured else catalog.prediction.spread(task.software).itl_margin

@@ -79,6 +79,7 @@ def _given(plan: JobPlan | HpcPlan, gpus: int, sized_by: str) -> Plan:
     if isinstance(plan, HpcPlan):
         alone = plan.task.coupled is False
     else:
-        # On PCIe, more GPUs for a one-card fine-tune means more such fine-tunes side by side.
-        alone = plan.task.is_fine_tuning and plan.floor == 1 and plan.gpu.interconnect == "pcie"
+        # On PCIe, more GPUs mean more one-card fine-tunes side by side. Stated tokens are a single run.
+        many_runs = plan.task.is_fine_tuning and not plan.task.tokens_b
+        alone = many_runs and plan.floor == 1 and plan.gpu.interconnect == "pcie"
     return replace(plan, gpus=gpus, together=1 if alone else gpus, sized_by=sized_by)

@@ -37,7 +37,7 @@ class Alternative(Frozen):
 
 
 class Saving(Frozen):
-    """What one change to the answers would save, on the same platform."""
+    """What one change to the answers would save. `change` says so if the platform changes with it."""
 
     code: str
     change: str

@@ -43,4 +43,3 @@ class Networks(Frozen):
     frontend: Network | None = None
     storage: Network | None = None
     oob: Network | None = None
-    customer_ports: tuple[str, ...] = Field((), description="What the customer's own network must provide")

@@ -30,6 +30,7 @@ class Design(Frozen):
     workloads: tuple[WorkloadResult, ...]
     management_nodes: int = 0
     networks: Networks = Networks()
+    customer_ports: tuple[str, ...] = Field((), description="What the customer's own network must provide")
     storage: Tier | None = None
     archive: Tier | None = None
     racks: Racks | None = Field(None, description="Null for a desk-side box, or if the catalog lacks a part")

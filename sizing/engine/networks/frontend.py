@@ -28,7 +28,9 @@ def _hosts(build: Build, role: DeviceRole, bank: Bank = "frontend") -> list[Host
     ]
 
 
-def add_host_networks(build: Build, storage: Storage, horizon: Networks, *, has_oob: bool) -> Networks:
+def add_host_networks(
+    build: Build, storage: Storage, horizon: Networks, *, has_oob: bool
+) -> tuple[Networks, tuple[str, ...]]:
     """The front-end and the storage network, and the ports that the customer must provide."""
     servers, management = _hosts(build, "gpu_node"), _hosts(build, "management")
     storage_hosts = _hosts(build, "storage", "storage" if storage.own_network else "frontend")
@@ -38,7 +40,7 @@ def add_host_networks(build: Build, storage: Storage, horizon: Networks, *, has_
             "1 x 1G RJ45 for its management port",
         )
         _check_links(build, storage, servers)
-        return Networks(customer_ports=ports)
+        return Networks(), ports
 
     clients = _with_storage_nic(build, servers) if storage.own_network else servers
     _check_links(build, storage, clients)
@@ -54,7 +56,7 @@ def add_host_networks(build: Build, storage: Storage, horizon: Networks, *, has_
     )
 
     ports = _customer_ports(build, frontend, supplied, has_oob=has_oob)
-    return Networks(frontend=frontend, storage=own, customer_ports=ports)
+    return Networks(frontend=frontend, storage=own), ports
 
 
 def _customer_ports(

@@ -45,9 +45,9 @@ def missing_prices(basis: CostBasis) -> str:
 def _payback(rental: Rental) -> str:
     month = rental.break_even_month
     if month is None:
-        return "Buying never catches up."
+        return "Buying never catches up with that."
     if month > 12 * YEARS[-1]:
-        return f"Buying does not catch up within {YEARS[-1]} years."
+        return f"Buying does not catch up with that within {YEARS[-1]} years."
     return f"Buying breaks even in month {month}."
 
 

@@ -9,7 +9,8 @@ from sizing.engine.catalog.snapshot import Catalog
 from sizing.engine.models.shape import AiModel
 from sizing.engine.prediction.answer import Prediction, ReplicaMemory
 from sizing.engine.prediction.constants import PredictionConstants
-from sizing.engine.prediction.encoders import UNMEASURED, Encoder
+from sizing.engine.prediction.encoders import UNMEASURED
+from sizing.engine.prediction.for_tasks import encoder_for, job_for, replica_for
 from sizing.engine.prediction.request import JobQuestion, PredictRequest, ServingQuestion
 from sizing.engine.prediction.serving import WIDTHS, Replica, usable_widths
 from sizing.engine.prediction.training import Job
@@ -93,18 +94,8 @@ def _too_heavy(weights_gb: float, capacity_gb: float) -> str:
 def _serving(
     question: ServingQuestion, task: ServingTask, gpu: Gpu, constants: PredictionConstants
 ) -> Fields:
-    replica = Replica(
-        task.model,
-        gpu,
-        constants,
-        precision=task.precision,
-        kv_precision=task.kv_precision,
-        software=task.software,
-        tensor_parallel=question.tensor_parallel,
-        pipeline_stages=question.pipeline_stages,
-        input_tokens=task.input_tokens,
-        output_tokens=task.output_tokens,
-        memory_utilization=question.memory_utilization,
+    replica = replica_for(
+        task, gpu, constants, question.tensor_parallel, question.pipeline_stages, question.memory_utilization
     )
     batch, faults = _load(question, task, replica)
     memory = replica.memory(batch)
@@ -163,14 +154,7 @@ def _encoder(
     question: ServingQuestion, task: ServingTask, gpu: Gpu, constants: PredictionConstants
 ) -> Fields:
     """An encoder is never split: each GPU runs a copy."""
-    encoder = Encoder(
-        task.model,
-        gpu,
-        constants,
-        precision=task.precision,
-        software=task.software,
-        input_tokens=task.input_tokens,
-    )
+    encoder = encoder_for(task, gpu, constants)
     sizes = {"weights_gb": encoder.weights_gb, "kv_gb_per_request": 0, "memory_gb_per_gpu": encoder.memory_gb}
     if encoder.memory_gb > encoder.capacity_gb:
         return {**sizes, "faults": [_too_heavy(encoder.memory_gb, encoder.capacity_gb)]}
@@ -189,17 +173,7 @@ def _encoder(
 
 
 def _job(question: JobQuestion, task: JobTask, gpu: Gpu, constants: PredictionConstants) -> Fields:
-    job = Job(
-        task.model,
-        gpu,
-        constants,
-        method=task.method,
-        precision=task.precision,
-        software=task.software,
-        sequence_tokens=task.sequence_tokens,
-        sequences_per_gpu=task.sequences_per_gpu,
-        adapter_fraction=task.adapter_fraction,
-    )
+    job = job_for(task, gpu, constants)
     gpus, measured = question.gpus, task.measured(gpu.sku)
     speed = measured or job.tokens_per_s_per_gpu
     seconds = (task.tokens_b or 0) * 1e9 * job.whole_run_factor / (speed * gpus)

@@ -93,7 +93,10 @@ def _lighter(build: Build, layout: Layout, *, acts_as_one: bool) -> str:
     server = max(fitting, key=lambda each: (each.is_hgx, each.provisioned_kw))
     lighter = f"the {catalog.gpus[server.gpu].name} server at {number(server.provisioned_kw)} kW"
     if acts_as_one and not server.is_hgx:
-        return f". A lighter platform, {lighter}, would fit, but only if the work shrank to one card."
+        return (
+            f". A lighter platform, {lighter}, would fit, but it can only run work that needs no more "
+            "than one GPU at a time."
+        )
     return (
         f"; or choose a lighter platform, {lighter}{'' if server.is_hgx else ', if the work suits one card'}."
     )

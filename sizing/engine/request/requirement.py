@@ -97,6 +97,9 @@ class Requirement(Frozen):
 
     @property
     def stated_gpus(self) -> int | None:
+        if self.deployment == "workstation" and self.nodes == 1:
+            # One node is the box itself, which says nothing of its cards.
+            return None if self.workloads or self.budget_usd else 1
         return self.gpus or (self.nodes * GPUS_PER_NODE if self.nodes else None)
 
     @model_validator(mode="after")

@@ -152,6 +152,12 @@ def resolve_serving(
     shorter = max(1, min(preset.input_tokens, context - output_tokens))
     input_tokens = given("input_tokens", shorter, "prompt length", "tokens")
     usual_tokens = input_tokens + output_tokens
+    if usual_tokens > (work.max_context_tokens or usual_tokens):
+        message = (
+            f"{label}: the usual request, {usual_tokens:,} tokens, is longer than the stated longest, "
+            "so it is used for both."
+        )
+        trace.warn("context_too_short", message, "Check the three lengths.")
     return ServingTask(
         label=label,
         share=work.share,

@@ -158,7 +158,8 @@ def test_full_training_of_70b_is_no_box_and_offers_the_cluster():
 )
 def test_work_that_fits_no_box_says_why(answers, why):
     design = sized({"deployment": "workstation", **answers})
-    assert blockers(design) == {"platform_unsuitable"}
+    also = {"latency_unreachable"} if why == "latency" else set()
+    assert blockers(design) == {"platform_unsuitable", *also}
     assert why in design.findings[0].message
 
 

@@ -50,7 +50,7 @@ def test_small_fabrics(nodes, options, switch, expected):
 def test_one_node_has_no_fabric_and_no_switches():
     networks = h200s(1).networks
     assert (networks.gpu_fabric, networks.frontend) == (None, None)
-    assert "2 x 200G" in networks.customer_ports[0]
+    assert "2 x 200G" in h200s(1).customer_ports[0]
 
 
 def test_uneven_spines_are_pointed_out():
@@ -185,7 +185,7 @@ def test_out_of_band_has_a_switch_in_every_rack_gathered_47_to_one():
 
 def test_without_an_out_of_band_network_the_customer_takes_every_management_port():
     # 2 GPU servers, 5 storage nodes and the fabric switch.
-    assert h200s(2).networks.customer_ports[-1].startswith("8 x 1G")
+    assert h200s(2).customer_ports[-1].startswith("8 x 1G")
 
 
 def test_a_hall_too_large_for_the_planned_cables_is_warned_of():

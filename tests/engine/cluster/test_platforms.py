@@ -114,3 +114,38 @@ def test_a_catalog_with_no_server_is_a_finding():
 def test_a_retired_server_is_not_offered():
     result = design(gpus=8, catalog=catalog_with(changed={"hgx-h200": {"retired": True}}))
     assert result.pools[0].platform == "b300"
+
+
+def test_a_saving_counts_a_move_to_a_cheaper_platform():
+    lighter = design(serve("qwen3-32b", precision="fp8"))
+    result = design(serve("qwen3-32b"), budget_usd=float(lighter.bom.total))
+    saving = next(each for each in result.savings if each.code == "lower_precision")
+    assert (saving.total, lighter.pools[0].name in saving.change) == (lighter.bom.total, True)
+    assert "lower the precision to FP8" in findings(result)["over_budget"].remedy
+
+
+def test_pcie_is_not_recommended_at_a_multiple_of_the_hgx_price():
+    work = serve("mixtral-8x7b", precision="fp8", concurrent_requests=500)
+    on_pcie = design(work, catalog=catalog_with(pcie_premium_multiple=100))
+    assert on_pcie.pools[0].platform == PCIE
+    assert findings(on_pcie)["cheaper_alternative"]
+    assert 2 * design(work).bom.total < on_pcie.bom.total
+
+
+def test_one_fine_tune_on_many_gpus_is_distributed():
+    assert design(tune(tokens_b=10), gpus=16).pools[0].hgx
+    assert "jobs_side_by_side" in findings(design(tune(), gpus=16))
+
+
+def test_pinning_hgx_is_allowed_even_for_double_precision():
+    result = design(hpc(8, fp64=True), platform="b300")
+    assert (result.buildable, result.findings[0].code) == (True, "fp64_slow")
+
+
+def test_a_box_is_one_node_and_says_the_best_latency_that_it_can_give():
+    assert design(serve(), deployment="workstation", nodes=1).buildable
+    assert "latency_unreachable" in findings(design(serve(max_itl_ms=1), deployment="workstation"))
+
+
+def test_a_longest_request_shorter_than_the_usual_one_is_pointed_out():
+    assert "context_too_short" in findings(design(serve(input_tokens=5000, max_context_tokens=1000)))

@@ -119,6 +119,14 @@ class ComputeConventions(Frozen):
     share_warning_multiple: float = convention(
         3, 1.5, 20, "times", "Share warning", "Warn when shares alone multiply the GPUs by this much"
     )
+    pcie_premium_multiple: float = convention(
+        2,
+        1,
+        100,
+        "times",
+        "PCIe against HGX",
+        "Work that suits PCIe moves to HGX when PCIe costs more than this times as much",
+    )
     management_from_nodes: int = convention(
         4,
         1,
