@@ -3,11 +3,9 @@
 from datetime import date
 from decimal import ROUND_HALF_UP, Decimal
 
-from sizing.engine.words import kilowatts, rough
+from sizing.engine.words import rough
 
 _MINUS = "−"
-
-power = kilowatts
 
 
 def money(amount: Decimal) -> str:

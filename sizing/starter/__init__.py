@@ -8,7 +8,7 @@ from typing import Any
 from sizing.engine.catalog.snapshot import Catalog
 
 
-def read(name: str) -> Any:  # noqa: ANN401
+def read(name: str) -> Any:
     """One of this package's JSON files."""
     return json.loads(files(__name__).joinpath(f"{name}.json").read_text(encoding="utf-8"))
 

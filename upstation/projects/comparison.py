@@ -4,11 +4,11 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from sizing.documents.formats import money, percent, power
+from sizing.documents.formats import money, percent
 from sizing.documents.quote import CUSTOM_GROUP, Quote, QuoteLine
 from sizing.engine.design.bill import GROUP_NAMES
 from sizing.engine.design.result import Design
-from sizing.engine.words import count, listing, rough
+from sizing.engine.words import count, kilowatts, listing, rough
 from upstation.catalog.versions import catalog_of
 from upstation.projects.answers.asked import Questionnaire
 from upstation.projects.answers.keys import split_key
@@ -72,7 +72,7 @@ def _design(design: Design, _: Quote) -> Said:
         "GPUs": listing([f"{pool.gpus:,} × {pool.name}" for pool in design.pools]) or ABSENT,
         "Nodes": f"{headline.nodes:,}",
         "Racks": f"{headline.racks:,}",
-        "Power to provision": power(headline.kw),
+        "Power to provision": kilowatts(headline.kw),
         "Lead time": count(headline.lead_time_weeks, "week"),
         "Time to first token": f"{rough(headline.ttft_ms)} ms" if headline.ttft_ms else "",
         "Time between tokens": f"{rough(headline.itl_ms)} ms" if headline.itl_ms else "",

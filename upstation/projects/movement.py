@@ -3,8 +3,8 @@
 from datetime import timedelta
 from decimal import Decimal
 
-from sizing.documents.formats import money, power
-from sizing.engine.words import count
+from sizing.documents.formats import money
+from sizing.engine.words import count, kilowatts
 from upstation.projects.models import Revision, Scenario
 
 # Typing "256" saves 2, 25 and 256. Saves of one field this close together are one edit.
@@ -31,7 +31,7 @@ def moved(before: Revision, after: Revision) -> list[str]:
     }
     words = [_signed(change, count(abs(change), noun)) for noun, change in counts.items() if change]
     if kw := round((after.kw or 0) - (before.kw or 0), 2):
-        words.append(_signed(kw, power(abs(kw))))
+        words.append(_signed(kw, kilowatts(abs(kw))))
     if after.total != before.total:
         words.append(money_moved(after.total - before.total))
     return words

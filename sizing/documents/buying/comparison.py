@@ -3,9 +3,9 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from sizing.documents.formats import power, share, whole_dollars
+from sizing.documents.formats import share, whole_dollars
 from sizing.engine.design.ownership import Column, Comparison
-from sizing.engine.words import count, rough
+from sizing.engine.words import count, kilowatts, rough
 
 _NONE = "–"
 MOST_COLUMNS_ON_PAPER = 8
@@ -66,7 +66,7 @@ _ROWS: dict[str, Callable[[Column], str | None]] = {
     "Three-year cost": lambda c: None if c.three_year_cost is None else whole_dollars(c.three_year_cost),
     "GPUs": lambda c: None if c.gpus is None else f"{c.gpus:,}",
     "Racks": lambda c: None if c.racks is None else f"{c.racks:,}" if c.racks else "None",
-    "Power": lambda c: None if c.kw is None else power(c.kw),
+    "Power": lambda c: None if c.kw is None else kilowatts(c.kw),
     "First token": lambda c: _ms(c.ttft_ms),
     "Between tokens": lambda c: _ms(c.itl_ms),
     "Headroom": _headroom,

@@ -7,13 +7,13 @@ from functools import partial
 
 from sizing.documents.buying.chart import break_even, cost_chart
 from sizing.documents.drawings import svg
-from sizing.documents.formats import power, share, whole_dollars
+from sizing.documents.formats import share, whole_dollars
 from sizing.documents.sections.blocks import Column, Drawing, Row, Table
 from sizing.documents.sections.source import Source
 from sizing.engine.design.notes import Step
 from sizing.engine.design.ownership import CostInput, Ownership
 from sizing.engine.ownership.verdict import TERMS
-from sizing.engine.words import count, listing
+from sizing.engine.words import count, kilowatts, listing
 
 _UNITS = {
     "gpu_hour": "A GPU-hour used",
@@ -73,7 +73,7 @@ def unit_price(usd: float) -> str:
 def _owning_rows(ownership: Ownership) -> Iterator[Row]:
     periods, monthly, purchase = ownership.periods, ownership.monthly, whole_dollars(ownership.purchase)
     yield Row("Purchase", [purchase, "", *[purchase] * len(periods)])
-    notes = {"support": "", "electricity": f"{power(ownership.mean_kw)} on average, cooling included"}
+    notes = {"support": "", "electricity": f"{kilowatts(ownership.mean_kw)} on average, cooling included"}
     if term := ownership.basis.colo_years:
         notes["colocation"] = f"A {term}-year term, taken to renew at the same rate"
     for name, note in notes.items():

@@ -8,11 +8,10 @@ from django.utils.safestring import SafeString
 from sizing.documents.drawings import palette, svg
 from sizing.documents.drawings.lettering import counted, shorten, wrap
 from sizing.documents.drawings.rack_names import RACK_ROLES, rack_numbers
-from sizing.documents.formats import power
 from sizing.engine.design.inventory import DeviceGroup
 from sizing.engine.design.result import Design
 from sizing.engine.design.site import Racks, RackType
-from sizing.engine.words import count
+from sizing.engine.words import count, kilowatts
 
 _TOP = 58
 _HEIGHT = 189
@@ -58,7 +57,7 @@ def _elevation(design: Design, racks: Racks, kind: RackType) -> SafeString:
     cabinet_ru = max(racks.height_ru, kind.used_ru)
     stacks = _stacks(design, kind, cabinet_ru)
     title = count(kind.count, f"{RACK_ROLES[kind.role].lower()} rack") + f", {rack_numbers(kind, kind)}"
-    load = f"{power(kind.kw)} · {kind.weight_kg:,.0f} kg · {kind.used_ru} of {racks.height_ru} U"
+    load = f"{kilowatts(kind.kw)} · {kind.weight_kg:,.0f} kg · {kind.used_ru} of {racks.height_ru} U"
     load += " each" if kind.count > 1 else ""
     circuit = design.parts[kind.circuit].name if kind.circuit in design.parts else kind.circuit
     feeds = f"A and B feeds: {2 * kind.circuit_pairs} × {circuit}"

@@ -8,7 +8,7 @@ from sizing.engine.design.choices import Saving
 
 def savings_section(source: Source) -> Section:
     savings = sorted(source.design.savings, key=lambda saving: -saving.saves)
-    figures = (Column(name, numeric=True) for name in ("GPUs freed", "Saves", "New total"))
+    figures = (Column(name, numeric=True) for name in ("GPUs freed", "Saves", "New list total"))
     table = Table("Ways to spend less", [Column("Change"), *figures], [_row(saving) for saving in savings])
     lede = "Each change is priced by itself, at list prices, so the savings don’t add up."
     return Section(

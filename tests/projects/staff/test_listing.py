@@ -123,3 +123,9 @@ def test_two_people_editing_different_details_both_hold(engineer_client, project
     engineer_client.post(reverse("projects:about", args=[project.pk]), form)
     assert Project.objects.values_list("name", "customer").get() == ("Pilot", "Saved meanwhile")
     assert Project.objects.get().search_text == "pilot saved meanwhile"
+
+
+def test_taking_over_from_the_inbox_opens_the_project(engineer_client, project):
+    fields = {"action": "take-over", "next": "/staff/projects/?show=inbox"}
+    response = engineer_client.post(f"/staff/projects/{project.pk}/act/", fields)
+    assert response.url == project.scenario.get_absolute_url()

@@ -27,7 +27,10 @@ def test_looking_and_searching_create_no_project(start):
     assert not Project.objects.exists()
 
 
-@pytest.mark.parametrize("query", ["llama 3.1 8b", "Llama3.1 8B", "meta-llama/Llama-3.1-8B-Instruct"])
+@pytest.mark.parametrize(
+    "query",
+    ["llama 3.1 8b", "Llama3.1 8B", "lama 3.1 8b", "llamma 3.1 8b", "meta-llama/Llama-3.1-8B-Instruct"],
+)
 def test_a_model_is_found_however_its_name_is_typed(query):
     assert [model.slug for model in find_models(query, starter_catalog()).models] == ["llama-3.1-8b"]
 

@@ -3,12 +3,12 @@ from typing import NamedTuple
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
-from sizing.engine.size import size
 
 from sizing.engine.catalog.snapshot import Catalog
 from sizing.engine.design.bill import GROUP_NAMES
 from sizing.engine.design.result import Design
 from sizing.engine.request.requirement import Requirement
+from sizing.engine.size import size
 from sizing.engine.values import RequestError, parse
 from sizing.engine.words import dollars
 from upstation.accounts.models import Company

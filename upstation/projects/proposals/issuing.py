@@ -68,7 +68,7 @@ def _commit(scenario: Scenario, draft: Draft, pdf: bytes, user: User) -> tuple[P
 def issue(scenario: Scenario, user: User, blocker_reason: str = "") -> Issued:
     """Freezes the scenario as the project's next revision, unless the latest already says the same."""
     outcome = outcome_of(scenario)
-    if outcome.design is None or outcome.quote is None:
+    if outcome.design is None or outcome.quote is None or not outcome.design.pools:
         raise IssueRefusedError("There is no design to propose yet. Complete the answers first.")
     reason = "" if outcome.design.buildable else blocker_reason.strip()
     if not (outcome.design.buildable or reason):

@@ -6,6 +6,7 @@ from django import forms
 from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.urls import reverse
 from django.utils.http import url_has_allowed_host_and_scheme
 from django.views.decorators.http import require_POST, require_safe
 
@@ -105,6 +106,9 @@ def act(request: HttpRequest, access: Access) -> HttpResponse:
         change(project, **columns)
         messages.success(request, message)
     back = request.POST.get("next", "")
+    if action == "take-over" and back.partition("?")[0] == reverse("projects:list"):
+        # It has just left the inbox, so going back there would lose sight of it.
+        return redirect(project.scenario)
     if (
         back.startswith("/")
         and back.isprintable()

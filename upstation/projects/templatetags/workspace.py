@@ -4,13 +4,14 @@ from django import template
 from django.conf import settings
 
 from sizing.documents import formats
+from sizing.engine.words import kilowatts
 
 register = template.Library()
 
 _TONES = {"issued": "badge-note", "won": "badge-success", "expired": "badge-warning"}
 
 register.filter("percent", formats.percent)
-register.filter("power", formats.power)
+register.filter("power", kilowatts)
 
 
 @register.filter

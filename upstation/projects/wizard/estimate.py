@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass, field
 
-from sizing.documents.formats import power, whole_dollars
-from sizing.engine.words import count, listing
+from sizing.documents.formats import whole_dollars
+from sizing.engine.words import count, kilowatts, listing
 from upstation.projects.answers.work import KINDS
 from upstation.projects.outcome import Outcome
 
@@ -35,11 +35,14 @@ def estimate_of(outcome: Outcome) -> Estimate:
     one_model = len({work.label for work in design.workloads}) == 1
     basis = "Planning prices, not an offer. " if design.bom.planning_prices else ""
     return Estimate(
-        news=f"Estimate: {count(headline.gpus, 'GPU')}, {machines}, {power(headline.kw)}, {price}. {blocker}",
+        news=(
+            f"Estimate: {count(headline.gpus, 'GPU')}, {machines}, {kilowatts(headline.kw)}, {price}. "
+            f"{blocker}"
+        ),
         figures=[
             ("GPUs", f"{headline.gpus:,}"),
             ("Boxes" if is_box else "Nodes", f"{headline.nodes:,}"),
-            ("Power", power(headline.kw)),
+            ("Power", kilowatts(headline.kw)),
             ("Price", price),
         ],
         hardware=listing([f"{pool.gpus:,} × {pool.name}" for pool in design.pools]) + f".{needed}",

@@ -1,6 +1,7 @@
 """Finding a model by a few typed words."""
 
 import re
+from difflib import get_close_matches
 from typing import NamedTuple
 
 from sizing.engine.catalog.snapshot import Catalog
@@ -28,12 +29,19 @@ def _matches(word: str, model: AiModel) -> bool:
     return word in _squeezed(model.name) or word in _squeezed(model.slug)
 
 
+def _is_near(word: str, model: AiModel) -> bool:
+    """Forgives a slip in a name, but never in a version or a size."""
+    names = re.findall(r"[a-z]+", model.name.casefold())
+    return _matches(word, model) or (word.isalpha() and bool(get_close_matches(word, names, cutoff=0.8)))
+
+
 def find_models(query: str, catalog: Catalog, *, show_all: bool = False) -> Found:
     """Every word must match. A Hugging Face name such as `meta-llama/Llama-3.1-8B` works too."""
     listed = sorted((m for m in catalog.ai_models if not m.retired), key=lambda m: m.name.casefold())
     words = re.findall(r"[^\s_-]+", query.casefold().rpartition("/")[2])
     if words:
         matching = [model for model in listed if all(_matches(word, model) for word in words)]
+        matching = matching or [model for model in listed if all(_is_near(word, model) for word in words)]
         return Found(matching if show_all else matching[:MOST_SHOWN], len(matching), len(listed))
     known = [model for slug in WELL_KNOWN for model in listed if model.slug == slug]
     return Found(listed if show_all else known or listed[:MOST_SHOWN], len(listed), len(listed))
