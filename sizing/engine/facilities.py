@@ -70,6 +70,14 @@ def facilities(cluster: Cluster, racks: Racks) -> Facilities:
         heaviest.floor_kg_m2,
         "kg/m²",
     )
+    rule = "For each rack, two of the smallest circuit that carries it; more pairs where one is too small"
+    step(
+        "facilities.circuits",
+        "Circuits",
+        rule,
+        {each.name: each.count for each in circuits},
+        sum(each.count for each in circuits),
+    )
     return Facilities(
         heat_kw=racks.total_kw,
         heat_btu_h=heat_btu_h,

@@ -35,6 +35,19 @@ class ServingPlan(BasePlan):
     def replicas(self) -> int:
         return self.gpus // self.together
 
+    @property
+    def batch_room(self) -> int:
+        """The most requests in one replica. A shared card has none to spare."""
+        return self.layout.max_batch if self.layout and not self.neighbours_load else self.batch
+
+    @property
+    def output_tokens_per_s(self) -> float:
+        """At the peak, over all replicas."""
+        if self.task.requests_per_s or not self.point:
+            return (self.task.requests_per_s or 0) * self.task.output_tokens
+        per_request = self.point.output_tokens_per_s / self.batch * (1 - self.neighbours_load)
+        return (self.task.concurrent_requests or 1) * per_request
+
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class EncoderPlan(BasePlan):

@@ -95,14 +95,10 @@ def _serving(plan: ServingPlan | EncoderPlan) -> dict[str, Any]:
     layout, replica, free = plan.layout, plan.layout.replica, 1 - plan.neighbours_load
     use = replica.memory(plan.batch)
     concurrent = task.concurrent_requests or plan.batch * plan.replicas
-    per_request = plan.point.output_tokens_per_s / plan.batch * free
-    tokens_per_s = (
-        task.requests_per_s * task.output_tokens if task.requests_per_s else concurrent * per_request
-    )
-    capacity = plan.batch if plan.neighbours_load else layout.max_batch
+    tokens_per_s = plan.output_tokens_per_s
     return fields | {
         "concurrent_requests": concurrent,
-        "capacity_requests": None if plan.best else capacity * plan.replicas,
+        "capacity_requests": None if plan.best else plan.batch_room * plan.replicas,
         "requests_per_s": figure(tokens_per_s / task.output_tokens),
         "output_tokens_per_s": figure(tokens_per_s),
         "ttft_range_ms": _range(ttft_ms, replica.ttft_range),

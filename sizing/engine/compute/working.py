@@ -4,6 +4,7 @@ from sizing.engine.catalog.conventions import Conventions
 from sizing.engine.compute.memory import model_memory_gb
 from sizing.engine.compute.plans import EncoderPlan, HpcPlan, JobPlan, OtherPlan, Plan, ServingPlan, label_of
 from sizing.engine.compute.replicas import Layout
+from sizing.engine.prediction.serving import Point
 from sizing.engine.trace import Trace
 from sizing.engine.values import BYTES_PER_VALUE
 from sizing.engine.words import number, rough, say
@@ -96,8 +97,32 @@ def _explain_serving(plan: ServingPlan, layout: Layout, key: str, c: Conventions
         {"Replicas": plan.replicas, "GPUs a replica": layout.width},
         plan.gpus,
     )
-    if not plan.point:
-        return
+    if plan.point:
+        _explain_speed(plan, layout, plan.point, key, trace)
+
+
+def _explain_speed(plan: ServingPlan, layout: Layout, point: Point, key: str, trace: Trace) -> None:
+    task = plan.task
+    if not plan.best:
+        rule = "Replicas x the requests that one carries inside the limits, with the margin"
+        carried = {"Replicas": plan.replicas, "One carries": plan.batch_room}
+        trace.step(
+            key + "capacity_requests",
+            f"{task.label}: room",
+            rule,
+            carried,
+            plan.batch_room * plan.replicas,
+            "requests at once",
+        )
+    per_s = plan.output_tokens_per_s / task.output_tokens
+    trace.step(
+        key + "output_tokens_per_s",
+        f"{task.label}: output",
+        "Requests finished a second x the tokens in an answer",
+        {"Requests a second": rough(per_s), "Tokens an answer": task.output_tokens},
+        f"about {rough(plan.output_tokens_per_s)}",
+        "tokens a second",
+    )
     common = {
         "Requests in one replica": say(plan.batch),
         "Share of the card's time": f"{100 * (1 - plan.neighbours_load):.0f}%",
@@ -113,9 +138,9 @@ def _explain_serving(plan: ServingPlan, layout: Layout, key: str, c: Conventions
             "ttft_ms",
             "first token",
             "A fixed floor, this prompt, and the prompts ahead of it",
-            plan.point.ttft_ms,
+            point.ttft_ms,
         ),
-        ("itl_ms", "between tokens", between, plan.point.itl_ms),
+        ("itl_ms", "between tokens", between, point.itl_ms),
     ):
         trace.step(
             key + name,
@@ -127,8 +152,43 @@ def _explain_serving(plan: ServingPlan, layout: Layout, key: str, c: Conventions
         )
 
 
+def _explain_pace(plan: JobPlan, key: str, trace: Trace) -> None:
+    task, rate = plan.task, plan.tokens_per_s_per_gpu
+    rule = "The share of the GPU's peak that measured runs reach / the operations for one token"
+    inputs: dict[str, object] = {
+        "Dense BF16 peak": say(plan.gpu.bf16_tflops, "TFLOPS"),
+        "Active parameters": say(task.model.active_params_b, "billion"),
+        "Sequence": say(task.sequence_tokens, "tokens"),
+        "Software": task.software,
+    }
+    if task.measured(plan.gpu.sku):
+        rule, inputs = "As you measured it", {}
+    trace.step(
+        key + "tokens_per_s_per_gpu",
+        f"{task.label}: speed",
+        rule,
+        inputs,
+        f"about {rough(rate)}",
+        "tokens a second a GPU",
+    )
+    if not task.tokens_b:
+        trace.step(
+            key + "days_per_billion_tokens",
+            f"{task.label}: a billion tokens",
+            "A billion / (speed x GPUs) x the whole-run factor",
+            {
+                "Tokens a second a GPU": rough(rate),
+                "GPUs in one run": plan.together,
+                "Whole-run factor": plan.job.whole_run_factor,
+            },
+            f"about {rough(plan.gpu_hours_per_billion / plan.together)}",
+            "hours",
+        )
+
+
 def _explain_job(plan: JobPlan, key: str, trace: Trace) -> None:
     task, job = plan.task, plan.job
+    _explain_pace(plan, key, trace)
     inputs: dict[str, object] = {
         "Fewest GPUs by memory": plan.floor,
         "Memory a GPU on that many, with margin": say(
