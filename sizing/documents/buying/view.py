@@ -37,13 +37,12 @@ class BuyingView:
 def buying_view(source: Source, quote: Quote) -> BuyingView:
     """Owning is costed at the quoted price, before tax."""
     design = at_price(source.design, quote.net)
-    adjusted = quote.net != source.design.bom.total
+    adjusted, compared = quote.net != source.design.bom.total, design.comparison
     return BuyingView(
         box=box_section(source),
         tips=tips(design),
         ownership=ownership_view(source, design.ownership) if design.ownership else None,
-        comparison=design.comparison
-        and comparison_view(design.comparison, adjusted=adjusted, paper=source.paper),
+        comparison=comparison_view(compared, adjusted=adjusted, paper=source.paper) if compared else None,
     )
 
 
