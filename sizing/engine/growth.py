@@ -1,10 +1,8 @@
 """Eighteen months on: what is bought later, and the first limit that growth meets."""
 
 from collections.abc import Iterator
-from typing import cast
 
 from sizing.engine.bill import added_lines, bill_of
-from sizing.engine.catalog.parts import Switch
 from sizing.engine.cluster import Cluster
 from sizing.engine.design.bill import Bill
 from sizing.engine.design.choices import GrowthPlan
@@ -78,7 +76,7 @@ def _limits(day_one: Cluster, horizon: Cluster | None) -> Iterator[tuple[int, st
     if not frontend:
         yield nodes, "front-end switches are needed"
     elif not frontend.spines:
-        switch = cast(Switch, last.build.catalog.by_sku[frontend.switch])
+        switch = last.build.catalog.switch(frontend.switch)
         banked = switch.uplink_ports * frontend.leaves
         used = frontend.host_links if banked else frontend.ports_used + last.build.c.customer_ports
         free = max(0, switch.ports * frontend.leaves - used) // min(2, frontend.leaves)
@@ -97,7 +95,7 @@ def _limits(day_one: Cluster, horizon: Cluster | None) -> Iterator[tuple[int, st
 
 
 def _fabric_nodes(cluster: Cluster, fabric: Network) -> int:
-    ports = cast(Switch, cluster.build.catalog.by_sku[fabric.switch]).ports
+    ports = cluster.build.catalog.switch(fabric.switch).ports
     if not fabric.spines:
         return ports // GPUS_PER_NODE
     leaves = fabric.pods * ports // 2 if fabric.pods else 2 * fabric.spines

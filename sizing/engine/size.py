@@ -9,7 +9,7 @@ from sizing.engine.budget import check_budget
 from sizing.engine.catalog.snapshot import Catalog
 from sizing.engine.cluster import block_gap
 from sizing.engine.compute.split import check_shares
-from sizing.engine.design.choices import Headline
+from sizing.engine.design.choices import NO_HARDWARE
 from sizing.engine.design.result import Design
 from sizing.engine.growth import growth_plan
 from sizing.engine.ownership.advice import advise
@@ -75,17 +75,13 @@ def _check_platform(requirement: Requirement, catalog: Catalog) -> None:
 
 def _nothing_on_sale(catalog: Catalog, trace: Trace) -> Design:
     block_gap("a GPU server", trace)
-    bill = bill_of((), catalog)
-    nothing = Headline(
-        gpus=0, nodes=0, racks=0, kw=0, typical_kw=0, total=bill.total, needed_gpus=0, lead_time_weeks=0
-    )
     summary = "No design can be made: the catalog has no GPU server on sale."
     return Design(
         buildable=False,
         summary=summary,
-        headline=nothing,
+        headline=NO_HARDWARE,
         pools=(),
         workloads=(),
-        bom=bill,
+        bom=bill_of((), catalog),
         findings=trace.ranked_findings(),
     )

@@ -1,7 +1,6 @@
 """A requirement, sized as one desk-side box."""
 
 from collections.abc import Sequence
-from decimal import Decimal
 
 from sizing.engine.bill import BillBuilder
 from sizing.engine.box.choice import Choice, Search
@@ -17,7 +16,7 @@ from sizing.engine.compute.findings import block_latency
 from sizing.engine.compute.memory import model_memory_gb
 from sizing.engine.compute.plans import misses_latency
 from sizing.engine.design.bill import Bill
-from sizing.engine.design.choices import Headline
+from sizing.engine.design.choices import NO_HARDWARE
 from sizing.engine.design.compute import Pool, WorkloadResult
 from sizing.engine.design.notes import Input
 from sizing.engine.design.result import Design
@@ -180,16 +179,7 @@ def _no_box(
         buildable=False,
         summary=summary,
         platform_reason=reason,
-        headline=Headline(
-            gpus=0,
-            nodes=0,
-            racks=0,
-            kw=0,
-            typical_kw=0,
-            total=Decimal("0.00"),
-            needed_gpus=0,
-            lead_time_weeks=0,
-        ),
+        headline=NO_HARDWARE,
         asked=_asked(requirement, search),
         pools=(),
         workloads=tuple(_unplaced(task, kind, catalog) for task, kind in zip(tasks, kinds, strict=True)),

@@ -96,6 +96,10 @@ class Catalog(Frozen):
                 kinds[cast(type[p.Part], type(part))].append(cast(p.Part, part))
         return dict(kinds)
 
+    def switch(self, sku: str) -> p.Switch:
+        """One that a design already names."""
+        return cast(p.Switch, self.by_sku[sku])
+
     def on_sale(self, kind: type[Kind]) -> list[Kind]:
         """The parts of one kind that are not retired, cheapest first."""
         return cast(list[Kind], self._on_sale.get(kind, []))

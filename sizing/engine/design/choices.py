@@ -24,6 +24,11 @@ class Headline(Frozen):
     itl_ms: float | None = None
 
 
+NO_HARDWARE = Headline(
+    gpus=0, nodes=0, racks=0, kw=0, typical_kw=0, total=Decimal("0.00"), needed_gpus=0, lead_time_weeks=0
+)
+
+
 class Alternative(Frozen):
     """The same requirement on another platform: its price, or the reason why it can't serve."""
 

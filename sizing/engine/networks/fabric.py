@@ -1,7 +1,5 @@
 """The GPU fabric: dedicated, non-blocking, one port a GPU."""
 
-from typing import cast
-
 from sizing.engine.build import Build, Wiring
 from sizing.engine.catalog.parts import Switch
 from sizing.engine.catalog.snapshot import CatalogGapError
@@ -51,7 +49,7 @@ def add_fabric(build: Build, pool: PoolPlan, horizon: Network | None) -> Network
         return None
 
     if horizon:
-        switch, shape = cast(Switch, build.catalog.by_sku[horizon.switch]), horizon.shape
+        switch, shape = build.catalog.switch(horizon.switch), horizon.shape
     else:
         switch, shape = _choose(build, pool.gpus, gbps)
     half = switch.ports // 2

@@ -1,7 +1,6 @@
 """A network of MLAG pairs: the front-end, or the storage network."""
 
 from collections.abc import Sequence
-from typing import cast
 
 from sizing.engine.build import Build, Wiring
 from sizing.engine.catalog.parts import Switch
@@ -28,7 +27,7 @@ def add_mlag(
     build: Build, name: NetworkName, hosts: Sequence[Hosts], horizon: Network | None, *, has_oob: bool
 ) -> Network:
     c, first_wiring = build.c, len(build.wirings)
-    leaf = _switch(build, horizon.switch) if horizon else _cheapest_leaf(build, hosts)
+    leaf = build.catalog.switch(horizon.switch) if horizon else _cheapest_leaf(build, hosts)
     bank: Bank = "uplink" if has_uplink_bank(leaf, c) else "port"
     gbps = leaf.uplink_gbps if bank == "uplink" and leaf.uplink_gbps else leaf.port_gbps
     hosts = [with_breakout(each, leaf, build.catalog) for each in hosts]
@@ -85,10 +84,6 @@ def add_mlag(
     return network
 
 
-def _switch(build: Build, sku: str) -> Switch:
-    return cast(Switch, build.catalog.by_sku[sku])
-
-
 def _cheapest_leaf(build: Build, hosts: Sequence[Hosts]) -> Switch:
     fastest = max(each.gbps for each in hosts)
     if leaves := switches_from(fastest, build.catalog):
@@ -98,7 +93,7 @@ def _cheapest_leaf(build: Build, hosts: Sequence[Hosts]) -> Switch:
 
 def _spines(build: Build, leaves: list[Leaves], gbps: int, horizon: Network | None) -> tuple[Switch, Core]:
     if horizon and horizon.spine_switch:
-        spine = _switch(build, horizon.spine_switch)
+        spine = build.catalog.switch(horizon.spine_switch)
         return spine, plan_core(leaves, spine.ports) if horizon.pods else Core(horizon.spines)
     models = switches_from(gbps, build.catalog)
     if not models:
