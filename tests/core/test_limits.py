@@ -6,7 +6,7 @@ from django.contrib.auth.models import AnonymousUser
 from django.db import connection
 from django.http import HttpResponse
 
-from upstation.core.limits import rate_limit, seconds_to_wait
+from upstation.core.limits import refusal, seconds_to_wait
 from upstation.core.models import RateWindow
 
 pytestmark = pytest.mark.django_db
@@ -15,12 +15,11 @@ pytestmark = pytest.mark.django_db
 @pytest.fixture
 def ask(rf, settings):
     settings.RATE_LIMITS = {"quotes": (2, 60)}
-    view = rate_limit("quotes", methods=["POST"])(lambda request: HttpResponse())
 
-    def send(method="POST", user=None, **meta):
-        request = rf.generic(method, "/", **meta)
+    def send(user=None, **meta):
+        request = rf.post("/", **meta)
         request.user = user or AnonymousUser()
-        return view(request)
+        return refusal(request, "quotes") or HttpResponse()
 
     return send
 
@@ -39,9 +38,15 @@ def test_the_count_starts_again_when_its_window_ends(ask):
     assert [ask().status_code for _ in range(3)] == [200, 200, 429]
 
 
-def test_staff_and_other_methods_are_not_counted(ask, engineer):
+def test_staff_are_not_counted(ask, engineer):
     assert {ask(user=engineer).status_code for _ in range(3)} == {200}
-    assert {ask("GET").status_code for _ in range(3)} == {200}
+
+
+def test_looking_at_a_form_is_not_counted(client, settings):
+    settings.RATE_LIMITS = {"projects": (2, 60)}
+    page = "/start/?build=team-assistant"
+    assert {client.get(page).status_code for _ in range(3)} == {200}
+    assert [client.post(page).status_code for _ in range(3)] == [302, 302, 429]
 
 
 @pytest.mark.parametrize(

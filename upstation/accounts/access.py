@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import wraps
-from typing import Any, cast
+from typing import Any, TypeVar, cast
 
 from django.contrib.auth.views import redirect_to_login
 from django.core.exceptions import PermissionDenied
@@ -10,7 +10,8 @@ from django.http import HttpRequest, HttpResponseBase
 from django.utils.cache import add_never_cache_headers
 
 from upstation.accounts.models import User
-from upstation.core.limits import View
+
+View = TypeVar("View", bound=Callable[..., HttpResponseBase])
 
 
 def signed_in_user(request: HttpRequest) -> User:

@@ -3,18 +3,15 @@
 import ipaddress
 import math
 import time
-from collections.abc import Callable, Collection
-from functools import wraps
-from typing import Any, Literal, TypeVar, cast
+from typing import Literal
 
 from django.conf import settings
 from django.db import connection
-from django.http import HttpRequest, HttpResponse, HttpResponseBase
+from django.http import HttpRequest, HttpResponse
 from django.utils.crypto import salted_hmac
 
 from upstation.core.errors import problem
 
-View = TypeVar("View", bound=Callable[..., HttpResponseBase])
 LimitName = Literal["projects", "quotes", "pdfs", "api"]
 
 # One statement, so that two workers can't both take the last place. SQLite and PostgreSQL share the syntax.
@@ -75,17 +72,3 @@ def refusal(request: HttpRequest, name: LimitName) -> HttpResponse | None:
         return None
     wait_s = seconds_to_wait(name, _subscriber(client_address(request)), settings.RATE_LIMITS[name])
     return too_many_requests(request, wait_s) if wait_s else None
-
-
-def rate_limit(name: LimitName, methods: Collection[str] | None = None) -> Callable[[View], View]:
-    """Limits a view for each client address. With `methods`, only those requests count."""
-
-    def decorate(view: View) -> View:
-        @wraps(view)
-        def limited(request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
-            counts = methods is None or request.method in methods
-            return (refusal(request, name) if counts else None) or view(request, *args, **kwargs)
-
-        return cast(View, limited)
-
-    return decorate
