@@ -1,4 +1,5 @@
 import re
+import time
 
 import pytest
 from django.core.cache import cache
@@ -32,8 +33,37 @@ def test_five_wrong_passwords_lock_the_account_from_every_address(client, engine
     for attempt in range(5):
         assert sign_in(client, engineer.email, "wrong", REMOTE_ADDR=f"192.0.2.{attempt}").status_code == 200
     response = sign_in(client, engineer.email, password)
-    assert (response.status_code, response["Retry-After"]) == (429, "300")
+    assert response.status_code == 429
     assert not is_signed_in(client)
+
+
+def test_another_host_header_buys_no_more_attempts(client):
+    hosts = [{"Host": f"localhost:{port}"} for port in range(1, 7)]
+    statuses = [sign_in(client, "user@example.com", "wrong", headers=host).status_code for host in hosts]
+    assert statuses == [200] * 5 + [429]
+
+
+@pytest.mark.parametrize(
+    ("names", "window_s"),
+    [("aaaaa", 300), ("abcdefghij", 60), ("bcdefaaaaa", 300)],
+    ids=["account", "address", "both"],
+)
+def test_retry_after_is_when_a_password_is_next_read(client, monkeypatch, names, window_s):
+    started = int(time.time())
+
+    def guess(name, at_s):
+        monkeypatch.setattr(time, "time", lambda: started + at_s)
+        return sign_in(client, f"{name}@example.com", "wrong")
+
+    assert {guess(name, 0).status_code for name in names} == {200}
+    assert guess("a", 20)["Retry-After"] == str(window_s - 20)
+    assert guess("a", window_s - 1)["Retry-After"] == "1"
+    assert guess("a", window_s).status_code == 200
+
+
+def test_too_many_resets_are_told_to_wait_a_minute(client):
+    responses = [client.post(reverse("account_reset_password"), {"email": "a@example.com"}) for _ in range(6)]
+    assert [response.get("Retry-After") for response in responses] == [None] * 5 + ["60"]
 
 
 def test_a_forwarded_header_buys_no_more_attempts(client):

@@ -8,7 +8,7 @@ from django.core.exceptions import ValidationError
 from django.http import HttpRequest
 from django.urls import reverse
 
-from upstation.accounts.sign_in import too_many_attempts
+from upstation.accounts.sign_in import too_many_wrong_passwords
 from upstation.core.limits import client_address
 
 logger = logging.getLogger(__name__)
@@ -24,12 +24,17 @@ class StaffAdapter(DefaultAccountAdapter):  # type: ignore[misc]
     def get_password_change_redirect_url(self, request: HttpRequest) -> str:
         return reverse(settings.LOGIN_REDIRECT_URL)
 
+    def _get_login_attempts_cache_key(self, request: HttpRequest, **credentials: Any) -> str:
+        """allauth adds the Host header, so each port that a client wrote there would get five more tries."""
+        return str(credentials.get("email", credentials.get("username", ""))).lower()
+
     def pre_authenticate(self, request: HttpRequest, **credentials: Any) -> None:
         """allauth reports too many wrong passwords as a form error, with status 200."""
         try:
             super().pre_authenticate(request, **credentials)
         except ValidationError:
-            raise ImmediateHttpResponse(too_many_attempts(request)) from None
+            account = self._get_login_attempts_cache_key(request, **credentials)
+            raise ImmediateHttpResponse(too_many_wrong_passwords(request, account)) from None
 
     def send_mail(self, template_prefix: str, email: str, context: dict[str, Any]) -> None:
         """A failure shown to the visitor would tell them that the address has an account."""
