@@ -1,8 +1,13 @@
+from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
+from threading import Barrier
 
 import pytest
+from django.db import connection
+from django.test import Client
 
 from upstation.accounts import first_run
+from upstation.accounts.forms import FirstAdministratorForm
 from upstation.accounts.models import User
 
 pytestmark = pytest.mark.django_db
@@ -31,3 +36,23 @@ def test_a_weak_password_is_refused_and_the_rest_is_kept(client):
     assert "too short" in page
     assert DETAILS["email"] in page
     assert not User.objects.exists()
+
+
+@pytest.mark.django_db(transaction=True)
+def test_two_people_who_send_the_form_together_make_one_administrator(monkeypatch):
+    link, both_let_in = first_run.setup_path(), Barrier(2, timeout=60)
+
+    def wait_for_the_other(form):
+        both_let_in.wait()
+
+    monkeypatch.setattr(FirstAdministratorForm, "clean", wait_for_the_other)
+
+    def send(name):
+        try:
+            return Client().post(link, {**DETAILS, "email": f"{name}@example.com"}).status_code
+        finally:
+            connection.close()
+
+    with ThreadPoolExecutor(2) as people:
+        assert sorted(people.map(send, ["first", "second"])) == [302, 404]
+    assert User.objects.count() == 1

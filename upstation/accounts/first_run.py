@@ -3,8 +3,10 @@
 from datetime import timedelta
 
 from django.core.signing import BadSignature, TimestampSigner
+from django.db import connection, transaction
 from django.urls import reverse
 
+from upstation.accounts.forms import FirstAdministratorForm
 from upstation.accounts.models import Role, User
 
 LINK_LIFETIME = timedelta(hours=24)
@@ -26,3 +28,12 @@ def opens_setup(token: str) -> bool:
     except BadSignature:
         return False
     return needs_administrator()
+
+
+@transaction.atomic
+def create_administrator(form: FirstAdministratorForm) -> User | None:
+    """Gives None if a request that came at the same moment has used the link."""
+    # On SQLite, the transaction already keeps other writers out.
+    if connection.vendor == "postgresql":
+        connection.cursor().execute("LOCK TABLE accounts_user IN SHARE ROW EXCLUSIVE MODE")
+    return form.save() if needs_administrator() else None

@@ -14,17 +14,23 @@ from upstation.core.errors import problem
 form_page = require_http_methods(["GET", "HEAD", "POST"])
 
 
+def _link_is_spent(request: HttpRequest) -> HttpResponse:
+    advice = "Sign in instead. If there is no administrator yet, restart the server for a new link."
+    return problem(request, 404, "This link has been used or has expired", advice)
+
+
 @form_page
 def setup(request: HttpRequest, token: str) -> HttpResponse:
     if not first_run.opens_setup(token):
-        advice = "Sign in instead. If there is no administrator yet, restart the server for a new link."
-        return problem(request, 404, "This link has been used or has expired", advice)
+        return _link_is_spent(request)
     form = forms.FirstAdministratorForm(request.POST or None)
-    if form.is_valid():
-        login(request, form.save())
-        messages.success(request, "You are the administrator. Now tell customers who they are dealing with.")
-        return redirect("accounts:company")
-    return render(request, "accounts/setup.html", {"form": form})
+    if not form.is_valid():
+        return render(request, "accounts/setup.html", {"form": form})
+    if not (administrator := first_run.create_administrator(form)):
+        return _link_is_spent(request)
+    login(request, administrator)
+    messages.success(request, "You are the administrator. Now tell customers who they are dealing with.")
+    return redirect("accounts:company")
 
 
 @form_page
