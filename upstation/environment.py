@@ -9,6 +9,7 @@ from urllib.parse import SplitResult, urlsplit
 
 import environ
 from django.core.exceptions import ImproperlyConfigured
+from django.core.mail.message import sanitize_address
 
 PACKAGE_DIR = Path(__file__).resolve().parent
 # A wheel carries templates/ and static/ inside the package; a clone has them beside it.
@@ -16,6 +17,7 @@ IS_INSTALLED = (PACKAGE_DIR / "templates").is_dir()
 ASSETS_DIR = PACKAGE_DIR if IS_INSTALLED else PACKAGE_DIR.parent
 MIN_SECRET_LENGTH = 50
 PERIODS_S = {"second": 1, "minute": 60, "hour": 3600, "day": 86400}
+MAIL_PORTS = {"smtp": 25, "smtp+tls": 587, "smtp+ssl": 465}
 
 
 class BadSettingError(ImproperlyConfigured):
@@ -135,10 +137,33 @@ def database() -> dict[str, Any]:
 
 def mail() -> dict[str, Any]:
     url = text("UPSTATION_EMAIL_URL", "consolemail://")
-    problem = "must look like smtp+tls://user:password@host:587 (or smtp://, smtp+ssl://)."
+    problem = (
+        "must look like smtp+tls://user:password@host:587 (or smtp://, smtp+ssl://). "
+        "In the password, write / as %2F, ? as %3F and # as %23."
+    )
     if not url.startswith(("smtp://", "smtp+tls://", "smtp+ssl://", "consolemail://")):
         raise BadSettingError("UPSTATION_EMAIL_URL", problem)
     try:
-        return dict(environ.Env.email_url_config(url))
+        parts, config = urlsplit(url), dict(environ.Env.email_url_config(url))
+        host = (parts.hostname or "").encode("idna")
     except ValueError:
         raise BadSettingError("UPSTATION_EMAIL_URL", problem) from None
+    if parts.scheme not in MAIL_PORTS:
+        return {**config, "EMAIL_PORT": MAIL_PORTS["smtp"]}
+    # A bare / ? or # in the password ends the address early, and the user's name is taken for the host.
+    if not host or ("@" in url and "@" not in parts.netloc):
+        raise BadSettingError("UPSTATION_EMAIL_URL", problem)
+    if not f"{config['EMAIL_HOST_USER']}{config['EMAIL_HOST_PASSWORD']}".isascii():
+        raise BadSettingError("UPSTATION_EMAIL_URL", "needs a user and a password in ASCII.")
+    return {**config, "EMAIL_PORT": parts.port or MAIL_PORTS[parts.scheme]}
+
+
+def mail_sender(default: str) -> str:
+    if not (given := text("UPSTATION_EMAIL_FROM")):
+        return default
+    try:
+        sanitize_address(given, "utf-8")
+    except ValueError:
+        problem = f'must look like "Example, Inc." <quotes@example.com>, not {given!r}.'
+        raise BadSettingError("UPSTATION_EMAIL_FROM", problem) from None
+    return given

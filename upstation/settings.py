@@ -32,6 +32,7 @@ INSTALLED_APPS = [
 MIDDLEWARE = [
     "upstation.core.middleware.health",
     "upstation.core.logs.log_requests",
+    "upstation.core.middleware.use_public_host",
     "django.middleware.security.SecurityMiddleware",
     "upstation.core.middleware.CompressText",
     "whitenoise.middleware.WhiteNoiseMiddleware",
@@ -147,6 +148,7 @@ AUTH_PASSWORD_VALIDATORS = [
 ACCOUNT_ADAPTER = "upstation.accounts.adapter.StaffAdapter"
 ACCOUNT_EMAIL_SUBJECT_PREFIX = ""
 ACCOUNT_EMAIL_UNKNOWN_ACCOUNTS = False
+ACCOUNT_FORMS = {"reset_password": "upstation.accounts.password_reset.ResetForm"}
 ACCOUNT_LOGIN_ON_PASSWORD_RESET = True
 ACCOUNT_SESSION_REMEMBER = True
 ACCOUNT_LOGIN_METHODS = {"email"}
@@ -159,15 +161,13 @@ ACCOUNT_EMAIL_VERIFICATION = "none"
 _mail = environment.mail()
 EMAIL_BACKEND = _mail["EMAIL_BACKEND"]
 EMAIL_HOST = _mail["EMAIL_HOST"]
-EMAIL_PORT = _mail["EMAIL_PORT"] or 25
+EMAIL_PORT = _mail["EMAIL_PORT"]
 EMAIL_HOST_USER = _mail["EMAIL_HOST_USER"]
 EMAIL_HOST_PASSWORD = _mail["EMAIL_HOST_PASSWORD"]
 EMAIL_USE_TLS = _mail.get("EMAIL_USE_TLS", False)
 EMAIL_USE_SSL = _mail.get("EMAIL_USE_SSL", False)
 EMAIL_TIMEOUT = 10
-DEFAULT_FROM_EMAIL = environment.text(
-    "UPSTATION_EMAIL_FROM", f"upstation@{_url.hostname if _url else 'localhost'}"
-)
+DEFAULT_FROM_EMAIL = environment.mail_sender(f"upstation@{_url.hostname if _url else 'localhost'}")
 
 LOGGING = {
     "version": 1,

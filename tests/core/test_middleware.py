@@ -26,6 +26,21 @@ def test_health_fails_with_the_database(client, monkeypatch):
     assert client.get("/healthz").status_code == 503
 
 
+@pytest.mark.parametrize(
+    ("proxies", "headers", "host"),
+    [
+        (1, {"X-Forwarded-For": "192.0.2.1"}, "quotes.example.com:8443"),
+        (1, {}, "localhost"),
+        (0, {"X-Forwarded-For": "192.0.2.1"}, "localhost"),
+    ],
+)
+def test_only_a_proxied_request_takes_the_public_host(client, settings, proxies, headers, host):
+    settings.PUBLIC_URL, settings.TRUSTED_PROXIES = "http://quotes.example.com:8443", proxies
+    settings.ALLOWED_HOSTS = ["localhost", "quotes.example.com"]
+    assert f"http://{host}/" in client.get("/llms.txt", headers={"Host": "localhost", **headers}).text
+    assert client.get("/llms.txt", headers={"Host": "example.org", **headers}).status_code == 400
+
+
 def test_pages_allow_only_our_own_scripts_and_send_no_referrer_elsewhere(client):
     response = client.get("/")
     assert "default-src 'self'" in response["Content-Security-Policy"]

@@ -1,4 +1,5 @@
 import logging
+from urllib.parse import urlsplit
 
 from django.conf import settings
 from django.db import Error as DatabaseError
@@ -28,6 +29,21 @@ def health(get_response: Handler) -> Handler:
             logger.exception("The health check couldn't read the database")
             return JsonResponse({"status": "database unavailable"}, status=503)
         return JsonResponse({"status": "ok"})
+
+    return middleware
+
+
+def use_public_host(get_response: Handler) -> Handler:
+    """Makes every link in mail and PDFs start with UPSTATION_URL.
+
+    A proxy may drop the port from the Host header, or pass on a client's "localhost", which is allowed.
+    """
+
+    def middleware(request: HttpRequest) -> HttpResponseBase:
+        if settings.PUBLIC_URL and settings.TRUSTED_PROXIES and "HTTP_X_FORWARDED_FOR" in request.META:
+            request.get_host()  # A name that isn't ours is still refused.
+            request.META["HTTP_HOST"] = urlsplit(settings.PUBLIC_URL).netloc
+        return get_response(request)
 
     return middleware
 

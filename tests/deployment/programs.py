@@ -1,0 +1,141 @@
+"""The programs that an operator runs beside UpStation, each on loopback and in a throwaway folder."""
+
+import os
+import re
+import shutil
+import socket
+import subprocess
+import tempfile
+import time
+from contextlib import contextmanager
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parents[2]
+HOST = "quotes.example.com"
+PATIENCE_S = 240
+IS_ROOT = os.geteuid() == 0
+
+# The logs are on, as they are in Debian's own file, so the manual's snippet has to turn them off.
+NGINX_CONF = """
+{user}
+daemon off;
+pid {folder}/nginx.pid;
+error_log {folder}/error.log info;
+events {{}}
+http {{
+    access_log {folder}/access.log;
+    client_body_temp_path {folder}/body;
+    proxy_temp_path {folder}/proxy;
+    fastcgi_temp_path {folder}/fastcgi;
+    scgi_temp_path {folder}/scgi;
+    uwsgi_temp_path {folder}/uwsgi;
+    add_header X-Instance $upstream_addr always;
+    {snippet}
+}}
+"""
+
+
+def program(name):
+    debian = ["/usr/sbin", *map(str, sorted(Path("/usr/lib/postgresql").glob("*/bin"), reverse=True))]
+    found = shutil.which(name) or shutil.which(name, path=os.pathsep.join(debian))
+    if not found:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{name} is not installed")
+    return found
+
+
+def free_ports(count):
+    probes = [socket.create_server(("127.0.0.1", 0)) for _ in range(count)]
+    ports = [probe.getsockname()[1] for probe in probes]
+    for probe in probes:
+        probe.close()
+    return ports
+
+
+def wait_for(condition, process, log):
+    deadline = time.monotonic() + PATIENCE_S
+    while not condition():
+        assert process.poll() is None, log.read_text()
+        assert time.monotonic() < deadline, log.read_text()
+        time.sleep(0.02)
+
+
+def stop(process):
+    process.terminate()
+    process.wait(PATIENCE_S)
+
+
+def make_certificate(folder):
+    certificate, key = folder / "certificate.pem", folder / "key.pem"
+    options = f"req -x509 -newkey rsa:2048 -nodes -days 2 -subj /CN={HOST}".split()
+    names = ["-addext", f"subjectAltName=DNS:{HOST},IP:127.0.0.1"]
+    command = [program("openssl"), *options, *names, "-out", certificate, "-keyout", key]
+    subprocess.run(command, check=True, capture_output=True)
+    return certificate, key
+
+
+@contextmanager
+def postgresql():
+    """Gives the URL of an empty database, which listens only on a socket in its own folder."""
+    initdb, pg_ctl = program("initdb"), program("pg_ctl")
+    # PostgreSQL refuses to run as root, and pytest's folders are closed to other users.
+    owner = "postgres" if IS_ROOT else None
+    with tempfile.TemporaryDirectory(prefix="upstation-postgres.", dir="/tmp") as folder:
+        if owner:
+            shutil.chown(folder, owner)
+
+        def run(*command):
+            done = subprocess.run(
+                [*command, "-D", folder], user=owner, cwd=folder, capture_output=True, text=True, check=False
+            )
+            assert done.returncode == 0, done.stderr
+
+        run(initdb, "-U", "upstation", "-A", "trust", "-E", "UTF8", "--locale=C", "--no-sync")
+        options = f"-c listen_addresses= -c unix_socket_directories={folder} -c fsync=off"
+        run(pg_ctl, "start", "-w", "-l", f"{folder}/log", "-o", options)
+        try:
+            yield f"postgres://upstation@/postgres?host={folder}"
+        finally:
+            run(pg_ctl, "stop", "-m", "immediate")
+
+
+def documented_snippet(replacements):
+    """The manual's nginx configuration, with only its addresses and file names changed."""
+    (snippet,) = re.findall(r"```nginx\n(.*?)```", (ROOT / "docs/operating.md").read_text(), re.DOTALL)
+    assert [text for text in replacements if text not in snippet] == []
+    return re.sub("|".join(map(re.escape, replacements)), lambda found: replacements[found[0]], snippet)
+
+
+class Nginx:
+    def __init__(self, folder, port, instance_ports, certificate, key):
+        self.folder, self.port, self.process = folder, port, None
+        first, second = instance_ports
+        snippet = documented_snippet(
+            {
+                "listen 443": f"listen 127.0.0.1:{port}",
+                "server 127.0.0.1:8000;": f"server 127.0.0.1:{first}; server 127.0.0.1:{second};",
+                "/etc/ssl/certs/quotes.pem": str(certificate),
+                "/etc/ssl/private/quotes.key": str(key),
+                "/var/log/nginx": str(folder),
+            }
+        )
+        folder.mkdir()
+        # Root's workers would otherwise run as nobody, who can't write an upload to this folder.
+        user = "user root;" if IS_ROOT else ""
+        (folder / "nginx.conf").write_text(NGINX_CONF.format(user=user, folder=folder, snippet=snippet))
+
+    def start(self):
+        log = self.folder / "stderr.log"
+        with log.open("a") as stderr:
+            command = [program("nginx"), "-p", self.folder, "-c", self.folder / "nginx.conf"]
+            self.process = subprocess.Popen(command, stderr=stderr)
+        # nginx writes this file once it listens, and removes it when it stops.
+        wait_for((self.folder / "nginx.pid").exists, self.process, log)
+
+    def stop(self):
+        if self.process:
+            stop(self.process)
+
+    def logs(self):
+        return "".join(log.read_text() for log in self.folder.glob("*.log"))
