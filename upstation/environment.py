@@ -9,7 +9,6 @@ from urllib.parse import SplitResult, urlsplit
 
 import environ
 from django.core.exceptions import ImproperlyConfigured
-from django.core.mail.message import sanitize_address
 
 PACKAGE_DIR = Path(__file__).resolve().parent
 # A wheel carries templates/ and static/ inside the package; a clone has them beside it.
@@ -161,6 +160,9 @@ def mail() -> dict[str, Any]:
 def mail_sender(default: str) -> str:
     if not (given := text("UPSTATION_EMAIL_FROM")):
         return default
+    # `upstation size` imports this module too, and would start slower for it.
+    from django.core.mail.message import sanitize_address  # noqa: PLC0415
+
     try:
         sanitize_address(given, "utf-8")
     except ValueError:
