@@ -94,9 +94,17 @@ class Planning(models.Model):
         return {"planning_prices": self.planning_prices, **figures}
 
 
+_BULK = ("snapshot", "changes")
+
+
+def without_bulk(path: str) -> list[str]:
+    """For `defer`, wherever a query joins a version in: either field can hold megabytes."""
+    return [f"{path}__{name}" for name in _BULK]
+
+
 class VersionManager(models.Manager["CatalogVersion"]):
     def get_queryset(self) -> models.QuerySet["CatalogVersion"]:
-        return super().get_queryset().defer("snapshot", "changes")
+        return super().get_queryset().defer(*_BULK)
 
 
 class CatalogVersion(models.Model):

@@ -13,6 +13,7 @@ from django.utils import timezone
 
 from upstation.accounts.access import engineer_required, signed_in_user
 from upstation.accounts.models import User
+from upstation.catalog.models import without_bulk
 from upstation.projects.models import Link, Project, Scenario
 
 
@@ -47,7 +48,7 @@ def by_link(token: str, *, edit: bool = False) -> Access:
     """A link gives the same rights to everyone, so staff who open it see what the customer sees."""
     links = Link.objects.select_related("project__main__catalog_version", "project__owner")
     link = get_object_or_404(
-        links.defer("project__main__catalog_version__snapshot"), token=token, revoked_at=None
+        links.defer(*without_bulk("project__main__catalog_version")), token=token, revoked_at=None
     )
     project = link.project
     project.scenario.project = project
@@ -64,7 +65,7 @@ def by_staff(request: HttpRequest, *, project: int | None = None, scenario: int 
     user = signed_in_user(request)
     scenarios = Scenario.objects.select_related("project__owner", "catalog_version")
     which = {"pk": scenario} if project is None else {"project": project, "project__main": F("pk")}
-    found = get_object_or_404(scenarios.defer("catalog_version__snapshot"), **which)
+    found = get_object_or_404(scenarios.defer(*without_bulk("catalog_version")), **which)
     return Access(found.project, found, user=user)
 
 

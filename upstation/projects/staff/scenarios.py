@@ -7,6 +7,7 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST, require_safe
 
 from upstation.accounts.access import signed_in_user
+from upstation.catalog.models import without_bulk
 from upstation.projects.access import Access
 from upstation.projects.comparison import Column, compare
 from upstation.projects.creating import copy_scenario
@@ -25,7 +26,7 @@ class NameForm(forms.Form):
 @require_safe
 def side_by_side(request: HttpRequest, access: Access) -> HttpResponse:
     project = access.project
-    found = project.scenarios.select_related("catalog_version").defer("catalog_version__snapshot")
+    found = project.scenarios.select_related("catalog_version").defer(*without_bulk("catalog_version"))
     scenarios = sorted(found, key=lambda scenario: scenario.pk != project.main_id)
     outcomes = [outcome_of(scenario) for scenario in scenarios]
     columns = [Column(s.name, s, o.design, o.quote) for s, o in zip(scenarios, outcomes, strict=True)]
