@@ -8,6 +8,7 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
+from upstation.projects import search_index
 from upstation.projects.commercials import SUMMARY
 from upstation.projects.models import KeptPdf, Project, Revision, Scenario
 
@@ -43,6 +44,7 @@ def delete_scenario(scenario: Scenario) -> bool:
 def erase_details(project: Project) -> None:
     """Leaves the designs, and the issued proposals, which are business records."""
     change(project, quote_requested_at=None, **dict.fromkeys(Project.DETAILS, ""))
+    search_index.forget_removed()
     project.notes.all().delete()
     project.links.all().delete()
     KeptPdf.objects.filter(scenario__project=project).delete()
@@ -56,6 +58,7 @@ def erase_details(project: Project) -> None:
 def delete_project(project: Project) -> None:
     project.proposals.all().delete()
     project.delete()
+    search_index.forget_removed()
 
 
 def _abandoned() -> QuerySet[Project]:

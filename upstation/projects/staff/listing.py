@@ -5,7 +5,7 @@ from typing import Any
 
 from django import forms
 from django.core.paginator import Paginator
-from django.db.models import Count, Q, QuerySet, Sum
+from django.db.models import Case, Count, Q, QuerySet, Sum, When
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils import timezone
@@ -13,12 +13,17 @@ from django.views.decorators.http import require_POST, require_safe
 
 from upstation.accounts.access import engineer_required, signed_in_user
 from upstation.accounts.models import User
+from upstation.projects import search_index
 from upstation.projects.creating import create_project
 from upstation.projects.models import Project, Status
 from upstation.projects.models.project import IN_INBOX
 from upstation.projects.models.stored import dollars_of
 
 PAGE_SIZE = 25
+# Adding up more projects than this would hold up the page, so their totals follow it.
+LISTED_AT_ONCE, FOUND_AT_ONCE = 1000, 100
+# Words that are in more projects than this fill a page sooner by reading from the newest.
+RARE_PROJECTS = 700
 MAX_SEARCH_WORDS = 8
 PROJECT_NUMBER = re.compile(r"(?:q-\d{4}-|project )?(\d{1,9})", re.ASCII)
 
@@ -40,11 +45,16 @@ class FilterForm(forms.Form):
         self.fields["owner"].choices = [("", "Anyone"), ("none", "Nobody yet"), *people]  # type: ignore[attr-defined]
 
 
-def _matching(text: str) -> Q:
+def _searched(text: str, wanted: Q) -> QuerySet[Project]:
     text = text.casefold()
-    words = Q(*(Q(search_text__contains=word) for word in text.split()[:MAX_SEARCH_WORDS]))
-    number = PROJECT_NUMBER.fullmatch(text)
-    return words | Q(pk=int(number[1])) if number else words
+    words, number = text.split()[:MAX_SEARCH_WORDS], PROJECT_NUMBER.fullmatch(text)
+    numbered = [int(number[1])] if number else []
+    wanted &= Q(*(Q(search_text__contains=word) for word in words)) | Q(pk__in=numbered)
+    few = search_index.candidates(words, RARE_PROJECTS)
+    if few is None:
+        return Project.objects.filter(wanted)
+    # Inside a CASE the filters tempt SQLite with no index, along which it would read every project.
+    return Project.objects.filter(Case(When(wanted, then=True), default=False), pk__in=[*few, *numbered])
 
 
 def _with_status(status: str) -> Q:
@@ -55,18 +65,26 @@ def _with_status(status: str) -> Q:
 
 
 def _filtered(chosen: dict[str, str]) -> QuerySet[Project]:
-    if chosen.get("show") == "inbox":
-        projects = Project.objects.filter(IN_INBOX).order_by("quote_requested_at")
-    else:
-        projects = Project.objects.filter(archived__in=[chosen.get("show") == "archived"])
-        projects = projects.order_by("-updated_at")
-    if text := chosen.get("q"):
-        projects = projects.filter(_matching(text))
+    show = chosen.get("show")
+    wanted = IN_INBOX if show == "inbox" else Q(archived__in=[show == "archived"])
     if status := chosen.get("status"):
-        projects = projects.filter(_with_status(status))
+        wanted &= _with_status(status)
     if owner := chosen.get("owner"):
-        projects = projects.filter(owner=None if owner == "none" else int(owner))
-    return projects
+        wanted &= Q(owner=None if owner == "none" else int(owner))
+    projects = _searched(chosen["q"], wanted) if chosen.get("q") else Project.objects.filter(wanted)
+    return projects.order_by("quote_requested_at" if show == "inbox" else "-updated_at")
+
+
+def _totals(projects: QuerySet[Project], most: int | None = None) -> dict[str, Any]:
+    """Of all of them, or of any `most`."""
+    found = (
+        projects.order_by().values("total_cents")[:most].aggregate(count=Count("*"), cents=Sum("total_cents"))
+    )
+    return {"count": found["count"], "value": dollars_of(int(found["cents"] or 0))}
+
+
+def _page_number(text: str) -> int:
+    return int(text) if re.fullmatch(r"[0-9]{1,9}", text) else 1
 
 
 @engineer_required
@@ -74,19 +92,23 @@ def _filtered(chosen: dict[str, str]) -> QuerySet[Project]:
 def project_list(request: HttpRequest) -> HttpResponse:
     form = FilterForm(request.GET, user=signed_in_user(request))
     form.is_valid()
-    projects = _filtered(form.cleaned_data)
-    totals = projects.aggregate(count=Count("*"), cents=Sum("total_cents", default=0))
+    projects, number = _filtered(form.cleaned_data), _page_number(request.GET.get("page", ""))
+    at_once = FOUND_AT_ONCE if form.cleaned_data.get("q") else LISTED_AT_ONCE
+    most = None if "totals" in request.GET else max(at_once, number * PAGE_SIZE) + 1
+    totals = _totals(projects, most)
+    if request.headers.get("HX-Request"):
+        return render(request, "projects/staff/list.html#totals", totals)
     paginator = Paginator(projects.select_related("owner"), PAGE_SIZE)
     paginator.count = totals["count"]
     context = {
         "form": form,
         "show": form.cleaned_data.get("show", ""),
         "filtered": any(form.cleaned_data.get(name) for name in ("q", "status", "owner")),
-        "page": paginator.get_page(request.GET.get("page")),
-        "value": dollars_of(totals["cents"]),
+        "page": paginator.get_page(number),
+        "more_than": totals["count"] - 1 if totals["count"] == most else None,
         "waiting": Project.objects.filter(IN_INBOX).count(),
     }
-    return render(request, "projects/staff/list.html", context)
+    return render(request, "projects/staff/list.html", context | totals)
 
 
 @engineer_required
