@@ -1,8 +1,9 @@
 """Why a platform was recommended, and what each of the others would cost or why it can't serve."""
 
 from collections.abc import Sequence
+from itertools import chain, islice
 
-from sizing.engine.candidates import Candidate
+from sizing.engine.candidates import Candidate, cheapest_first
 from sizing.engine.compute.findings import USE_HGX
 from sizing.engine.compute.plans import misses_latency
 from sizing.engine.design.choices import Alternative
@@ -10,6 +11,9 @@ from sizing.engine.platforms import Choice, spends_budget
 from sizing.engine.report import headline
 from sizing.engine.trace import Trace
 from sizing.engine.words import dollars
+
+# Findings name no more platforms than this, so that a design sized with only these has the same findings.
+SHORTLIST = 5
 
 
 def platform_reason(choice: Choice) -> str:
@@ -43,10 +47,13 @@ def platform_reason(choice: Choice) -> str:
     return f"This work needs an HGX server's memory, speed or links between GPUs, and the {names[0]} {best}."
 
 
-def alternatives(choice: Choice, *, all_platforms: bool = False) -> tuple[Alternative, ...]:
+def alternatives(choice: Choice, most: int | None, *, all_platforms: bool = False) -> tuple[Alternative, ...]:
+    """Cheapest first, and then those that can't serve. With `most`, the others are never built."""
     others = [each for each in choice.singles if all_platforms or each is not choice.chosen]
-    found = (_alternative(each, choice) for each in others)
-    return tuple(sorted(found, key=lambda each: (each.total is None, each.total or 0)))
+    enough = (each for each in cheapest_first(others) if each.shortfall_gpus <= choice.chosen.shortfall_gpus)
+    serving = list(islice(enough, most))
+    rest = (each for each in others if not any(each is other for other in serving))
+    return tuple(_alternative(each, choice) for each in islice(chain(serving, rest), most))
 
 
 def _alternative(candidate: Candidate, choice: Choice) -> Alternative:

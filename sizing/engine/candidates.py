@@ -1,8 +1,9 @@
 """One way to meet a requirement: its platforms, built for day one and for the horizon."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from decimal import Decimal
+from functools import cached_property, partial
 
 from sizing.engine.build import Build
 from sizing.engine.cluster import Cluster, build_cluster
@@ -11,10 +12,14 @@ from sizing.engine.compute.planner import Planner
 from sizing.engine.compute.pools import Compute, Placement, size_compute
 from sizing.engine.design.notes import Finding
 from sizing.engine.exact import round_up
+from sizing.engine.floor import floor_usd
 from sizing.engine.request.requirement import Requirement
 from sizing.engine.request.resolve import JobTask, ServingTask, Task
 from sizing.engine.request.workloads import Hpc
+from sizing.engine.search import Rank, ranked
 from sizing.engine.trace import Trace
+
+_NEVER = Decimal("Infinity")
 
 
 @dataclass(frozen=True)
@@ -80,12 +85,48 @@ class Candidate:
         return self._quietly[1] or self._quietly[0]
 
     @property
+    def one_server_each_usd(self) -> Decimal:
+        """The least that it can cost, known before any work is planned on it."""
+        main, side = self.placement.main, self.placement.side
+        return main.price + (side.price if side else 0)
+
+    def floor_usd(self, compute: Compute) -> Decimal:
+        """The least that it can cost on day one or at the horizon, known before it is built."""
+        return floor_usd(compute, self.requirement, self.planner.catalog)
+
+    @property
     def shortfall_gpus(self) -> int:
         """How far a stated count falls short of the work."""
         return sum(max(0, pool.needed_gpus - pool.working_gpus) for pool in self.compute.pools)
 
     def with_nodes(self, nodes: int) -> "Candidate":
         return replace(self, requirement=self.requirement.model_copy(update={"gpus": None, "nodes": nodes}))
+
+
+def cheapest_first(candidates: Sequence[Candidate], under: Decimal = _NEVER) -> Iterator[Candidate]:
+    """Those that can be built on day one for less than `under`. Each is built only when it may be next."""
+    prices = _unplanned_usd, _unbuilt_usd, _built_usd
+    # None stands for the limit: whatever is still behind it costs at least as much.
+    for candidate in ranked([None, *candidates], *(partial(_guess, price, under) for price in prices)):
+        if candidate is None:
+            return
+        yield candidate
+
+
+def _guess(price: Callable[[Candidate], Decimal], limit: Decimal, candidate: Candidate | None) -> Rank:
+    return (price(candidate) if candidate else limit,)
+
+
+def _unplanned_usd(candidate: Candidate) -> Decimal:
+    return candidate.one_server_each_usd
+
+
+def _unbuilt_usd(candidate: Candidate) -> Decimal:
+    return candidate.floor_usd(candidate.compute)
+
+
+def _built_usd(candidate: Candidate) -> Decimal:
+    return _NEVER if candidate.unfit or candidate.day_one.build.trace.blockers else candidate.day_one.total
 
 
 def _grown(task: Task, factor: float) -> Task:

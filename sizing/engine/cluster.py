@@ -59,7 +59,7 @@ def _stages(build: Build, compute: Compute, horizon: Cluster | None) -> Cluster:
     nodes = add_gpu_nodes(build, compute)
     management_nodes = add_management(build, compute)
     storage = add_storage(build, compute, nodes, horizon.storage if horizon else None)
-    oob = oob_switch(build.catalog) if is_managed(build, compute) else None
+    oob = oob_switch(build.catalog) if is_managed(compute, build.c) else None
     fabric = add_fabric(build, compute.pools[0], planned.gpu_fabric)
     networks, customer_ports = add_host_networks(build, storage, planned, has_oob=oob is not None)
 

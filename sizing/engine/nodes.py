@@ -4,11 +4,13 @@ from decimal import Decimal
 from typing import NamedTuple
 
 from sizing.engine.build import Build
+from sizing.engine.catalog.conventions import Conventions
 from sizing.engine.catalog.parts import Dimm, Drive, ManagementNode
 from sizing.engine.catalog.snapshot import CatalogGapError
 from sizing.engine.compute.pools import Compute, PoolPlan
 from sizing.engine.design.inventory import Fitting
 from sizing.engine.exact import exact, round_up
+from sizing.engine.request.requirement import Requirement
 from sizing.engine.values import CENT
 from sizing.engine.words import number, say
 
@@ -57,7 +59,7 @@ def _ram(build: Build, name: str, pool: PoolPlan) -> int:
         return server.ram_gb
     kits = [
         (dimm.price * slots, slots, dimm.capacity_gb * slots, dimm)
-        for dimm in build.catalog.on_sale(Dimm)
+        for dimm in build.catalog.best_buys(Dimm)
         if dimm.dimm_type == "rdimm"
         for slots in (server.dimm_slots, server.dimm_slots // 2)
     ]
@@ -92,7 +94,7 @@ def _with_nvme(build: Build, node: Node, pool: PoolPlan) -> Node:
     short_tb = exact((build.requirement.options.local_nvme_tb or 0) - listed_tb)
     if short_tb <= 0:
         return node
-    drives = [drive for drive in build.catalog.on_sale(Drive) if drive.media == "nvme"]
+    drives = [drive for drive in build.catalog.best_buys(Drive) if drive.media == "nvme"]
     if not drives:
         raise CatalogGapError("an NVMe drive")
     kits = [(drive, round_up(short_tb / drive.capacity_tb)) for drive in drives]
@@ -112,15 +114,17 @@ def _with_nvme(build: Build, node: Node, pool: PoolPlan) -> Node:
     return node._replace(nvme_tb=total_tb, free_bays=bays - added)
 
 
-def is_managed(build: Build, compute: Compute) -> bool:
-    return compute.nodes >= build.c.management_from_nodes
+def is_managed(compute: Compute, c: Conventions) -> bool:
+    return compute.nodes >= c.management_from_nodes
+
+
+def management_nodes(compute: Compute, requirement: Requirement, c: Conventions) -> int:
+    usual = 1 if requirement.growth.outlook == "proof_of_concept" else c.management_nodes
+    return requirement.options.management_nodes or (usual if is_managed(compute, c) else 0)
 
 
 def add_management(build: Build, compute: Compute) -> int:
-    usual = (
-        (1 if build.is_proof_of_concept else build.c.management_nodes) if is_managed(build, compute) else 0
-    )
-    nodes = build.requirement.options.management_nodes or usual
+    nodes = management_nodes(compute, build.requirement, build.c)
     build.trace.step(
         "management_nodes",
         "Management nodes",

@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
 from functools import partial
+from math import inf
+from typing import NamedTuple
 
 from sizing.engine.budget import budget_usd, most_nodes
 from sizing.engine.candidates import Candidate
@@ -14,7 +16,7 @@ from sizing.engine.compute.pools import Placement
 from sizing.engine.compute.split import is_flexible
 from sizing.engine.request.requirement import Requirement
 from sizing.engine.request.resolve import Task
-from sizing.engine.search import Rank, least
+from sizing.engine.search import ranked
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,21 +43,21 @@ def choose_platform(requirement: Requirement, tasks: Sequence[Task], catalog: Ca
         return Choice(next(each for each in singles if each.placement.main is pinned), singles, suits_pcie)
     if not suits_pcie and not requirement.stated_gpus:
         offered += _two_pools(offered)
-    able = [each for each in offered if not each.unfit]
-    if not able:
+    best = _best(offered, suits_pcie=suits_pcie)
+    if best.unfit:
         return Choice(min(offered, key=_nearest), singles, suits_pcie)
-    best = _best(able, suits_pcie=suits_pcie)
     # Even a well-suited platform is not worth a multiple of another's price. A stated count does not compare.
     if suits_pcie and not best.compute.stated_gpus:
         multiple = Decimal(str(catalog.sizing.pcie_premium_multiple))
-        cheapest = _best(able, suits_pcie=False)
+        cheapest = _best(offered, suits_pcie=False)
         if best.final.total > multiple * cheapest.final.total:
             return Choice(cheapest, singles, suits_pcie, pcie_too_dear=True)
     return Choice(best, singles, suits_pcie)
 
 
-def _best(able: Sequence[Candidate], *, suits_pcie: bool) -> Candidate:
-    return least(able, partial(_rank, suits_pcie=suits_pcie), partial(_rank_at_best, suits_pcie=suits_pcie))
+def _best(offered: Sequence[Candidate], *, suits_pcie: bool) -> Candidate:
+    ranks = _rank_unplanned, _rank_unchecked, _rank_unbuilt, _rank
+    return next(ranked(offered, *(partial(rank, suits_pcie=suits_pcie) for rank in ranks)))
 
 
 def _is_budget_alone(requirement: Requirement) -> bool:
@@ -106,30 +108,53 @@ def _nearest(candidate: Candidate) -> tuple[bool, bool, float]:
     )
 
 
-def _rank(candidate: Candidate, *, suits_pcie: bool) -> Rank:
-    blockers = candidate.day_one.build.trace.blockers
-    return (
-        any(finding.code == "catalog_gap" for finding in blockers),
-        bool(blockers),
-        candidate.shortfall_gpus,
-        bool(candidate.final.build.trace.blockers),
-        suits_pcie and candidate.placement.main.is_hgx,
-        -candidate.compute.gpus if spends_budget(candidate) and _is_affordable(candidate) else 0,
-        candidate.final.total,
+class _Rank(NamedTuple):
+    """The lower wins, field by field. A guess leaves what it can't know yet at its best."""
+
+    unfit: bool = False
+    catalog_gap: bool = False
+    blocked: bool = False
+    shortfall_gpus: int = 0
+    blocked_later: bool = False
+    needless_hgx: bool = False
+    minus_gpus: float = 0  # a budget alone should buy as many as it can
+    usd: Decimal = Decimal(0)
+
+
+def _rank_unplanned(candidate: Candidate, *, suits_pcie: bool) -> _Rank:
+    return _Rank(
+        needless_hgx=suits_pcie and candidate.placement.main.is_hgx,
+        minus_gpus=-inf if spends_budget(candidate) else 0,
+        usd=candidate.one_server_each_usd,
     )
 
 
-def _rank_at_best(candidate: Candidate, *, suits_pcie: bool) -> Rank:
-    """`_rank` before anything is built: if nothing blocked it, and all but its servers were free."""
-    pools = (candidate.horizon_compute or candidate.compute).pools
-    return (
-        False,
-        False,
-        candidate.shortfall_gpus,
-        False,
-        suits_pcie and candidate.placement.main.is_hgx,
-        -candidate.compute.gpus if spends_budget(candidate) else 0,
-        sum(pool.nodes * pool.server.price for pool in pools),
+def _rank_unchecked(candidate: Candidate, *, suits_pcie: bool) -> _Rank:
+    return _Rank(
+        needless_hgx=suits_pcie and candidate.placement.main.is_hgx,
+        minus_gpus=-candidate.compute.gpus if spends_budget(candidate) else 0,
+        usd=candidate.floor_usd(candidate.horizon_compute or candidate.compute),
+    )
+
+
+def _rank_unbuilt(candidate: Candidate, *, suits_pcie: bool) -> _Rank:
+    if candidate.unfit:
+        return _Rank(unfit=True)
+    return _rank_unchecked(candidate, suits_pcie=suits_pcie)._replace(shortfall_gpus=candidate.shortfall_gpus)
+
+
+def _rank(candidate: Candidate, *, suits_pcie: bool) -> _Rank:
+    if candidate.unfit:
+        return _Rank(unfit=True)
+    blockers = candidate.day_one.build.trace.blockers
+    return _Rank(
+        catalog_gap=any(finding.code == "catalog_gap" for finding in blockers),
+        blocked=bool(blockers),
+        shortfall_gpus=candidate.shortfall_gpus,
+        blocked_later=bool(candidate.final.build.trace.blockers),
+        needless_hgx=suits_pcie and candidate.placement.main.is_hgx,
+        minus_gpus=-candidate.compute.gpus if spends_budget(candidate) and _is_affordable(candidate) else 0,
+        usd=candidate.final.total,
     )
 
 

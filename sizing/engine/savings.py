@@ -5,7 +5,7 @@ from dataclasses import replace
 from decimal import Decimal
 from typing import NamedTuple
 
-from sizing.engine.candidates import Candidate
+from sizing.engine.candidates import Candidate, cheapest_first
 from sizing.engine.catalog.parts import Gpu
 from sizing.engine.compute.plans import JobPlan, Plan, ServingPlan
 from sizing.engine.compute.pools import Placement
@@ -150,13 +150,8 @@ def _cheapest(lever: Lever, chosen: Candidate) -> tuple[Decimal, Candidate]:
         its_total = total if same_nodes and changes_work else changed.day_one.total
         if its_total <= total:
             total, best = its_total, changed
-    for other in _on_other_platforms(changed) if changes_work else ():
-        price = other.placement.main.price
-        if price >= total or other.unfit or other.compute.nodes * price >= total:
-            continue
-        if other.day_one.total < total and not other.day_one.build.trace.blockers:
-            total, best = other.day_one.total, other
-    return total, best
+    other = next(cheapest_first(_on_other_platforms(changed), under=total), None) if changes_work else None
+    return (other.day_one.total, other) if other else (total, best)
 
 
 def savings(chosen: Candidate) -> tuple[Saving, ...]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from sizing.engine.alternatives import alternatives, note_choice, platform_reason
+from sizing.engine.alternatives import SHORTLIST, alternatives, note_choice, platform_reason
 from sizing.engine.bill import bill_of
 from sizing.engine.box.sizing import size_box
 from sizing.engine.budget import check_budget
@@ -23,51 +23,68 @@ from sizing.engine.values import RequestError
 from sizing.engine.words import listing
 
 
-def size(requirement: Requirement, catalog: Catalog, *, explain: bool = True) -> Design:
+def size(
+    requirement: Requirement, catalog: Catalog, *, explain: bool = True, shortlist: bool = False
+) -> Design:
     """A design that can't be built is still a design; `RequestError` is for a request that makes no sense.
 
     With `explain` off, as for a running estimate, the hardware and the price are the same, but there is no
-    working, and no assumptions, alternatives, savings or cost of ownership.
+    working, and no assumptions, alternatives, savings or cost of ownership. With `shortlist`, the
+    alternatives stop after the cheapest few.
     """
+    most = SHORTLIST if shortlist else None
     _check_platform(requirement, catalog)
     check_shares(requirement)
     trace = Trace(explains=explain)
     tasks = resolve_tasks(requirement, catalog, trace)
     if requirement.deployment == "workstation":
-        design = _box(requirement, tasks, catalog, trace)
+        design = _box(requirement, tasks, catalog, trace, most)
     elif catalog.platforms:
-        design = _cluster(requirement, tasks, catalog, trace)
+        design = _cluster(requirement, tasks, catalog, trace, most)
     else:
         return _nothing_on_sale(catalog, trace)
     return advise(design, requirement, tasks, catalog, trace) if explain else design
 
 
-def _cluster(requirement: Requirement, tasks: Sequence[Task], catalog: Catalog, trace: Trace) -> Design:
+def with_buying_advice(quick: Design, requirement: Requirement, catalog: Catalog) -> Design:
+    """Adds the box on offer and the cost of ownership to a design sized with `explain` off.
+
+    The other platforms, which take most of a whole sizing's time, stay out of its comparison.
+    """
+    trace = Trace(explains=False)
+    return advise(quick, requirement, resolve_tasks(requirement, catalog, trace), catalog, trace)
+
+
+def _cluster(
+    requirement: Requirement, tasks: Sequence[Task], catalog: Catalog, trace: Trace, most: int | None
+) -> Design:
     choice = choose_platform(requirement, tasks, catalog)
     day_one, horizon = choice.chosen.clusters(trace)
-    others = alternatives(choice) if trace.explains else ()
+    others = alternatives(choice, most) if trace.explains else ()
     levers = savings(choice.chosen) if trace.explains and not trace.blockers else ()
-    check_budget(choice.chosen, levers, others, trace)
-    note_choice(choice, others, trace)
+    check_budget(choice.chosen, levers, others[:SHORTLIST], trace)
+    note_choice(choice, others[:SHORTLIST], trace)
     design, later = report(day_one), report(horizon) if horizon else None
     growth = growth_plan(day_one, horizon, (design.bom, later.bom if later else None))
     rest = {"horizon": later, "growth": growth, "alternatives": others, "savings": levers}
     return design.model_copy(update={"platform_reason": platform_reason(choice), **rest, **notes_of(trace)})
 
 
-def _box(requirement: Requirement, tasks: Sequence[Task], catalog: Catalog, trace: Trace) -> Design:
+def _box(
+    requirement: Requirement, tasks: Sequence[Task], catalog: Catalog, trace: Trace, most: int | None
+) -> Design:
     design = size_box(requirement, tasks, catalog, trace)
     if not (trace.explains and catalog.platforms):
         return design
     unpinned = requirement.model_copy(update={"platform": None, "coupled": bool(requirement.coupled)})
     choice = choose_platform(unpinned, tasks, catalog)
-    return design.model_copy(update={"alternatives": alternatives(choice, all_platforms=True)})
+    return design.model_copy(update={"alternatives": alternatives(choice, most, all_platforms=True)})
 
 
 def _check_platform(requirement: Requirement, catalog: Catalog) -> None:
-    known = catalog.gpus if requirement.deployment == "workstation" else catalog.platforms
-    if requirement.platform and requirement.platform not in known:
-        choices = listing(sorted(known), "or") or "none is on sale"
+    """A box has other cards to choose from, and checks its own."""
+    if requirement.deployment == "cluster" and requirement.platform not in (None, *catalog.platforms):
+        choices = listing(sorted(catalog.platforms), "or") or "none is on sale"
         raise RequestError.at(
             "platform", f"No server with the GPU '{requirement.platform}' is on sale. Choose from: {choices}"
         )

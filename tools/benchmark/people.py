@@ -14,8 +14,8 @@ from upstation.projects.answers.requirement import answers_from
 from upstation.projects.creating import create_project
 from upstation.projects.models import Link, Revision
 
-LOAD = "workloads.0001.concurrent_requests"
-_serial = count(1)
+LOAD, PROMPT = "workloads.0001.concurrent_requests", "workloads.0001.input_tokens"
+_serial, _prompt_tokens = count(1), count(1500)
 
 
 def new_project(request: Request) -> Link:
@@ -56,7 +56,7 @@ class Person:
 
     def __post_init__(self) -> None:
         self.answers, self.scenario_id = self.link.project.scenario.answers, self.link.project.main_id
-        self._values = count(self.answers.get(self.key, 0) + 3, 3)
+        self._values = _prompt_tokens if self.key == PROMPT else count(self.answers.get(self.key, 0) + 3, 3)
 
     def lost_edits(self) -> int:
         """Values that the server accepted and the history lacks, and the last one if it does not stand."""

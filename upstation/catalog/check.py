@@ -4,6 +4,7 @@ import logging
 from collections.abc import Iterator
 
 from sizing.engine.catalog import parts as p
+from sizing.engine.catalog.memo import once_per_catalog
 from sizing.engine.catalog.snapshot import Catalog
 from sizing.engine.networks.cables import ANY_MEDIUM, FABRIC_MEDIA, Need, cheapest_kit
 from sizing.engine.networks.clos import switches_from
@@ -11,7 +12,6 @@ from sizing.engine.request.requirement import Requirement
 from sizing.engine.size import size
 from sizing.engine.values import RequestError, parse
 from sizing.engine.words import number
-from upstation.catalog.memo import once_per_catalog
 
 logger = logging.getLogger(__name__)
 
@@ -41,7 +41,7 @@ def _platform_gaps(catalog: Catalog) -> Iterator[str]:
 
 def _link_gaps(catalog: Catalog, gbps: int, media: tuple[str, ...], *, to_server: bool) -> Iterator[str]:
     length_m = catalog.sizing.host_to_leaf_m if to_server else catalog.sizing.leaf_to_spine_m
-    if not cheapest_kit(Need(gbps, length_m, to_server=to_server, media=media), catalog):
+    if not cheapest_kit(catalog, Need(gbps, length_m, to_server=to_server, media=media)):
         run = "from a server to its switch" if to_server else "between switches"
         cable = "optical cable" if media == FABRIC_MEDIA else "cable"
         yield f"No {cable}, nor optics and fibre, can carry {gbps}G {run} ({number(length_m)} m)."
@@ -63,7 +63,7 @@ def _network_gaps(catalog: Catalog) -> Iterator[str]:
         yield from _link_gaps(catalog, gbps, FABRIC_MEDIA if gbps in fabric else ANY_MEDIUM, to_server=False)
     if not any(switch.port_gbps == 1 for switch in switches):
         yield "No 1G switch is on sale for the out-of-band network."
-    if not cheapest_kit(Need(1, catalog.sizing.oob_uplink_m, media=("cat6",)), catalog):
+    if not cheapest_kit(catalog, Need(1, catalog.sizing.oob_uplink_m, media=("cat6",))):
         yield f"No Cat 6 cable reaches an out-of-band uplink ({number(catalog.sizing.oob_uplink_m)} m)."
 
 

@@ -23,16 +23,19 @@ class Outcome:
 
 
 @lru_cache(maxsize=64)
-def _sized(answers_json: str, digest: str, explain: bool) -> Outcome:
+def _sized(answers_json: str, digest: str, explain: bool, shortlist: bool) -> Outcome:
     try:
-        return Outcome(design_from(json.loads(answers_json), catalog_by_digest(digest), explain=explain))
+        answers, catalog = json.loads(answers_json), catalog_by_digest(digest)
+        return Outcome(design_from(answers, catalog, explain=explain, shortlist=shortlist))
     except RequestError as error:
         return Outcome(errors=error.errors)
 
 
-def outcome_of(state: State, *, explain: bool = True) -> Outcome:
+def outcome_of(state: State, *, explain: bool = True, shortlist: bool = False) -> Outcome:
     """Of a scenario or a revision. Without `explain` there is no working, alternative or saving."""
-    sized = _sized(json.dumps(state.answers, sort_keys=True), state.catalog_version.digest, explain)
+    sized = _sized(
+        json.dumps(state.answers, sort_keys=True), state.catalog_version.digest, explain, shortlist
+    )
     if sized.design is None:
         return sized
     return Outcome(sized.design, quote(sized.design, adjustments_from(state.commercials)))

@@ -76,12 +76,9 @@ def tips(design: Design) -> list[Tip]:
     found = [_box_tip(offer) if offer else None]
     if comparison and not design.pools:
         found.append(_cluster_tip(comparison))
-    box_wins = (
-        offer
-        and not offer.caveats
-        and comparison
-        and any(c.kind == "box" and c.lowest_cost for c in comparison.columns)
-    )
+    costs = {column.kind: column.three_year_cost for column in comparison.columns} if comparison else {}
+    box, rent = costs.get("box"), costs.get("rent")
+    box_wins = offer and not offer.caveats and box and rent and box <= rent
     if ownership and ownership.winner in ("on_demand", "long_term") and not box_wins:
         title, _, text = ownership.verdict.partition(". ")
         found.append(Tip(title, text))

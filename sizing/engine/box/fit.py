@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import cast
 
 from sizing.engine.box.jobs import paced, size_box_job
 from sizing.engine.box.offload import Offload, is_oversized, offload
 from sizing.engine.box.parts import CARD_COUNTS, NoBoxError
+from sizing.engine.catalog.memo import once_per_catalog
 from sizing.engine.catalog.parts import Gpu
 from sizing.engine.catalog.snapshot import Catalog
 from sizing.engine.compute import split
@@ -49,19 +49,18 @@ class Fit:
         return all(each.meets_limits for each in self.offloads.values())
 
 
+@once_per_catalog
 def with_box_margin(catalog: Catalog) -> Catalog:
     """The catalog as a box reads it: engines fill a card only so far that the margin is left over.
 
     That margin also stands in for the room that a cluster keeps in its KV cache.
     """
-    if with_box_margin not in catalog.memo:
-        usable = 1 / (1 + catalog.sizing.box_vram_margin)
-        memory = catalog.prediction.memory.model_copy(update={"utilization": usable})
-        fields = {name: getattr(catalog, name) for name in Catalog.model_fields}
-        fields["prediction"] = catalog.prediction.model_copy(update={"memory": memory})
-        fields["sizing"] = catalog.sizing.model_copy(update={"kv_fill": 1})
-        catalog.memo[with_box_margin] = Catalog.model_construct(**fields)
-    return cast(Catalog, catalog.memo[with_box_margin])
+    usable = 1 / (1 + catalog.sizing.box_vram_margin)
+    memory = catalog.prediction.memory.model_copy(update={"utilization": usable})
+    fields = {name: getattr(catalog, name) for name in Catalog.model_fields}
+    fields["prediction"] = catalog.prediction.model_copy(update={"memory": memory})
+    fields["sizing"] = catalog.sizing.model_copy(update={"kv_fill": 1})
+    return Catalog.model_construct(**fields)
 
 
 def plan_task(task: Task, gpu: Gpu, catalog: Catalog) -> Plan:

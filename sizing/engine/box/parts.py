@@ -74,7 +74,7 @@ def _takes(board: Board, cards: int, catalog: Catalog) -> bool:
 def _memory(board: Board, cards: int, least_gb: float, catalog: Catalog) -> tuple[Dimm, int] | None:
     """In pairs of one size, with a channel filled for each card."""
     options = []
-    for dimm in catalog.on_sale(Dimm):
+    for dimm in catalog.best_buys(Dimm):
         if dimm.dimm_type == board.dimm_type:
             dimms = 2 * round_up(max(cards, least_gb / dimm.capacity_gb) / 2)
             if dimms <= board.dimm_slots and dimms * dimm.capacity_gb <= board.max_ram_gb:
@@ -92,8 +92,8 @@ def _on_board(
     catalog: Catalog,
 ) -> Build:
     slots = cards * (gpu.slot_width or _USUAL_SLOT_WIDTH)
-    cases = [c for c in catalog.on_sale(Chassis) if cards <= c.max_gpus and slots <= c.expansion_slots]
-    cooler = next((c for c in catalog.on_sale(Cooler) if board.cpu_tdp_w <= c.max_cpu_w), None)
+    cases = [c for c in catalog.best_buys(Chassis) if cards <= c.max_gpus and slots <= c.expansion_slots]
+    cooler = next((c for c in catalog.best_buys(Cooler) if board.cpu_tdp_w <= c.max_cpu_w), None)
     if not cases or not cooler:
         raise NoBoxError(
             f"The catalog has no {'CPU cooler' if cases else 'case'} for {count(cards, 'card')}."
@@ -133,7 +133,7 @@ def assemble(
     least_ram_gb = max(cards * gpu.memory_gb * c.box_ram_ratio, offloaded_gb + c.box_system_ram_gb)
     builds: list[Build] = []
     refusal = NoBoxError(f"No board in the catalog takes {count(cards, 'card')}.")
-    for board in catalog.on_sale(Board):
+    for board in catalog.best_buys(Board):
         # Boards come cheapest first, so once one and the cards cost more than a whole build, none can win.
         bare_price = board.price + cards * (gpu.price or 0)
         if any(build.price <= bare_price and build.suits(outlet) for build in builds):

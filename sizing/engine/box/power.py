@@ -30,7 +30,7 @@ def peak_load_w(gpu: Gpu, cards: int, board: Board, modules: int, c: Conventions
 def choose_power(load_w: int, outlet: WallCircuit | None, catalog: Catalog) -> Power | None:
     """The cheapest supply on the room's outlet, or else on the smallest circuit that takes one."""
     usable = 1 - catalog.sizing.box_psu_spare
-    supplies = [s for s in catalog.on_sale(PowerSupply) if load_w <= exact(s.output_w * usable)]
+    supplies = [s for s in catalog.best_buys(PowerSupply) if load_w <= exact(s.output_w * usable)]
     circuits = sorted(catalog.on_sale(WallCircuit), key=lambda circuit: circuit.continuous_w)
     for circuit in [outlet, *circuits] if outlet else circuits:
         for supply in supplies:

@@ -78,7 +78,7 @@ def storage_needs(
 
 def _cheapest(media: str, tb: float, most: int, catalog: Catalog) -> Drives | None:
     raw_tb = tb / catalog.sizing.box_drive_fill
-    sets = (Drives(d, round_up(raw_tb / d.capacity_tb)) for d in catalog.on_sale(Drive) if d.media == media)
+    sets = (Drives(d, round_up(raw_tb / d.capacity_tb)) for d in catalog.best_buys(Drive) if d.media == media)
     return min((s for s in sets if s.quantity <= most), key=lambda s: s.price, default=None)
 
 

@@ -103,3 +103,13 @@ class Catalog(Frozen):
     def on_sale(self, kind: type[Kind]) -> list[Kind]:
         """The parts of one kind that are not retired, cheapest first."""
         return cast(list[Kind], self._on_sale.get(kind, []))
+
+    def best_buys(self, kind: type[Kind]) -> list[Kind]:
+        """`on_sale`, less each part that a cheaper one matches in every figure."""
+        if kind not in self.memo:
+            figures = [name for name in kind.model_fields if name not in p.Part.model_fields]
+            cheapest: dict[tuple[object, ...], Kind] = {}
+            for part in self.on_sale(kind):
+                cheapest.setdefault(tuple(getattr(part, name) for name in figures), part)
+            self.memo[kind] = list(cheapest.values())
+        return cast(list[Kind], self.memo[kind])

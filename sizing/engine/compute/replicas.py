@@ -1,8 +1,12 @@
 """What one replica of a given width can carry."""
 
 from bisect import bisect_left
+from dataclasses import fields
+from functools import lru_cache
 from math import inf
+from operator import attrgetter
 
+from sizing.engine.catalog.memo import once_per_catalog
 from sizing.engine.catalog.parts import Gpu
 from sizing.engine.catalog.snapshot import Catalog
 from sizing.engine.compute.memory import model_memory_gb
@@ -11,9 +15,15 @@ from sizing.engine.prediction.for_tasks import replica_for
 from sizing.engine.prediction.serving import Point, usable_widths
 from sizing.engine.request.resolve import ServingTask
 
+_NOT_OF_A_REPLICA = {"label", "share", "concurrent_requests", "requests_per_s", "utilization"}
+_replica_figures = attrgetter(*(f.name for f in fields(ServingTask) if f.name not in _NOT_OF_A_REPLICA))
+
 
 class Layout:
-    """A replica across `width` GPUs: as wide a tensor-parallel group as the heads allow, then stages."""
+    """A replica across `width` GPUs: as wide a tensor-parallel group as the heads allow, then stages.
+
+    Nothing here may depend on the task's load or name: see `known_layouts`.
+    """
 
     def __init__(self, task: ServingTask, gpu: Gpu, width: int, catalog: Catalog) -> None:
         self.task, self.width = task, width
@@ -62,3 +72,25 @@ class Layout:
         """How many requests are in flight at this rate."""
         batches = range(1, self.max_batch)
         return 1 + bisect_left(batches, True, key=lambda batch: self.requests_per_s(batch) >= requests_per_s)
+
+
+def known_layouts(task: ServingTask, gpu: Gpu, catalog: Catalog) -> dict[int, Layout]:
+    """By width, those worked out so far for the same work at any load. Add to them, but change none.
+
+    Most edits, and growth, change how many replicas there are and not what one carries.
+    """
+    return _shelf(_identity(catalog), gpu.sku, _replica_figures(task))
+
+
+@once_per_catalog
+def _identity(catalog: Catalog) -> object:
+    """Stands for the catalog, which is slow to hash and too large to keep alive."""
+    return object()
+
+
+@lru_cache(maxsize=4096)
+def _shelf(*_: object) -> dict[int, Layout]:
+    return {}
+
+
+forget_layouts = _shelf.cache_clear

@@ -1,14 +1,15 @@
 """The width and replica count with the fewest GPUs that carries the peak inside the latency limits."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from copy import copy
 from functools import partial
+from math import inf
 
 from sizing.engine.catalog.parts import Gpu
 from sizing.engine.catalog.snapshot import Catalog
 from sizing.engine.compute.memory import gpus_to_hold, model_memory_gb
 from sizing.engine.compute.plans import EncoderPlan, ServingPlan
-from sizing.engine.compute.replicas import Layout
+from sizing.engine.compute.replicas import Layout, known_layouts
 from sizing.engine.exact import divide_up, round_down, round_up
 from sizing.engine.prediction.for_tasks import encoder_for
 from sizing.engine.prediction.serving import WIDTHS, Point, usable_widths
@@ -32,27 +33,29 @@ def size_serving(
     if task.model.is_encoder:
         return _size_encoder(task, gpu, catalog, floor, widths)
     tried: list[Layout] = []
-    chosen: Layout | None = None
+    chosen, fewest = None, inf
     for layout in _layouts(task, gpu, catalog, [width for width in widths if width >= floor]):
         tried.append(layout)
-        if layout.max_batch and (not chosen or _gpus(layout) < _gpus(chosen)):
-            chosen = layout
-        if chosen and _gpus(chosen) <= layout.width + 1:
+        if layout.max_batch and (gpus := _gpus(task, layout)) < fewest:
+            chosen, fewest = layout, gpus
+        if fewest <= layout.width + 1:
             break
     if not tried:
         return ServingPlan(task=task, gpu=gpu, gpus=floor, together=floor, floor=floor, fits=False)
-    plan = _plan(chosen, gpu, catalog) if chosen else _nearest(tried, gpu, catalog)
-    return replace(plan, floor=tried[0].width)
+    layout, best = (chosen, None) if chosen else _nearest(task, tried)
+    return _plan(task, gpu, catalog, layout, tried[0].width, best)
 
 
 def _layouts(task: ServingTask, gpu: Gpu, catalog: Catalog, widths: Sequence[int]) -> Iterator[Layout]:
     """Those that hold the model. Stages add memory and no speed, so they are tried only while it is short."""
-    plain = usable_widths(task.model)
+    plain, known = usable_widths(task.model), known_layouts(task, gpu, catalog)
     short_of_memory, staged = True, 0
     for width in widths:
         if width not in plain and (not short_of_memory or staged == 2):
             return
-        layout = Layout(task, gpu, width, catalog)
+        if width not in known:
+            known[width] = Layout(task, gpu, width, catalog)
+        layout = known[width]
         if layout.memory_batch:
             yield layout
             staged += width not in plain
@@ -60,26 +63,27 @@ def _layouts(task: ServingTask, gpu: Gpu, catalog: Catalog, widths: Sequence[int
             short_of_memory = layout.max_batch == layout.memory_batch and width >= GPUS_PER_NODE
 
 
-def _gpus(layout: Layout) -> int:
-    task = layout.task
+def _gpus(task: ServingTask, layout: Layout) -> int:
     if task.requests_per_s:
         return layout.width * max(1, round_up(task.requests_per_s / layout.requests_per_s(layout.max_batch)))
     return layout.width * divide_up(task.concurrent_requests or 1, layout.max_batch)
 
 
-def _nearest(tried: list[Layout], gpu: Gpu, catalog: Catalog) -> ServingPlan:
-    task = tried[0].task
-    layout = min(tried, key=lambda each: each.strain(1, task.max_ttft_ms, task.max_itl_ms))
+def _nearest(task: ServingTask, tried: list[Layout]) -> tuple[Layout, Point]:
+    """The layout that comes closest to the limits, held to looser ones, and the best that it can do."""
+    layout = copy(min(tried, key=lambda each: each.strain(1, task.max_ttft_ms, task.max_itl_ms)))
     best, slack = layout.at(1), STAND_IN_LIMIT * layout.margin
     layout.max_batch = layout.batch_within(
         task.max_ttft_ms and max(task.max_ttft_ms, best.ttft_ms * slack),
         task.max_itl_ms and max(task.max_itl_ms, best.itl_ms * slack),
     )
-    return _plan(layout, gpu, catalog, best)
+    return layout, best
 
 
-def _plan(layout: Layout, gpu: Gpu, catalog: Catalog, best: Point | None = None) -> ServingPlan:
-    task, gpus = layout.task, _gpus(layout)
+def _plan(
+    task: ServingTask, gpu: Gpu, catalog: Catalog, layout: Layout, floor: int, best: Point | None
+) -> ServingPlan:
+    gpus = _gpus(task, layout)
     replicas = gpus // layout.width
     if task.requests_per_s:
         batch = layout.batch_for(task.requests_per_s / replicas)
@@ -88,7 +92,14 @@ def _plan(layout: Layout, gpu: Gpu, catalog: Catalog, best: Point | None = None)
         batch = divide_up(task.concurrent_requests or 1, replicas)
         busy = 0 if task.max_itl_ms else 1
     plan = partial(
-        ServingPlan, task=task, gpu=gpu, gpus=gpus, together=layout.width, layout=layout, batch=batch
+        ServingPlan,
+        task=task,
+        gpu=gpu,
+        gpus=gpus,
+        together=layout.width,
+        floor=floor,
+        layout=layout,
+        batch=batch,
     )
     if gpus > 1:
         return plan(point=layout.at(batch), best=best)

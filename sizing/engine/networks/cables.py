@@ -3,9 +3,10 @@
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
 from functools import lru_cache
-from typing import NamedTuple, cast
+from typing import NamedTuple
 
 from sizing.engine.build import Build, Wiring
+from sizing.engine.catalog.memo import once_per_catalog
 from sizing.engine.catalog.parts import Cable, Optic
 from sizing.engine.catalog.snapshot import Catalog, CatalogGapError
 from sizing.engine.design.inventory import BillGroup, Fitting, LinkGroup
@@ -41,15 +42,14 @@ class Kit(NamedTuple):
         return sum((part.price * count for part, count in parts), Decimal(0))
 
 
-def cheapest_kit(need: Need, catalog: Catalog) -> Kit | None:
-    if need not in catalog.memo:
-        kits = [*_assemblies(need, catalog), *_fibre_kits(need, catalog)]
-        catalog.memo[need] = min(kits, key=lambda kit: kit.price(need.fanout), default=None)
-    return cast(Kit | None, catalog.memo[need])
+@once_per_catalog
+def cheapest_kit(catalog: Catalog, need: Need) -> Kit | None:
+    kits = [*_assemblies(need, catalog), *_fibre_kits(need, catalog)]
+    return min(kits, key=lambda kit: kit.price(need.fanout), default=None)
 
 
 def _long_enough(need: Need, catalog: Catalog) -> list[Cable]:
-    return [c for c in catalog.on_sale(Cable) if c.medium in need.media and c.length_m >= need.length_m]
+    return [c for c in catalog.best_buys(Cable) if c.medium in need.media and c.length_m >= need.length_m]
 
 
 def _assemblies(need: Need, catalog: Catalog) -> Iterator[Kit]:
@@ -63,7 +63,7 @@ def _assemblies(need: Need, catalog: Catalog) -> Iterator[Kit]:
 
 
 def _fibre_kits(need: Need, catalog: Catalog) -> Iterator[Kit]:
-    optics = [optic for optic in catalog.on_sale(Optic) if optic.reach_m >= need.length_m]
+    optics = [optic for optic in catalog.best_buys(Optic) if optic.reach_m >= need.length_m]
     uppers = [o for o in optics if o.speed_gbps == need.gbps * need.fanout and o.side != "server"]
     lowers = [
         o
@@ -103,7 +103,7 @@ def link_group(build: Build, wiring: Wiring, *, one_rack: bool) -> LinkGroup:
     need = Need(wiring.gbps, length_m, wiring.fanout, wiring.role == "host", media)
     if wiring.lower.bank == "mgmt" or wiring.network == "oob":
         need = need._replace(media=("cat6",))
-    kit = cheapest_kit(need, build.catalog)
+    kit = cheapest_kit(build.catalog, need)
     if not kit:
         kind = (
             "an optical cable, or optics and fibre,"
@@ -151,9 +151,9 @@ def _note_copper(build: Build, links: Sequence[LinkGroup]) -> None:
     for group in links:
         if group.network == "gpu_fabric" and group.quoted:
             optical = cheapest_kit(
-                Need(group.gbps, group.length_m, 1, group.role == "host", FABRIC_MEDIA), catalog
+                catalog, Need(group.gbps, group.length_m, 1, group.role == "host", FABRIC_MEDIA)
             )
-            copper = cheapest_kit(Need(group.gbps, c.in_rack_m, media=("dac",)), catalog)
+            copper = cheapest_kit(catalog, Need(group.gbps, c.in_rack_m, media=("dac",)))
             if optical and copper:
                 saving += (optical.price(1) - copper.price(1)) * round_down(group.count * c.copper_fraction)
     if saving > 0:

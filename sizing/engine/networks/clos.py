@@ -45,7 +45,7 @@ class Core(NamedTuple):
 
 def switches_from(gbps: int, catalog: Catalog) -> list[Switch]:
     """Those whose ports run at this speed or faster, cheapest first."""
-    return [switch for switch in catalog.on_sale(Switch) if switch.port_gbps >= gbps]
+    return [switch for switch in catalog.best_buys(Switch) if switch.port_gbps >= gbps]
 
 
 def plan_core(runs: Sequence[Leaves], spine_ports: int) -> Core:

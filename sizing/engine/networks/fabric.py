@@ -1,14 +1,16 @@
 """The GPU fabric: dedicated, non-blocking, one port a GPU."""
 
+from collections.abc import Sequence
+
 from sizing.engine.build import Build, Wiring
 from sizing.engine.catalog.parts import Switch
-from sizing.engine.catalog.snapshot import CatalogGapError
+from sizing.engine.catalog.snapshot import Catalog, CatalogGapError
 from sizing.engine.compute.pools import PoolPlan
 from sizing.engine.design.inventory import End
 from sizing.engine.design.networks import Attached, Network, Shape
 from sizing.engine.exact import divide_up
 from sizing.engine.networks.clos import Core, Leaves, add_core, explain_core, plan_core, switches_from
-from sizing.engine.request.requirement import GPUS_PER_NODE
+from sizing.engine.request.requirement import GPUS_PER_NODE, Options
 from sizing.engine.words import count
 
 _LEAF_RULES: dict[Shape, str] = {
@@ -50,10 +52,12 @@ def add_fabric(build: Build, pool: PoolPlan, horizon: Network | None) -> Network
 
     if horizon:
         switch, shape = build.catalog.switch(horizon.switch), horizon.shape
+    elif usable := fabric_switches(build.catalog, gbps):
+        switch, shape = choose_switch(usable, pool.gpus, options)
     else:
-        switch, shape = _choose(build, pool.gpus, gbps)
+        raise CatalogGapError(f"a switch with {gbps}G ports")
     half = switch.ports // 2
-    leaves, landing = _leaves(shape, pool.nodes, half)
+    leaves, landing = plan_leaves(shape, pool.nodes, half)
     build.add(
         "fabric-leaf",
         "fabric leaves" if leaves > 1 else "fabric switches",
@@ -103,19 +107,20 @@ def add_fabric(build: Build, pool: PoolPlan, horizon: Network | None) -> Network
     return network
 
 
-def _choose(build: Build, ports: int, gbps: int) -> tuple[Switch, Shape]:
-    usable = [switch for switch in switches_from(gbps, build.catalog) if not switch.uplink_ports]
-    if not usable:
-        raise CatalogGapError(f"a switch with {gbps}G ports")
-    slowest = min(switch.port_gbps for switch in usable)
-    usable = [switch for switch in usable if switch.port_gbps == slowest]
-    options = build.requirement.options
+def fabric_switches(catalog: Catalog, gbps: int) -> list[Switch]:
+    """Those with the slowest ports that will do, cheapest first."""
+    usable = [switch for switch in switches_from(gbps, catalog) if not switch.uplink_ports]
+    slowest = min((switch.port_gbps for switch in usable), default=None)
+    return [switch for switch in usable if switch.port_gbps == slowest]
+
+
+def choose_switch(usable: Sequence[Switch], ports: int, options: Options) -> tuple[Switch, Shape]:
     if single := next((switch for switch in usable if switch.ports >= ports), None):
         return single, "fat_tree" if options.redundant_fabric else "one_switch"
     return max(usable, key=lambda switch: switch.ports), "fat_tree" if options.fat_tree else "rail_optimized"
 
 
-def _leaves(shape: Shape, nodes: int, half: int) -> tuple[int, End]:
+def plan_leaves(shape: Shape, nodes: int, half: int) -> tuple[int, End]:
     """How many leaves, and which one each GPU lands on."""
     if shape == "rail_optimized":
         rails = End(devices="fabric-leaf", bank="port", cycle=GPUS_PER_NODE, block=GPUS_PER_NODE * half)

@@ -12,7 +12,7 @@ RACK_SWITCHES, GATHERING_SWITCHES = "oob-leaf", "oob-spine"
 
 
 def oob_switch(catalog: Catalog) -> Switch:
-    for switch in catalog.on_sale(Switch):
+    for switch in catalog.best_buys(Switch):
         if switch.port_gbps == 1:
             return switch
     raise CatalogGapError("a 1G switch for the out-of-band network")

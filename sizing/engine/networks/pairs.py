@@ -44,7 +44,7 @@ def with_breakout(hosts: Hosts, leaf: Switch, catalog: Catalog) -> Hosts:
     """Slower hosts share a port where a breakout reaches them; otherwise each has one, run at its speed."""
     for fanout in _FANOUTS if hosts.devices and hosts.hosts > 1 else ():
         need = Need(hosts.gbps, catalog.sizing.host_to_leaf_m, fanout, to_server=True)
-        if hosts.gbps * fanout <= leaf.port_gbps and cheapest_kit(need, catalog):
+        if hosts.gbps * fanout <= leaf.port_gbps and cheapest_kit(catalog, need):
             return hosts._replace(fanout=fanout)
     return hosts
 

@@ -1,5 +1,6 @@
 """One replica of a generative model: what it holds, and how fast it answers."""
 
+from functools import lru_cache
 from typing import NamedTuple
 
 from sizing.engine.catalog.parts import Gpu
@@ -27,14 +28,25 @@ class Point(NamedTuple):
 
 def splits_evenly(model: AiModel, width: int) -> bool:
     """The width must divide the heads; KV heads must divide it or be divided by it."""
-    kv_heads = () if model.mla_latent_dim else (model.kv_heads, model.sliding_kv_heads or 1)
-    return model.attention_heads % width == 0 and all(
-        heads % width == 0 or width % heads == 0 for heads in kv_heads
-    )
+    return _splits(width, *_heads(model))
 
 
 def usable_widths(model: AiModel) -> tuple[int, ...]:
-    return tuple(width for width in WIDTHS if splits_evenly(model, width))
+    return _widths(*_heads(model))
+
+
+def _heads(model: AiModel) -> tuple[int, ...]:
+    kv_heads = () if model.mla_latent_dim else (model.kv_heads, model.sliding_kv_heads or 1)
+    return model.attention_heads, *kv_heads
+
+
+def _splits(width: int, heads: int, *kv_heads: int) -> bool:
+    return heads % width == 0 and all(each % width == 0 or width % each == 0 for each in kv_heads)
+
+
+@lru_cache(maxsize=256)
+def _widths(*heads: int) -> tuple[int, ...]:
+    return tuple(width for width in WIDTHS if _splits(width, *heads))
 
 
 class Replica:

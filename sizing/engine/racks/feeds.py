@@ -1,7 +1,8 @@
 """A and B feeds, either of which carries the whole rack."""
 
-from typing import NamedTuple, cast
+from typing import NamedTuple
 
+from sizing.engine.catalog.memo import once_per_catalog
 from sizing.engine.catalog.parts import Circuit, Pdu, Whip
 from sizing.engine.catalog.snapshot import Catalog, CatalogGapError
 from sizing.engine.exact import exact, round_up
@@ -14,17 +15,16 @@ class Feed(NamedTuple):
     whip: Whip
 
 
+@once_per_catalog
 def feeds(catalog: Catalog) -> list[Feed]:
     """Every circuit that has a PDU and a whip on sale, smallest first."""
-    if "feeds" not in catalog.memo:
-        found = []
-        for circuit in catalog.on_sale(Circuit):
-            pdu = next((pdu for pdu in catalog.on_sale(Pdu) if pdu.circuit == circuit.sku), None)
-            whip = next((whip for whip in catalog.on_sale(Whip) if whip.circuit == circuit.sku), None)
-            if pdu and whip:
-                found.append(Feed(min(circuit.usable_kw, pdu.rated_kw), circuit, pdu, whip))
-        catalog.memo["feeds"] = sorted(found, key=lambda feed: feed.kw)
-    return cast(list[Feed], catalog.memo["feeds"])
+    found = []
+    for circuit in catalog.on_sale(Circuit):
+        pdu = next((pdu for pdu in catalog.on_sale(Pdu) if pdu.circuit == circuit.sku), None)
+        whip = next((whip for whip in catalog.on_sale(Whip) if whip.circuit == circuit.sku), None)
+        if pdu and whip:
+            found.append(Feed(min(circuit.usable_kw, pdu.rated_kw), circuit, pdu, whip))
+    return sorted(found, key=lambda feed: feed.kw)
 
 
 def feed_of(circuit_sku: str, catalog: Catalog) -> Feed:

@@ -13,7 +13,7 @@ from sizing.engine.words import number
 def converged_tier(build: Build, servers: int, node: Node, demand: Tier, read_gb_s: float) -> Tier | None:
     """None where it can't meet the demand. A drive is given the rate that it has in a storage node."""
     c = build.c
-    references = [each for each in build.catalog.on_sale(StorageNode) if each.media == "nvme"]
+    references = [each for each in build.catalog.best_buys(StorageNode) if each.media == "nvme"]
     kits = []
     # Drives planned for the horizon's servers would not be there on day one.
     growth = build.requirement.growth
@@ -23,7 +23,7 @@ def converged_tier(build: Build, servers: int, node: Node, demand: Tier, read_gb
         write = min(each.write_ec_gb_s / each.drive_count for each in references) * servers
         kits = [
             (drive, bays)
-            for drive in build.catalog.on_sale(Drive)
+            for drive in build.catalog.best_buys(Drive)
             for bays in range(1, node.free_bays + 1)
             if drive.media == "nvme"
             and exact(read * bays) >= demand.read_gb_s

@@ -12,7 +12,6 @@ from sizing.engine.catalog.snapshot import Catalog, CatalogGapError
 from sizing.engine.design.storage import StorageBound
 from sizing.engine.exact import round_up
 from sizing.engine.request.requirement import Protection
-from sizing.engine.search import first_of_each
 from sizing.engine.storage.demand import Demand
 from sizing.engine.storage.protection import FEWEST_NODES, plannable_tb
 
@@ -69,14 +68,11 @@ def fill_for(
 def cheapest_fill(
     media: Media, demand: Demand, protection: Protection, fewest: int, catalog: Catalog
 ) -> Fill:
-    nodes = [node for node in catalog.on_sale(StorageNode) if node.media == media]
-    drives = [drive for drive in catalog.on_sale(Drive) if drive.media == media]
+    nodes = [node for node in catalog.best_buys(StorageNode) if node.media == media]
+    drives = [drive for drive in catalog.best_buys(Drive) if drive.media == media]
     fills = [
         fill_for(node, drive, demand, protection, fewest, catalog.sizing)
-        for node, drive in product(
-            first_of_each(nodes, lambda node: (node.drive_count, rates_gb_s(node, protection))),
-            first_of_each(drives, lambda drive: drive.capacity_tb),
-        )
+        for node, drive in product(nodes, drives)
     ]
     if not fills:
         raise CatalogGapError(

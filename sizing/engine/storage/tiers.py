@@ -79,11 +79,11 @@ def _wants_fast_tier(build: Build, compute: Compute, nodes: list[Node], demand: 
         )
     if answers.fast_tier is not None:
         return answers.fast_tier
-    return (
-        outgrown
-        or bool(answers.read_gb_s)
-        or any(pool.server.is_hgx and pool.nodes > 1 for pool in compute.pools)
-    )
+    return outgrown or bool(answers.read_gb_s) or usually_shares_storage(compute)
+
+
+def usually_shares_storage(compute: Compute) -> bool:
+    return any(pool.server.is_hgx and pool.nodes > 1 for pool in compute.pools)
 
 
 def _specified(demand: Demand, protection: Protection, description: str) -> Tier:

@@ -121,7 +121,7 @@ def test_a_longer_spine_run_moves_to_fibre():
     ],
 )
 def test_breakouts(need, parts):
-    kit = cheapest_kit(need, starter_catalog())
+    kit = cheapest_kit(starter_catalog(), need)
     assert {part.sku: count for part, count in (*kit.per_cable, *kit.per_link)} == parts
 
 

@@ -2,33 +2,102 @@
 
 from unittest.mock import patch
 
+import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
 
-from sizing.engine.search import least
+from sizing.engine.catalog.parts import Drive
+from sizing.engine.catalog.snapshot import Catalog
+from sizing.engine.compute.replicas import forget_layouts
+from sizing.engine.request.requirement import Requirement
+from sizing.engine.search import ranked
+from sizing.engine.size import size
+from sizing.engine.values import parse
 from tests.engine.properties.proving import searching, sized
-from tests.engine.properties.strategies import requests
+from tests.engine.properties.strategies import CATALOG, requests
+from tools.benchmark.requirements import varied
+from tools.benchmark.tenfold import variant, with_own_gpu
+
+on_any_platform = requests().map(lambda answers: answers | {"platform": None})
 
 
-@given(st.lists(st.tuples(st.integers(0, 5), st.integers(0, 3)), min_size=1))
-def test_least_is_the_first_of_the_lowest(bounds_and_gaps):
-    def rank(place):
-        return (sum(bounds_and_gaps[place]),)
+def with_twelve_platforms():
+    catalog = CATALOG.model_dump(mode="json")
+    others = [
+        with_own_gpu(variant(part, n), n) if part["kind"] == "gpu_server" else variant(part, n)
+        for part in catalog["parts"]
+        for n in (2, 8)
+    ]
+    return Catalog.model_validate(catalog | {"parts": catalog["parts"] + others})
 
-    places = range(len(bounds_and_gaps))
-    assert least(places, rank, lambda place: bounds_and_gaps[place][:1]) == min(places, key=rank)
+
+LARGER = with_twelve_platforms()
 
 
-def build_every_one(options, rank, at_best):
-    assert all(at_best(option) <= rank(option) for option in options)
-    return min(options, key=rank)
+@given(st.lists(st.tuples(st.integers(0, 5), st.integers(0, 3), st.integers(0, 3))))
+def test_ranking_by_guesses_is_sorting(parts):
+    guesses = [lambda place, known=known: (sum(parts[place][:known]),) for known in (1, 2, 3)]
+    places = range(len(parts))
+    assert list(ranked(places, *guesses)) == sorted(places, key=guesses[-1])
+
+
+def build_every_one(options, *guesses):
+    assert all(guess(option) <= guesses[-1](option) for option in options for guess in guesses)
+    return iter(sorted(options, key=guesses[-1]))
+
+
+def check_against_no_shortcut(answers, catalog):
+    requirement = parse(Requirement, answers)
+    quickly = size(requirement, catalog)
+    with (
+        patch("sizing.engine.platforms.ranked", build_every_one),
+        patch("sizing.engine.candidates.ranked", build_every_one),
+        patch("sizing.engine.compute.serving.known_layouts", lambda *_: {}),
+        patch.object(Catalog, "best_buys", Catalog.on_sale),
+    ):
+        assert size(requirement, catalog) == quickly
 
 
 @searching
-@given(requests().map(lambda answers: answers | {"platform": None}))
-@example({"budget_usd": 3_000_000})
-@example({"gpus": 64, "growth": {"load_factor": 2}, "site": {"rack_kw": 12}})
-def test_the_platform_is_the_one_that_building_every_candidate_gives(answers):
-    quickly = sized(answers)
-    with patch("sizing.engine.platforms.least", build_every_one):
-        assert sized(answers) == quickly
+@given(on_any_platform, st.sampled_from([CATALOG, LARGER]))
+@example({"budget_usd": 3_000_000}, CATALOG)
+@example({"gpus": 64, "growth": {"load_factor": 2}, "site": {"rack_kw": 12}}, CATALOG)
+@example({"gpus": 16, "growth": {"outlook": "proof_of_concept"}}, LARGER)
+@example({"gpus": 4096, "options": {"fat_tree": True}, "storage": {"protection": "raid"}}, LARGER)
+def test_any_design_is_the_one_that_building_every_candidate_gives(answers, catalog):
+    check_against_no_shortcut(answers, catalog)
+
+
+@pytest.mark.parametrize("name", varied(0))
+def test_usual_designs_are_too(name):
+    check_against_no_shortcut(varied(0)[name], LARGER)
+
+
+def serving(**more):
+    return {"workloads": [{"kind": "inference", "model": "llama-3.1-70b", "concurrent_requests": 50, **more}]}
+
+
+@pytest.mark.parametrize("limits", [{}, {"max_itl_ms": 1}])
+def test_what_was_sized_before_leaves_no_mark(limits):
+    later = serving(name="Later", concurrent_requests=900, **limits)
+    forget_layouts()
+    afresh = sized(later)
+    forget_layouts()
+    sized(serving(name="Earlier", **limits))
+    size(parse(Requirement, later), LARGER)
+    assert sized(later) == afresh
+
+
+@searching
+@given(requests())
+def test_a_shortlist_is_the_head_of_the_alternatives_and_changes_no_advice(answers):
+    whole, short = (size(parse(Requirement, answers), LARGER, shortlist=cut) for cut in (False, True))
+    assert short.alternatives == whole.alternatives[:5]
+    assert (short.bom, short.findings, short.savings) == (whole.bom, whole.findings, whole.savings)
+
+
+def test_of_parts_with_the_same_figures_only_the_cheapest_is_a_best_buy():
+    # The second variant costs 95% of its original, and the eighth 107%.
+    assert {drive.sku for drive in LARGER.best_buys(Drive)} == {
+        f"{drive.sku}-v2" for drive in CATALOG.on_sale(Drive)
+    }

@@ -2,6 +2,8 @@ from datetime import timedelta
 
 import pytest
 
+from upstation.projects.answers.requirement import answers_from
+from upstation.projects.creating import create_project
 from upstation.projects.editor.views import questions_of
 
 
@@ -83,3 +85,16 @@ def test_small_work_is_offered_a_box_which_one_press_adopts(post_live, stored, e
     assert 'name="adopt" value="box"' in post_live({"workloads.1.model": "llama-3.1-8b"})["regions"][1]
     post_live({"adopt": "box"})
     assert stored()["deployment"] == "workstation"
+
+
+@pytest.mark.parametrize(
+    ("model", "deployment", "tip"),
+    [
+        ("llama-3.1-8b", "cluster", "A desk-side box does this work"),
+        ("deepseek-r1", "workstation", "Servers do this work"),
+    ],
+)
+def test_an_edit_says_when_another_kind_of_machine_would_do(engineer_client, model, deployment, tip):
+    work = {"model": model, "precision": "fp8", "concurrent_requests": 4}
+    scenario = create_project(answers_from({"workloads": [work], "deployment": deployment})).project.scenario
+    assert tip in engineer_client.get(f"{scenario.get_absolute_url()}live/").json()["regions"][1]

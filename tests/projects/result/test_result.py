@@ -1,7 +1,10 @@
 import pytest
 from playwright.sync_api import expect
 
+from tools.benchmark.tenfold import VARIANTS, variant, with_own_gpu
+from upstation.catalog.changes import Change, commit, locked
 from upstation.catalog.editing import edit_part
+from upstation.catalog.versions import current_version
 from upstation.projects.access import by_link
 from upstation.projects.answers.requirement import answers_from
 from upstation.projects.creating import create_project
@@ -95,3 +98,25 @@ def test_a_slow_pdf_shows_progress_and_a_refusal_its_cause(page, settings):
     expect(page.locator("#download-status")).to_contain_text("Preparing your PDF")
     held[0].continue_()
     expect(page.locator("#download-status")).to_contain_text("Too many requests. Try again in a minute")
+
+
+def test_of_many_platforms_the_page_compares_five_and_links_to_the_rest(client, db):
+    current_version()
+    with locked() as records:
+        gpu, server = (
+            next(part for part in records["part"].values() if part.get(name) == "h200")
+            for name in ("sku", "gpu")
+        )
+        added = [new for n in VARIANTS for new in (variant(gpu, n), with_own_gpu(variant(server, n), n))]
+        commit(records, [Change("part", new["sku"], None, new) for new in added], None, "Nine more")
+    link = create_project(answers_from(CHAT))
+    short, whole = client.get(url_of(link)), client.get(url_of(link), {"platforms": "all"})
+    assert [len(page.context["design"].alternatives) for page in (short, whole)] == [5, 12]
+    assert "Compare 7 more platforms" in short.text
+    assert "more platform" not in whole.text
+    client.post(f"{url_of(link)}adopt/", {"adopt": "b300", "version": 1})
+    assert by_link(link.token).scenario.answers["platform"] == "b300"
+
+
+def test_opening_a_project_reads_neither_its_catalog_nor_the_import_that_made_it(link):
+    assert by_link(link.token).scenario.catalog_version.get_deferred_fields() == {"snapshot", "changes"}

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from datetime import timedelta
-from decimal import Decimal
 from functools import partial
 from statistics import median
 
@@ -15,12 +14,12 @@ from tools.benchmark.people import download_estimate, new_project, typical_proje
 from tools.benchmark.requirements import training_cluster
 from tools.benchmark.run import Run
 from tools.benchmark.servers import Client
+from tools.benchmark.tenfold import VARIANTS, variant, with_own_gpu
 from upstation.accounts.models import User
 from upstation.catalog.changes import Change, commit, locked
-from upstation.catalog.models import Record
 from upstation.projects.models import Link, Project, Revision, Scenario, Status
 
-FEW_PROJECTS, MANY_PROJECTS, CATALOG_TIMES, BATCH = 250, 100_000, 10, 5000
+FEW_PROJECTS, MANY_PROJECTS, BATCH = 250, 100_000, 5000
 PDF = "The estimate PDF"
 
 
@@ -51,23 +50,15 @@ def _fill_projects(total: int) -> None:
             Link.objects.bulk_create(Link(project=each, kind=kind) for each in projects for kind in Link.Kind)
 
 
-def _variant(record: Record, key: str, n: int) -> Record:
-    """Another maker's version, a little dearer or cheaper."""
-    variant = record | {key: f"{record[key]}-v{n}", "name": f"{record['name']} v{n}"}
-    if record.get("price"):
-        variant["price"] = f"{Decimal(record['price']) * (91 + 2 * n) / 100:.2f}"
-    return variant
-
-
 def _multiply_catalog() -> None:
     """Every part and model. Each new server holds the same GPU as its original."""
     with locked() as records:
         changes = [
-            Change(table, f"{name}-v{n}", None, _variant(record, "sku" if table == "part" else "slug", n))
+            Change(table, f"{name}-v{n}", None, variant(record, n))
             for table in records
             if table != "planning"
             for name, record in records[table].items()
-            for n in range(1, CATALOG_TIMES)
+            for n in VARIANTS
         ]
         commit(records, changes, None, "Multiplied the catalog")
 
@@ -76,9 +67,9 @@ def _multiply_platforms() -> None:
     """Gives each new server a GPU of its own, so that every sizing has ten times as many to search."""
     with locked() as records:
         changes = [
-            Change("part", sku, server, server | {"gpu": f"{server['gpu']}-v{n}"})
+            Change("part", sku, server, with_own_gpu(server, n))
             for sku, server in records["part"].items()
-            for n in range(1, CATALOG_TIMES)
+            for n in VARIANTS
             if server["kind"] == "gpu_server" and sku.endswith(f"-v{n}")
         ]
         commit(records, changes, None, "Multiplied the platforms")

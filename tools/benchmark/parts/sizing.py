@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from statistics import median
 
+from sizing.engine.compute.replicas import forget_layouts
 from sizing.engine.request.requirement import Requirement
 from sizing.engine.size import size
 from sizing.engine.values import parse
@@ -14,6 +15,8 @@ from tools.benchmark.run import Run
 
 
 def _sizing_ms(request: Request) -> float:
+    """From scratch: nothing that an earlier sizing learnt about replicas is kept."""
+    forget_layouts()
     return time_ms(lambda: size(parse(Requirement, request), starter_catalog()))
 
 

@@ -3,10 +3,10 @@
 import re
 from collections.abc import Callable, Iterable, Sequence
 
+from sizing.engine.catalog.memo import once_per_catalog
 from sizing.engine.catalog.snapshot import Catalog
 from upstation.accounts.models import Company
 from upstation.catalog.builds import BUILDS
-from upstation.catalog.memo import once_per_catalog
 from upstation.catalog.public import method
 from upstation.catalog.public.tables import Row, full_tables
 from upstation.catalog.public.terms import ESTIMATE_MARK, price_terms

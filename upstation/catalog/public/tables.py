@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 from pydantic import BaseModel
 
+from sizing.engine.catalog.memo import once_per_catalog
 from sizing.engine.catalog.parts import Gpu
 from sizing.engine.catalog.snapshot import PART_KINDS, Catalog
 from upstation.catalog.columns import Column, columns_of
 from upstation.catalog.kinds import headline, plural_of, specification
-from upstation.catalog.memo import once_per_catalog
 
 # What a buyer came for goes first.
 KINDS = list(dict.fromkeys(["gpu_server", "gpu", *PART_KINDS, "ai_model"]))

@@ -4,6 +4,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
+from sizing.engine.catalog.memo import once_per_catalog
 from sizing.engine.catalog.snapshot import Catalog
 from sizing.engine.design.bill import GROUP_NAMES
 from sizing.engine.design.result import Design
@@ -13,7 +14,6 @@ from sizing.engine.values import RequestError, parse
 from sizing.engine.words import dollars
 from upstation.accounts.models import Company
 from upstation.catalog.builds import BUILDS, Build
-from upstation.catalog.memo import once_per_catalog
 from upstation.catalog.public.terms import price_terms
 from upstation.catalog.versions import current_catalog
 

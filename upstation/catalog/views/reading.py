@@ -6,9 +6,9 @@ from django.template.loader import render_to_string
 from django.urls import reverse
 from django.views.decorators.http import etag, require_safe
 
+from sizing.engine.catalog.memo import once_per_catalog
 from sizing.engine.catalog.snapshot import Catalog
 from upstation.accounts.models import Company
-from upstation.catalog.memo import once_per_catalog
 from upstation.catalog.public import markdown, method, tables
 from upstation.catalog.public.terms import ESTIMATE_MARK, price_terms
 from upstation.catalog.versions import current_catalog, current_version

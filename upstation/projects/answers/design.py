@@ -10,11 +10,13 @@ from upstation.projects.answers.project import UNSURE
 from upstation.projects.answers.requirement import about_answers, requirement_from
 
 
-def design_from(answers: Answers, catalog: Catalog, *, explain: bool = True) -> Design:
+def design_from(
+    answers: Answers, catalog: Catalog, *, explain: bool = True, shortlist: bool = False
+) -> Design:
     """Each "not sure" heads the assumptions. Raises `RequestError`."""
     requirement = requirement_from(answers, catalog)
     try:
-        design = size(requirement, catalog, explain=explain)
+        design = size(requirement, catalog, explain=explain, shortlist=shortlist)
     except RequestError as error:
         raise about_answers(error, answers) from None
     unsure = [Assumption(field="", label=q.label, value=q.help) for q in UNSURE if answers.get(q.name)]

@@ -14,11 +14,14 @@ from sizing.documents.sections.source import Source
 from sizing.documents.sections.summary import headline_figures, in_brief
 from sizing.documents.sections.workloads import speed
 from sizing.engine.ownership.advice import at_price
+from sizing.engine.size import with_buying_advice
 from upstation.accounts.models import Company
 from upstation.projects.access import Access
 from upstation.projects.answers.asked import Questionnaire
+from upstation.projects.answers.design import design_from
 from upstation.projects.answers.forms import AnswersForm
 from upstation.projects.answers.keys import new_workload_id
+from upstation.projects.answers.requirement import requirement_from
 from upstation.projects.answers.work import KINDS
 from upstation.projects.commercials import PREFIX
 from upstation.projects.editor.controls import control, new_custom_item, priced_groups
@@ -109,12 +112,16 @@ def _sections(questions: Questionnaire) -> list[Context]:
     return sections
 
 
-def _buying_tips(scenario: Scenario, shared: Context) -> Sequence[Tip]:
-    """A box or renting may beat one server. That takes the whole sizing, which is quick at this size."""
-    if shared["problems"] or shared["design"].headline.nodes > 1:
+def _buying_tips(questions: Questionnaire, shared: Context) -> Sequence[Tip]:
+    """A box or renting may beat one server. Where no box can be built, the tip is to buy servers."""
+    design, answers, catalog = shared["design"], questions.answers, questions.catalog
+    if shared["problems"] or design.headline.nodes > 1:
         return ()
-    whole = outcome_of(scenario)
-    return tips(at_price(whole.design, whole.quote.net)) if whole.design and whole.quote else ()
+    if design.pools:
+        advised = with_buying_advice(design, requirement_from(answers, catalog), catalog)
+    else:
+        advised = design_from(answers, catalog)
+    return tips(at_price(advised, shared["quote"].net))
 
 
 def _design(access: Access, questions: Questionnaire, shared: Context) -> Context:
@@ -124,7 +131,7 @@ def _design(access: Access, questions: Questionnaire, shared: Context) -> Contex
         "sections": lambda: _sections(questions),
         "new_workload": new_workload_id(access.scenario.answers),
         "kinds": KINDS,
-        "buying": {"tips": _buying_tips(access.scenario, shared)},
+        "buying": {"tips": _buying_tips(questions, shared)},
         "workloads": [(work, speed(work)) for work in design.workloads] if design else [],
     }
 

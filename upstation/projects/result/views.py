@@ -6,7 +6,10 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 
 from sizing.documents.sections.view import design_view
+from sizing.engine.design.result import Design
+from upstation.catalog.versions import catalog_by_digest
 from upstation.projects.access import by_link
+from upstation.projects.models import Scenario
 from upstation.projects.outcome import outcome_of
 from upstation.projects.saving import SaveRefusedError, save
 from upstation.projects.staleness import retired_parts
@@ -21,17 +24,25 @@ def _editing_links(token: str) -> dict[str, str]:
     }
 
 
+def _more_platforms(design: Design, scenario: Scenario) -> int:
+    shown = {each.platform for each in design.alternatives}
+    if design.deployment == "cluster" and len(design.pools) == 1:
+        shown.add(design.pools[0].platform)
+    return len(catalog_by_digest(scenario.catalog_version.digest).platforms.keys() - shown)
+
+
 @never_cache
 @require_safe
 def result(request: HttpRequest, token: str) -> HttpResponse:
     access = by_link(token)
-    outcome = outcome_of(access.scenario)
+    outcome = outcome_of(access.scenario, shortlist=request.GET.get("platforms") != "all")
     context: dict[str, object] = {"access": access, **(_editing_links(token) if access.can_edit else {})}
     if design := outcome.design:
         context |= {
             "design": design,
             "estimate": estimate_of(outcome),
             "view": design_view(design, outcome.quote),
+            "more_platforms": _more_platforms(design, access.scenario),
             "retired": retired_parts(access.scenario, design),
         }
     return render(request, "projects/result/page.html", context)
