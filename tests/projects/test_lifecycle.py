@@ -6,7 +6,7 @@ from django.core.management import call_command
 from django.urls import reverse
 from django.utils import timezone
 
-from upstation.projects.creating import create_project
+from upstation.projects.creating import copy_scenario, create_project, duplicate_project
 from upstation.projects.lifecycle import change
 from upstation.projects.models import KeptPdf, Project, Proposal, Revision
 
@@ -71,3 +71,27 @@ def test_erasing_everything_takes_the_proposals_too(erase):
 def test_nothing_is_erased_without_confirming(erase):
     assert "There is a problem" in erase(extent="everything").text
     assert Project.objects.get().contact_name == "private"
+
+
+def test_a_duplicate_has_neither_the_companys_name_nor_the_summary(project, engineer, edit):
+    change(project, customer="Quuxlabs")
+    edit({"quote.summary": "For Quuxlabs", "quote.discount_pct": "5"})
+    copy = duplicate_project(project, engineer)
+    assert copy.name == f"Copy of {project.number}"
+    assert copy.scenario.commercials == {"quote.discount_pct": "5"}
+
+
+def test_the_erasing_page_shows_what_would_stay(administrator_client, project, engineer, edit):
+    for terms in ("Deliver to", "Deliver to 1 Quux Road", "Net 30"):
+        edit({"quote.terms": terms})
+    copy_scenario(project.scenario, "For Zelda", engineer)
+    copy = duplicate_project(project, engineer)
+    page = administrator_client.get(reverse("projects:erase", args=[project.pk]))
+    assert page.context["kept"] == [
+        ("History", "Copied from First design"),
+        ("Scenario", "First design"),
+        ("Scenario", "For Zelda"),
+        ("Terms", "Deliver to 1 Quux Road"),
+        ("Terms", "Net 30"),
+    ]
+    assert reverse("projects:erase", args=[copy.pk]) in page.text

@@ -5,6 +5,7 @@ from django.db import transaction
 from upstation.accounts.models import User
 from upstation.catalog.models import CatalogVersion
 from upstation.catalog.versions import current_version
+from upstation.projects.commercials import SUMMARY
 from upstation.projects.models import Fields, Link, Project, Revision, Scenario
 from upstation.projects.saving import new_revision
 
@@ -42,15 +43,22 @@ def create_project(answers: Fields | None = None, *, owner: User | None = None, 
     return _found(Project(name=name, owner=owner), [(FIRST_SCENARIO, first)])
 
 
+def copied_from(name: str) -> str:
+    return f"Copied from {name}"
+
+
 def copy_scenario(source: Scenario, name: str, author: User) -> Scenario:
-    first = _first_revision(source.fields, source.catalog_version, author, f"Copied from {source.name}")
+    first = _first_revision(source.fields, source.catalog_version, author, copied_from(source.name))
     with transaction.atomic():
         return _add(source.project, name, first)
 
 
 def duplicate_project(source: Project, owner: User) -> Project:
-    """Copies every scenario. The contact, links, notes and proposals stay with the original."""
-    event = f"Copied from {source.number}"
+    """Copies every scenario. The customer, contact, summaries, links, notes and proposals stay behind."""
+    event = copied_from(source.number)
     scenarios = sorted(source.scenarios.all(), key=lambda scenario: scenario.pk != source.main_id)
-    copies = [(s.name, _first_revision(s.fields, s.catalog_version, owner, event)) for s in scenarios]
-    return _found(Project(name=f"Copy of {source}"[:120], owner=owner), copies).project
+    copies = [
+        (s.name, _first_revision(s.fields | {SUMMARY: None}, s.catalog_version, owner, event))
+        for s in scenarios
+    ]
+    return _found(Project(name=f"Copy of {source.name or source.number}"[:120], owner=owner), copies).project

@@ -15,6 +15,7 @@ PREFIX = "quote."
 LINES = "quote.lines."
 CUSTOM = "quote.custom."
 SUMMARY = "quote.summary"
+TERMS = "quote.terms"
 WITH_WORKING = "quote.with_working"
 UNNAMED_LINE = "Custom item"
 

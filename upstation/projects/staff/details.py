@@ -92,7 +92,9 @@ def act(request: HttpRequest, access: Access) -> HttpResponse:
     project, user, action = access.project, signed_in_user(request), request.POST.get("action", "")
     if action == "duplicate":
         messages.success(
-            request, "This is the copy. It has every scenario, and none of the customer's details."
+            request,
+            "This is the copy. It has every scenario with its prices and terms, but not the company, the "
+            "contact or the summary.",
         )
         return redirect(duplicate_project(project, user).scenario)
     verb, _, kind = action.partition("-")

@@ -4,6 +4,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
 from upstation.projects.access import Access
+from upstation.projects.erasure import copies_of, words_kept
 from upstation.projects.lifecycle import delete_project, erase_details
 from upstation.projects.models import Project
 
@@ -28,9 +29,8 @@ def erase(request: HttpRequest, access: Access) -> HttpResponse:
             pk=project.pk
         )
         others = same_contact.count() if project.contact_email else 0
-        return render(
-            request, "projects/staff/erase.html", {"access": access, "form": form, "others": others}
-        )
+        left = {"others": others, "copies": copies_of(project), "kept": words_kept(project)}
+        return render(request, "projects/staff/erase.html", {"access": access, "form": form, **left})
     if form.cleaned_data["extent"] == "everything":
         messages.success(request, f"{project.number} is deleted.")
         delete_project(project)
