@@ -78,3 +78,13 @@ def test_the_proposals_preview_is_for_staff(download, engineer_client, at, rende
 def test_incomplete_answers_have_no_files(download, edit):
     edit({"gpus": None})
     assert download("bill.csv").status_code == 409
+
+
+def test_a_bill_says_when_its_design_cannot_be_built(engineer_client, edit, at):
+    def words():
+        sheet = load_workbook(BytesIO(engineer_client.get(at("staff_file", "bill.xlsx")).getvalue())).active
+        return engineer_client.get(at("staff_file", "bill.csv")).getvalue().decode(), str(list(sheet.values))
+
+    assert not any("be built" in each for each in words())
+    edit({"site.rack_kw": 5})
+    assert all("be built as it stands. The site gives a rack 5 kW" in each for each in words())

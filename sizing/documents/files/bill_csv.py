@@ -1,21 +1,22 @@
 """The bill as CSV. It has no subtotals, so the rows above `Total` add up to it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from decimal import Decimal
 
 from sizing.documents.files.bill_words import COLUMNS, OPTIONAL, footnotes, line_note
 from sizing.documents.files.csv_text import as_text, csv_chunks
 from sizing.documents.formats import percent
 from sizing.documents.quote import Quote, QuoteLine
+from sizing.engine.design.notes import Finding
 
 _Row = tuple[object, ...]
 
 
-def bill_csv(quote: Quote) -> bytes:
-    return b"".join(csv_chunks(_rows(quote)))
+def bill_csv(quote: Quote, findings: Sequence[Finding] = ()) -> bytes:
+    return b"".join(csv_chunks(_rows(quote, findings)))
 
 
-def _rows(quote: Quote) -> Iterator[_Row]:
+def _rows(quote: Quote, findings: Sequence[Finding]) -> Iterator[_Row]:
     yield COLUMNS
     for group in quote.groups:
         yield from (_line(group.name, line) for line in group.lines)
@@ -25,7 +26,7 @@ def _rows(quote: Quote) -> Iterator[_Row]:
         yield _summary("Tax", f"Tax at {percent(quote.tax_pct)}", quote.tax)
     yield _summary("Total", "Total", quote.total)
     yield from (_line(OPTIONAL, line) for line in quote.optional_lines)
-    yield from (_summary("Note", as_text(note)) for note in footnotes(quote))
+    yield from (_summary("Note", as_text(note)) for note in footnotes(quote, findings))
 
 
 def _line(group: str, line: QuoteLine) -> _Row:

@@ -1,8 +1,11 @@
 """The words that the bill's CSV file and workbook share."""
 
+from collections.abc import Sequence
+
 from sizing.documents.formats import money
 from sizing.documents.price_terms import inclusions, price_basis
 from sizing.documents.quote import Quote, QuoteLine
+from sizing.engine.design.notes import Finding
 
 COLUMNS = (
     "Group",
@@ -26,5 +29,9 @@ def line_note(line: QuoteLine) -> str:
     return " ".join(notes)
 
 
-def footnotes(quote: Quote) -> list[str]:
-    return [price_basis(quote), inclusions(quote), *(shortfall.message for shortfall in quote.shortfalls)]
+def footnotes(quote: Quote, findings: Sequence[Finding]) -> list[str]:
+    """A bill is passed on without its design, so it must say for itself if that can't be built."""
+    blockers = (
+        f"This can't be built as it stands. {each.message}" for each in findings if each.severity == "blocker"
+    )
+    return [*blockers, price_basis(quote), inclusions(quote), *(each.message for each in quote.shortfalls)]

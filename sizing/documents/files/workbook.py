@@ -10,6 +10,7 @@ from xlsxwriter import Workbook
 from sizing.documents.drawings import palette
 from sizing.documents.files.bill_words import COLUMNS, OPTIONAL, footnotes, line_note
 from sizing.documents.quote import Quote, QuoteLine
+from sizing.engine.design.notes import Finding
 
 _WIDTHS = (23, 22, 48, 10, 17, 13, 19, 42)
 _GROUP, _SKU, _DESCRIPTION, _QUANTITY, _PRICE, _PERCENT, _TOTAL, _NOTE = range(len(COLUMNS))
@@ -24,7 +25,7 @@ _RATE: _Style = {"num_format": 'General"%";General"%";"–"', "align": "right"}
 _QUIET: _Style = {"font_color": palette.MUTED, "text_wrap": True}
 
 
-def bill_workbook(quote: Quote, title: str = "") -> bytes:
+def bill_workbook(quote: Quote, title: str = "", findings: Sequence[Finding] = ()) -> bytes:
     content = BytesIO()
     with Workbook(content, {"in_memory": True}) as book:
         sheet = _Sheet(book)
@@ -37,7 +38,7 @@ def bill_workbook(quote: Quote, title: str = "") -> bytes:
             sheet.row += 1
             sheet.lines("Optional", quote.optional_lines, OPTIONAL, quote.optional_total)
         sheet.row += 1
-        for note in footnotes(quote):
+        for note in footnotes(quote, findings):
             sheet.paragraph(note)
     return content.getvalue()
 
