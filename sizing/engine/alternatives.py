@@ -133,5 +133,5 @@ def note_choice(choice: Choice, others: Sequence[Alternative], trace: Trace) -> 
             "cheaper_alternative",
             f"A design with {other.gpus:,} {other.name} GPUs costs {dollars(other.total)}, which is "
             f"{dollars(chosen.day_one.total - other.total)} less at list prices.",
-            f"{caution} Choose it as the platform to see that design.",
+            f"{caution} Ask for that platform to see its design.",
         )

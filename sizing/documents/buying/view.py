@@ -46,15 +46,13 @@ def buying_view(source: Source, quote: Quote) -> BuyingView:
     )
 
 
-def _box_tip(offer: BoxOffer) -> Tip | None:
+def _box_tip(offer: BoxOffer, *, is_box: bool) -> Tip | None:
     if offer.total is None:
         return None
     price = whole_dollars(offer.total)
-    title = (
-        f"This also fits a desk-side box, at {price}"
-        if offer.caveats
-        else f"A desk-side box does this work for {price}"
-    )
+    title = f"{'Another' if is_box else 'A desk-side'} box does this work for {price}"
+    if offer.caveats and not is_box:
+        title = f"This also fits a desk-side box, at {price}"
     return Tip(
         title, " ".join([f"{offer.name}: {offer.description}.", *offer.caveats]), "box", "Use this box"
     )
@@ -73,7 +71,7 @@ def _cluster_tip(comparison: Comparison) -> Tip | None:
 def tips(design: Design) -> list[Tip]:
     """Renting is not brought up where the box that is offered beats it."""
     offer, ownership, comparison = design.box_offer, design.ownership, design.comparison
-    found = [_box_tip(offer) if offer else None]
+    found = [_box_tip(offer, is_box=design.deployment == "workstation") if offer else None]
     if comparison and not design.pools:
         found.append(_cluster_tip(comparison))
     costs = {column.kind: column.three_year_cost for column in comparison.columns} if comparison else {}

@@ -49,13 +49,15 @@ def offer_box(requirement: Requirement, tasks: Sequence[Task], catalog: Catalog)
         choice = search.best()
     except NoBoxError as error:
         return BoxOffer(fits=False, reason=str(error))
+    caveats = tuple(_caveats(choice, search, requirement, catalog))
     return BoxOffer(
         fits=True,
         name=choice.name,
         description=choice.description,
         total=choice.build.price,
         headline=choice.headline(catalog),
-        caveats=tuple(_caveats(choice, search, requirement, catalog)),
+        caveats=caveats,
+        only_needs_circuit=caveats == (outlet_caveat(choice.build, search.outlet, catalog),),
         adopt={
             "deployment": "workstation",
             "box.oversize": None,

@@ -8,6 +8,7 @@ from sizing.engine.box.describe import describe, workload_results
 from sizing.engine.box.findings import note_box
 from sizing.engine.box.fit import MOST_CARDS, plan_task, with_box_margin
 from sizing.engine.box.parts import Build, NoBoxError, box_gpus
+from sizing.engine.box.savings import box_savings
 from sizing.engine.box.storage import storage_needs
 from sizing.engine.box.working import explain_box
 from sizing.engine.catalog.snapshot import Catalog
@@ -61,6 +62,9 @@ def size_box(requirement: Requirement, tasks: Sequence[Task], catalog: Catalog, 
         workloads=workloads,
         box=box,
         bom=_bill(build, catalog),
+        savings=box_savings(choice, requirement, tasks, catalog)
+        if trace.explains and not trace.blockers
+        else (),
         stack=software_stack(pools, workloads),
         acceptance=acceptance_test(pools, workloads),
         findings=trace.ranked_findings(),

@@ -25,11 +25,11 @@ def hgx_reason(plan: Plan, c: Conventions) -> str | None:
     """Why a plan made on a PCIe card belongs on HGX, if it does."""
     label, card = label_of(plan), f"one {plan.gpu.name} ({number(plan.gpu.memory_gb)} GB)"
     if isinstance(plan, ServingPlan | EncoderPlan):
-        need = f"{number(round(model_memory_gb(plan.task, c)))} GB and its longest request"
+        if plan.fits:
+            return None
         return (
-            None
-            if plan.fits
-            else f"{label} at {say(plan.task.precision)} needs {need}, more than {card} holds."
+            f"{label} at {say(plan.task.precision)} needs {number(round(model_memory_gb(plan.task, c)))} GB "
+            f"plus room for a request, more than {card} holds. A PCIe server runs each model on one card."
         )
     if plan.together == 1:
         return None

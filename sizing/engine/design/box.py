@@ -85,4 +85,5 @@ class BoxOffer(Frozen):
     total: Decimal | None = None
     headline: Headline | None = None
     caveats: tuple[str, ...] = ()
+    only_needs_circuit: bool = Field(False, description="Its one caveat is that it needs a larger outlet")
     adopt: Changes | None = None

@@ -48,9 +48,12 @@ def _own(design: Design, price: Decimal, basis: CostBasis) -> Column:
     return Column.model_validate({**names, "status": "chosen", "reason": reason.strip(), **figures})
 
 
-def _against(price: Decimal, own: Column) -> str:
+def _against(price: Decimal, own: Column, list_price: Decimal) -> str:
     if own.price is None:
         return "Does this work."
+    if own.price != list_price:
+        quoted = f"this design lists at {dollars(list_price)} and is quoted at {dollars(own.price)}"
+        return f"Lists at {dollars(price)}, where {quoted}."
     if price == own.price:
         return "Costs the same to buy."
     return f"Costs {dollars(abs(price - own.price))} {'more' if price > own.price else 'less'} to buy."
@@ -61,7 +64,7 @@ def _platform(other: Alternative, own: Column, list_price: Decimal, basis: CostB
     if other.reason or not other.headline:
         return Column.model_validate({**names, "status": "ruled_out", "reason": other.reason or ""})
     price = other.headline.total
-    reason = _against(price, own)
+    reason = _against(price, own, list_price)
     # Where it is the cheaper server, something other than the price passed it over.
     if own.kind == "cluster" and other.why_not and other.headline.total <= list_price:
         reason += f" {other.why_not}"
@@ -76,12 +79,12 @@ def _platform(other: Alternative, own: Column, list_price: Decimal, basis: CostB
     )
 
 
-def _box(offer: BoxOffer, own: Column, basis: CostBasis) -> Column:
+def _box(offer: BoxOffer, own: Column, list_price: Decimal, basis: CostBasis) -> Column:
     names = {"key": "box", "kind": "box", "name": _BOX}
     if not offer.headline:
         return Column.model_validate({**names, "status": "ruled_out", "reason": offer.reason})
     price = offer.headline.total
-    reason = " ".join([f"{offer.name}.", _against(price, own), *offer.caveats])
+    reason = " ".join([f"{offer.name}.", _against(price, own, list_price), *offer.caveats])
     figures = _figures(offer.headline, price, basis)
     return Column.model_validate(
         {**names, "status": "possible", "reason": reason, "adopt": offer.adopt, **figures}
@@ -126,17 +129,21 @@ def _best_buy(design: Design, priced: list[Column]) -> tuple[Column, str]:
         best = min(priced, key=_cost)
         return best, f"Of what can do this work, the best buy is {_name(best)}."
     box = next((column for column in priced if column.kind == "box"), own)
-    if design.box_offer and not design.box_offer.caveats and _cost(box) < _cost(own):
-        saved = dollars(_cost(own) - _cost(box))
-        return box, f"The best buy is {_name(box)}: it does this work for {saved} less over three years."
-    cheaper = [column for column in priced if column.kind == own.kind and _cost(column) < _cost(own)]
+    offer, box_saves = design.box_offer, _cost(own) - _cost(box)
+    for_less = f"does this work for {dollars(box_saves)} less over three years"
+    if offer and not offer.caveats and box_saves > 0:
+        return box, f"The best buy is {_name(box)}: it {for_less}."
     if not design.buildable:
         return own, f"This design needs changes to the site first. It uses {_name(own)}."
-    if cheaper:
-        names = listing([column.name for column in cheaper])
-        return (
-            own,
-            f"This design uses {_name(own)}. {names} cost less: see below why they were not taken.",
+    if offer and offer.only_needs_circuit and box_saves > 0:
+        return own, (
+            f"This design uses {_name(own)}. The desk-side box {for_less}, given a circuit of its own."
+        )
+    cheapest = min((column for column in priced if column.kind == own.kind), key=_cost)
+    if cheapest is not own:
+        return own, (
+            f"This design uses {_name(own)}. Over three years, {cheapest.name} would cost "
+            f"{dollars(_cost(own) - _cost(cheapest))} less: see below why they were not taken."
         )
     return (
         own,
@@ -176,9 +183,9 @@ def compare(design: Design, price: Decimal, basis: CostBasis) -> Comparison:
     ]
     columns = [own, *sorted(others, key=lambda column: (column.price is None, column.price or 0))]
     if design.box_offer and own.kind == "cluster":
-        columns.append(_box(design.box_offer, own, basis))
+        columns.append(_box(design.box_offer, own, design.headline.total, basis))
     elif design.box_offer and design.box_offer.fits:
-        columns[0] = _box(design.box_offer, own, basis)
+        columns[0] = _box(design.box_offer, own, design.headline.total, basis)
     columns.append(_rent([c for c in columns if c.status != "ruled_out"], basis))
     costs = [column.three_year_cost for column in columns if column.three_year_cost is not None]
     lowest = min(costs) if len(costs) > 1 else -1

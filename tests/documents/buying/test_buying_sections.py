@@ -73,3 +73,9 @@ def test_a_workload_name_stays_text():
     html = page_html(sized({"deployment": "workstation", "workloads": [work]}))
     assert "<i>" not in html
     assert "&lt;i&gt;ours&lt;/i&gt;: split or offload" in html
+
+
+def test_a_box_that_cannot_be_built_is_offered_another():
+    work = {"model": "llama-3.3-70b", "concurrent_requests": 4}
+    offloaded = sized({"workloads": [work], "deployment": "workstation", "box": {"oversize": "offload"}})
+    assert "Another box does this work for" in words(page_html(offloaded))

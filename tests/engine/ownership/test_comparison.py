@@ -2,6 +2,9 @@ from copy import deepcopy
 
 import pytest
 
+from sizing.engine.ownership.advice import at_price
+from sizing.engine.values import RequestError
+from sizing.engine.words import dollars
 from tests.engine.properties.proving import sized
 
 CHAT = {"workloads": [{"model": "llama-3.1-8b"}]}
@@ -89,3 +92,38 @@ def test_work_that_nothing_can_do_has_no_cost_of_ownership():
     design = sized({"workloads": [{"model": "llama-3.1-70b", "max_itl_ms": 0.1}]})
     assert design.ownership is None
     assert {column.status for column in design.comparison.columns} == {"ruled_out"}
+
+
+LARGE_CHAT = {"workloads": [{"model": "llama-3.3-70b", "concurrent_requests": 4}]}
+
+
+def test_servers_are_not_called_the_best_buy_beside_a_box_that_only_needs_an_electrician():
+    advice = sized({**LARGE_CHAT, "platform": "h200"}).comparison
+    own, box = (next(c for c in advice.columns if c.key == key) for key in ("h200", "box"))
+    assert "best buy" not in advice.recommendation
+    saved = dollars(own.three_year_cost - box.three_year_cost)
+    assert f"{saved} less over three years, given a circuit of its own" in advice.recommendation
+
+
+def test_a_cheaper_platform_is_named_with_the_basis_of_each_figure():
+    design = sized({**TRAINING, "platform": "h200"})
+    quoted = at_price(design, design.bom.total - 1000).comparison
+    own, other = quoted.columns[:2]
+    saved = dollars(own.three_year_cost - other.three_year_cost)
+    assert f"Over three years, B300 servers would cost {saved} less" in quoted.recommendation
+    assert f"lists at {dollars(design.bom.total)} and is quoted at {dollars(own.price)}" in other.reason
+
+
+def test_a_boxs_savings_are_the_boxes_that_the_changed_answers_give():
+    box = {**LARGE_CHAT, "deployment": "workstation"}
+    lower = next(saving for saving in sized(box).savings if saving.code == "lower_precision")
+    at_fp8 = sized({**box, "workloads": [{**LARGE_CHAT["workloads"][0], "precision": "fp8"}]})
+    assert (lower.total, lower.saves) == (at_fp8.bom.total, sized(box).bom.total - at_fp8.bom.total)
+    assert at_fp8.parts[at_fp8.box.circuit].name in lower.caveat
+
+
+def test_an_unknown_card_for_a_box_is_answered_with_those_that_boxes_take():
+    with pytest.raises(RequestError) as refused:
+        sized({**CHAT, "deployment": "workstation", "platform": "h2000"})
+    assert "rtx-5090" in str(refused.value)
+    assert "b300" not in str(refused.value)
