@@ -7,7 +7,7 @@ from django.db import models
 DEFAULT_TERMS = (
     "Prices are in US dollars and are confirmed on order. Lead times run from the accepted order. "
     "Performance figures are predictions, not guarantees. "
-    "The customer provides the space, power and cooling on the facilities sheet."
+    "The customer provides the space, power and cooling that the design needs."
 )
 
 
