@@ -16,7 +16,7 @@ IS_INSTALLED = (PACKAGE_DIR / "templates").is_dir()
 ASSETS_DIR = PACKAGE_DIR if IS_INSTALLED else PACKAGE_DIR.parent
 MIN_SECRET_LENGTH = 50
 PERIODS_S = {"second": 1, "minute": 60, "hour": 3600, "day": 86400}
-MAIL_PORTS = {"smtp": 25, "smtp+tls": 587, "smtp+ssl": 465}
+MAIL_PORTS = {"smtp": 25, "smtp+tls": 25, "smtp+ssl": 465}
 
 
 class BadSettingError(ImproperlyConfigured):

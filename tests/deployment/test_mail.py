@@ -188,7 +188,7 @@ def test_a_refused_reset_is_logged_and_does_not_give_the_account_away(
     ("url", "port"),
     [
         ("smtp://mail.example.com", 25),
-        ("smtp+tls://user:password@mail.example.com", 587),
+        ("smtp+tls://user:password@mail.example.com", 25),
         ("smtp+ssl://user:password@mail.example.com", 465),
         ("smtp+tls://mail.example.com:25/", 25),
     ],
