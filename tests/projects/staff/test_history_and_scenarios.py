@@ -110,3 +110,12 @@ def test_keystrokes_are_one_entry_and_each_can_still_be_restored(engineer_client
     page = engineer_client.get(at("history")).text
     assert "16 GPUs → 256 GPUs" in strip_tags(page)
     assert all(at("restore", number) in page for number in (1, 2, 3))
+
+
+def test_an_edit_that_ends_where_it_began_lists_no_change(engineer_client, edit, at, monkeypatch):
+    monkeypatch.setattr("upstation.projects.movement.ONE_EDIT", timedelta(hours=1))
+    edit({"gpus": 32})
+    edit({"gpus": 16})
+    page = engineer_client.get(at("history"))
+    assert page.context["entries"][0][1] == []
+    assert "Changed, and changed back" in page.text

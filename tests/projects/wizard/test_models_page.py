@@ -120,3 +120,10 @@ def test_a_build_becomes_a_project_only_when_taken(client, db, slug):
 
 def test_an_unknown_build_is_not_found(client, db):
     assert client.get("/start/?build=nothing").status_code == 404
+
+
+def test_a_search_puts_the_closest_model_first_and_keeps_the_focus(client, db):
+    page = client.post("/start/", {"q": "qwen3 32", "action": "enter"}).text
+    assert page.index("Qwen3 32B") < page.index("Qwen3 235B")
+    assert "autofocus" in page
+    assert "autofocus" not in client.get("/start/").text

@@ -46,7 +46,8 @@ def _changes(before: Revision | None, after: Revision, catalog: Catalog) -> list
     # Both states together, so that a workload that was removed still has its name.
     questions = Questionnaire(old | new, catalog)
     changes = []
-    for key in sorted(after.changed):
+    # Within one edit, a field may have been changed and changed back.
+    for key in sorted(key for key in after.changed if old.get(key) != new.get(key)):
         with suppress(KeyError):  # a question that a later release no longer asks
             changes.append(_change(key, old, new, questions))
     return changes

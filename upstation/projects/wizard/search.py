@@ -29,6 +29,11 @@ def _matches(word: str, model: AiModel) -> bool:
     return word in _squeezed(model.name) or word in _squeezed(model.slug)
 
 
+def _starts_a_word(word: str, model: AiModel) -> bool:
+    """So 32 puts Qwen3 32B ahead of Qwen3 235B, which it matches only across the space."""
+    return re.search(rf"(?<![\w.]){re.escape(word)}", model.name.casefold()) is not None
+
+
 def _is_near(word: str, model: AiModel) -> bool:
     """Forgives a slip in a name, but never in a version or a size."""
     names = re.findall(r"[a-z]+", model.name.casefold())
@@ -42,6 +47,7 @@ def find_models(query: str, catalog: Catalog, *, show_all: bool = False) -> Foun
     if words:
         matching = [model for model in listed if all(_matches(word, model) for word in words)]
         matching = matching or [model for model in listed if all(_is_near(word, model) for word in words)]
+        matching.sort(key=lambda model: -sum(_starts_a_word(word, model) for word in words))
         return Found(matching if show_all else matching[:MOST_SHOWN], len(matching), len(listed))
     known = [model for slug in WELL_KNOWN for model in listed if model.slug == slug]
     return Found(listed if show_all else known or listed[:MOST_SHOWN], len(listed), len(listed))

@@ -96,6 +96,8 @@ class ModelsPage(Page):
             max_length=100,
             widget=forms.SearchInput({"autocomplete": "off", "placeholder": "Llama 3.1, Qwen, 70B…"}),
         )
+        # Enter in the search box reloads the page, and the matches are the next stops after it.
+        fields["q"].widget.attrs["autofocus"] = bool(self.data and self.data.get("q"))
         fields |= {name: AnswerField(self._unlisted(name)) for name in UNLISTED}
         fields["config"].label = "Paste it here"
         fields["config"].help_text = ""
