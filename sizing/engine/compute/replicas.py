@@ -14,6 +14,7 @@ from sizing.engine.exact import exact, round_down
 from sizing.engine.prediction.for_tasks import replica_for
 from sizing.engine.prediction.serving import Point, usable_widths
 from sizing.engine.request.resolve import ServingTask
+from sizing.engine.search import most_within
 
 _NOT_OF_A_REPLICA = {"label", "share", "concurrent_requests", "requests_per_s", "utilization"}
 _replica_figures = attrgetter(*(f.name for f in fields(ServingTask) if f.name not in _NOT_OF_A_REPLICA))
@@ -61,8 +62,7 @@ class Layout:
 
     def batch_within(self, max_ttft_ms: float | None, max_itl_ms: float | None) -> int:
         """The most requests at once that memory and both limits allow; 0 if not even one."""
-        batches = range(1, self.memory_batch + 1)
-        return bisect_left(batches, True, key=lambda batch: self.strain(batch, max_ttft_ms, max_itl_ms) > 1)
+        return most_within(lambda batch: self.strain(batch, max_ttft_ms, max_itl_ms), self.memory_batch)
 
     def requests_per_s(self, batch: float) -> float:
         """With the margin taken off."""

@@ -10,7 +10,7 @@ from sizing.engine.catalog.parts import Drive
 from sizing.engine.catalog.snapshot import Catalog
 from sizing.engine.compute.replicas import forget_layouts
 from sizing.engine.request.requirement import Requirement
-from sizing.engine.search import ranked
+from sizing.engine.search import most_within, ranked
 from sizing.engine.size import size
 from sizing.engine.values import parse
 from tests.engine.properties.proving import searching, sized
@@ -39,6 +39,11 @@ def test_ranking_by_guesses_is_sorting(parts):
     guesses = [lambda place, known=known: (sum(parts[place][:known]),) for known in (1, 2, 3)]
     places = range(len(parts))
     assert list(ranked(places, *guesses)) == sorted(places, key=guesses[-1])
+
+
+@given(st.lists(st.floats(0, 2) | st.just(1.0), max_size=200).map(sorted))
+def test_aiming_finds_the_last_count_within_the_limit(strains):
+    assert most_within(lambda count: strains[count - 1], len(strains)) == sum(each <= 1 for each in strains)
 
 
 def build_every_one(options, *guesses):

@@ -5,6 +5,8 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from statistics import median
 
+from django.urls import reverse
+
 from tools.benchmark.figures import Figure, p95, time_ms
 from tools.benchmark.people import PROMPT, Customer, Engineer, staff_client, typical_projects
 from tools.benchmark.requirements import with_serving
@@ -14,7 +16,13 @@ from tools.benchmark.servers import Client, WrongReplyError
 STEP, TYPING, EDIT = "A wizard step", "The wizard's running estimate", "A live edit"
 DESIGN, LIST, SEARCH = "The design's page", "The project list", "A search that finds many"
 FRUITLESS, REPLAN = "A search that finds none", "An edit of the prompt's length"
+# It reads no project and no catalog, so it shows how fast the machine was at the time.
+YARDSTICK = "The sign-in page"
 WARM_UP_ROUNDS = 2
+
+
+def visit_yardstick(client: Client) -> None:
+    client.ask(reverse("account_login"))
 
 
 def page_times_ms(run: Run) -> dict[str, list[float]]:
@@ -28,6 +36,7 @@ def page_times_ms(run: Run) -> dict[str, list[float]]:
     for turn in range(-run.rounds(WARM_UP_ROUNDS, 0), run.rounds(20, 1)):
         for customer, engineer, replanner in zip(customers, engineers, replanners, strict=True):
             pages: dict[str, Callable[[], object]] = {
+                YARDSTICK: partial(visit_yardstick, customer.client),
                 TYPING: customer.type,
                 STEP: customer.step,
                 DESIGN: customer.read_design,

@@ -5,11 +5,11 @@ from datetime import timedelta
 from functools import partial
 from statistics import median
 
-from django.db import transaction
+from django.db import connection, transaction
 from django.utils import timezone
 
 from tools.benchmark.figures import Figure, time_ms
-from tools.benchmark.parts.pages import page_times_ms
+from tools.benchmark.parts.pages import YARDSTICK, page_times_ms, visit_yardstick
 from tools.benchmark.people import download_estimate, new_project, typical_projects
 from tools.benchmark.requirements import training_cluster
 from tools.benchmark.run import Run
@@ -48,6 +48,9 @@ def _fill_projects(total: int) -> None:
             scenarios = Scenario.objects.bulk_create(Scenario(project=each, **state) for each in projects)
             Revision.objects.bulk_create(Revision(scenario=each, number=1, **state) for each in scenarios)
             Link.objects.bulk_create(Link(project=each, kind=kind) for each in projects for kind in Link.Kind)
+    if connection.vendor == "postgresql":
+        # As its autovacuum would have, had they come over the years.
+        connection.cursor().execute("VACUUM ANALYZE")
 
 
 def _multiply_catalog() -> None:
@@ -75,13 +78,17 @@ def _multiply_platforms() -> None:
         commit(records, changes, None, "Multiplied the platforms")
 
 
-def _medians_ms(run: Run) -> dict[str, float]:
+def _medians_ms(run: Run) -> dict[str, tuple[float, float]]:
+    """Of each page, and of the yardstick that took turns with it."""
     with run.site():
-        times = page_times_ms(run)
-        for n in range(run.rounds(5, 0)):
-            link = new_project(training_cluster(256, n))
-            times.setdefault(PDF, []).append(time_ms(partial(download_estimate, Client(run.port), link)))
-    return {name: median(each) for name, each in times.items()}
+        times, visitor = page_times_ms(run), Client(run.port)
+        yardstick_ms = median(times.pop(YARDSTICK))
+        medians = {name: (median(each), yardstick_ms) for name, each in times.items()}
+        pdfs, yardsticks = [], []
+        for n in range(run.rounds(11, 0)):
+            pdfs.append(time_ms(partial(download_estimate, visitor, new_project(training_cluster(256, n)))))
+            yardsticks += [time_ms(partial(visit_yardstick, visitor)) for _ in range(20)]
+    return medians | ({PDF: (median(pdfs), median(yardsticks))} if pdfs else {})
 
 
 def measure(run: Run) -> Iterator[Figure]:
@@ -90,6 +97,8 @@ def measure(run: Run) -> Iterator[Figure]:
     _fill_projects(run.rounds(MANY_PROJECTS, 2 * FEW_PROJECTS))
     for stage, grow in ("At scale", _multiply_catalog), ("Tenfold platforms too", _multiply_platforms):
         grow()
-        for name, after in _medians_ms(run).items():
-            both = f"median {after:.1f} ms against {before[name]:.1f} ms"
-            yield Figure(f"{stage}: {name[0].lower()}{name[1:]}", after / before[name], "times", 1.5, both)
+        for name, (ms, yardstick_ms) in _medians_ms(run).items():
+            # Minutes have passed, in which a shared machine's speed can change by half.
+            was_ms, drift = before[name][0], yardstick_ms / before[name][1]
+            beside = f"median {ms:.1f} ms against {was_ms:.1f} ms; yardstick {drift:.2f} times"
+            yield Figure(f"{stage}: {name[0].lower()}{name[1:]}", ms / was_ms / drift, "times", 1.5, beside)
