@@ -72,17 +72,17 @@ class Candidate:
         return build_cluster(Build(self.requirement, catalog, trace), self.compute, horizon), horizon
 
     @cached_property
-    def _quietly(self) -> tuple[Cluster, Cluster | None]:
+    def unexplained(self) -> tuple[Cluster, Cluster | None]:
         return self.clusters(Trace(explains=False))
 
     @property
     def day_one(self) -> Cluster:
-        return self._quietly[0]
+        return self.unexplained[0]
 
     @property
     def final(self) -> Cluster:
         """The horizon, or day one where nothing grows."""
-        return self._quietly[1] or self._quietly[0]
+        return self.unexplained[1] or self.unexplained[0]
 
     @property
     def one_server_each_usd(self) -> Decimal:

@@ -59,7 +59,13 @@ def _cluster(
     requirement: Requirement, tasks: Sequence[Task], catalog: Catalog, trace: Trace, most: int | None
 ) -> Design:
     choice = choose_platform(requirement, tasks, catalog)
-    day_one, horizon = choice.chosen.clusters(trace)
+    if trace.explains:
+        day_one, horizon = choice.chosen.clusters(trace)
+    else:
+        # The search has built it already, and with no working to record, that build will do.
+        day_one, horizon = choice.chosen.unexplained
+        day_one.build.trace.findings[:0] = trace.findings
+        trace = day_one.build.trace
     others = alternatives(choice, most) if trace.explains else ()
     levers = savings(choice.chosen) if trace.explains and not trace.blockers else ()
     check_budget(choice.chosen, levers, others[:SHORTLIST], trace)

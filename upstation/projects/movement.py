@@ -9,7 +9,8 @@ from upstation.projects.models import Revision, Scenario
 
 # Typing "256" saves 2, 25 and 256. Saves of one field this close together are one edit.
 ONE_EDIT = timedelta(seconds=3)
-LOOK_BACK = 40
+# The edit before is nearly always among the first few revisions.
+LOOK_BACK = (4, 40)
 
 
 def _signed(change: float | Decimal, size: str) -> str:
@@ -59,6 +60,10 @@ def last_move(scenario: Scenario) -> tuple[Revision, list[str] | None]:
     """The latest revision, and what its edit moved; None if there was no design before it, or is none now."""
     recent = scenario.revisions.filter(number__lte=scenario.version).order_by("-number")
     light = recent.select_related("author").defer("answers", "commercials")
-    latest, *earlier = edits(list(light[:LOOK_BACK]))
-    before = next((edit[0] for edit in earlier if edit[0].total is not None), None)
+    for depth in LOOK_BACK:
+        revisions = list(light[:depth])
+        latest, *earlier = edits(revisions)
+        before = next((edit[0] for edit in earlier if edit[0].total is not None), None)
+        if before or len(revisions) < depth:
+            break
     return latest[0], moved(before, latest[0]) if before and latest[0].total is not None else None

@@ -34,7 +34,7 @@ by_project = [
 
 by_scenario = [
     *(path(f"{pane}/", for_staff(editor.page), {"pane": pane}, name=f"edit_{pane}") for pane in PANES),
-    *(path(f"{pane}/live/", for_staff(editor.live), {"pane": pane}, name=f"live_{pane}") for pane in PANES),
+    *(path(f"{pane}/live/", editor.live, {"pane": pane}, name=f"live_{pane}") for pane in PANES),
     path("design/full/", for_staff(folded.full_design), name="full_design"),
     path("pricing/margin/", for_staff(folded.margin), name="margin"),
     path("proposal/issue/", for_staff(issue.issue), name="issue"),

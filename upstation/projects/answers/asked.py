@@ -159,8 +159,15 @@ class Questionnaire:
 
     def __iter__(self) -> Iterator[Asked]:
         """Those that apply, workloads first."""
-        keys = [workload_key(each, name) for each in self.workloads for name in WORK_QUESTIONS]
-        return (asked for key in (*keys, *PROJECT_QUESTIONS) if (asked := self[key]).applies)
+        for workload_id, work in self.workloads.items():
+            setting = Setting(self.answers, work, self.catalog)
+            for name, question in WORK_QUESTIONS.items():
+                if question.when(setting):
+                    yield Asked(workload_key(workload_id, name), question, WORK_SCHEMA[name], setting)
+        setting = Setting(self.answers, {}, self.catalog)
+        for name, question in PROJECT_QUESTIONS.items():
+            if question.when(setting):
+                yield Asked(name, question, PROJECT_SCHEMA[name], setting)
 
     def subject(self, workload_id: str) -> str:
         """What a workload is about: its own name, or its model's. Empty if it has neither."""

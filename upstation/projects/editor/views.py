@@ -9,8 +9,9 @@ from django.shortcuts import render
 from django.template.loader import render_to_string
 from django.views.decorators.http import require_http_methods, require_safe
 
+from upstation.accounts.access import engineer_required
 from upstation.catalog.versions import catalog_by_digest
-from upstation.projects.access import Access
+from upstation.projects.access import Access, by_staff
 from upstation.projects.answers.asked import Questionnaire
 from upstation.projects.editor.panes import PANES, Pane
 from upstation.projects.editor.reading import field_for, read_posted
@@ -83,10 +84,18 @@ def page(request: HttpRequest, access: Access, pane: str) -> HttpResponse:
     return render(request, PANES[pane].template, PANES[pane].context(access, questions_of(access.scenario)))
 
 
+def _is_current(scenario: int, seen: str | None) -> bool:
+    versions = Scenario.objects.filter(pk=scenario).order_by().values_list("version", flat=True)
+    return any(seen == str(version) for version in versions)
+
+
+@engineer_required
 @require_http_methods(["GET", "POST"])
-def live(request: HttpRequest, access: Access, pane: str) -> HttpResponse:
+def live(request: HttpRequest, scenario: int, pane: str) -> HttpResponse:
+    # Every open editor asks this each second, so the usual answer reads no more than the version.
+    if request.method == "GET" and _is_current(scenario, request.GET.get("seen")):
+        return HttpResponse(status=204)
+    access = by_staff(request, scenario=scenario)
     if request.method == "POST":
         return _save(request, access, PANES[pane])
-    if request.GET.get("seen") == str(access.scenario.version):
-        return HttpResponse(status=204)
     return JsonResponse(_state(access, PANES[pane], questions_of(access.scenario), whole=True))
