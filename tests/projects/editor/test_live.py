@@ -98,3 +98,14 @@ def test_an_edit_says_when_another_kind_of_machine_would_do(engineer_client, mod
     work = {"model": model, "precision": "fp8", "concurrent_requests": 4}
     scenario = create_project(answers_from({"workloads": [work], "deployment": deployment})).project.scenario
     assert tip in engineer_client.get(f"{scenario.get_absolute_url()}live/").json()["regions"][1]
+
+
+def test_a_field_is_drawn_anew_when_its_value_or_its_default_changes(engineer_client, edit, at):
+    def inputs():
+        return engineer_client.get(at("live_design")).json()["regions"][2]
+
+    edit({"workloads.0001.kind": "inference", "workloads.0001.model": "llama-3.1-8b"})
+    assert "If left empty: 1,000 tokens" in inputs()
+    edit({"workloads.0001.preset": "rag", "workloads.0001.name": '"><b>'})
+    assert "If left empty: 1,000 tokens" not in inputs()
+    assert 'value="&quot;&gt;&lt;b&gt;"' in inputs()

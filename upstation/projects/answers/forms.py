@@ -6,11 +6,8 @@ from typing import Any, NamedTuple
 from django import forms
 
 from sizing.documents.numbers import BILLIONS, PERCENT
-from upstation.projects.answers import widgets
 from upstation.projects.answers.asked import AnswerError, Asked, Questionnaire, choice_text
-from upstation.projects.answers.keys import Changes, Value, workload_key
-from upstation.projects.answers.project import SECTIONS
-from upstation.projects.answers.work import WORK_QUESTIONS
+from upstation.projects.answers.keys import Changes, Value
 
 
 def _options(asked: Asked) -> list[tuple[str, str]]:
@@ -25,43 +22,68 @@ def _options(asked: Asked) -> list[tuple[str, str]]:
     return [("", blank or "Not said"), *options.items()]
 
 
-def _widget(asked: Asked) -> forms.Widget:
-    attrs = {"data-reshapes": ""} if asked.question.reshapes else {}
-    if asked.choices is not None:
-        return widgets.Select(attrs, _options(asked))
-    if asked.question.name == "config":
+class Look(NamedTuple):
+    """All that a question's field shows. Without `options` it is typed in, and `unit` goes beside it."""
+
+    label: str
+    help_text: str
+    initial: str
+    unit: str
+    options: tuple[tuple[str, str], ...] | None
+    placeholder: str
+    is_long: bool
+    reshapes: bool
+
+
+def look_of(asked: Asked) -> Look:
+    question, is_typed = asked.question, asked.choices is None
+    default_text = asked.default_text if is_typed else ""
+    return Look(
+        label=question.label,
+        help_text=f"{question.help} If left empty: {default_text}.".strip()
+        if default_text
+        else question.help,
+        initial=asked.write(asked.value),
+        unit="" if question.unit in (PERCENT, BILLIONS) else question.unit.name,
+        options=None if is_typed else tuple(_options(asked)),
+        placeholder=asked.write(asked.default) if is_typed else "",
+        is_long=question.name == "config",
+        reshapes=question.reshapes,
+    )
+
+
+def _widget(look: Look) -> forms.Widget:
+    if look.options is not None:
+        return forms.Select({"data-reshapes": ""} if look.reshapes else {}, look.options)
+    if look.is_long:
         return forms.Textarea({"rows": 6, "spellcheck": "false"})
-    return widgets.TextInput({"autocomplete": "off", "placeholder": asked.write(asked.default)})
+    return forms.TextInput({"autocomplete": "off", "placeholder": look.placeholder})
 
 
-class AnswerField(forms.Field):
-    """Cleans to the value that is stored, or to None. `unit` goes beside the input."""
-
-    def __init__(self, asked: Asked) -> None:
-        question, self.asked = asked.question, asked
-        is_typed = asked.choices is None
-        default = f" If left empty: {asked.default_text}." if is_typed and asked.default_text else ""
-        self.unit = "" if question.unit in (PERCENT, BILLIONS) else question.unit.name
+class LookField(forms.Field):
+    def __init__(self, look: Look) -> None:
+        self.unit = look.unit
         super().__init__(
             required=False,
-            label=question.label,
-            help_text=(question.help + default).strip(),
-            initial=asked.write(asked.value),
-            widget=_widget(asked),
+            label=look.label,
+            help_text=look.help_text,
+            initial=look.initial,
+            widget=_widget(look),
         )
+
+
+class AnswerField(LookField):
+    """Cleans to the value that is stored, or to None."""
+
+    def __init__(self, asked: Asked) -> None:
+        self.asked = asked
+        super().__init__(look_of(asked))
 
     def clean(self, value: str | None) -> Value | None:
         try:
             return self.asked.read(value or "")
         except AnswerError as error:
             raise forms.ValidationError(str(error)) from None
-
-
-class Section(NamedTuple):
-    name: str
-    title: str
-    workload_id: str | None
-    fields: list[forms.BoundField]
 
 
 class AnswersForm(forms.Form):
@@ -81,21 +103,6 @@ class AnswersForm(forms.Form):
 
     def bound(self, keys: Iterable[str]) -> list[forms.BoundField]:
         return [self[key] for key in keys if key in self.fields]
-
-    def sections(self) -> list[Section]:
-        """One for each workload, then one for each group of questions that has any to show."""
-        sections = [
-            Section(
-                f"workload-{each}",
-                self.questions.title(each),
-                each,
-                self.bound(workload_key(each, name) for name in WORK_QUESTIONS),
-            )
-            for each in self.questions.workloads
-        ]
-        for name, (title, group) in SECTIONS.items():
-            sections.append(Section(name, title, None, self.bound(question.name for question in group)))
-        return [section for section in sections if section.fields]
 
     def readable(self) -> Changes:
         """The answers that were sent and could be read."""

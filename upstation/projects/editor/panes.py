@@ -19,12 +19,12 @@ from upstation.accounts.models import Company
 from upstation.projects.access import Access
 from upstation.projects.answers.asked import Questionnaire
 from upstation.projects.answers.design import design_from
-from upstation.projects.answers.forms import AnswersForm
 from upstation.projects.answers.keys import new_workload_id
 from upstation.projects.answers.requirement import requirement_from
 from upstation.projects.answers.work import KINDS
 from upstation.projects.commercials import PREFIX
 from upstation.projects.editor.controls import control, new_custom_item, priced_groups
+from upstation.projects.editor.inputs import sections
 from upstation.projects.models import Scenario
 from upstation.projects.movement import last_move
 from upstation.projects.outcome import Outcome, outcome_of
@@ -33,14 +33,6 @@ from upstation.projects.proposals.views import listed
 from upstation.projects.staleness import has_newer_catalog, retired_parts
 
 Context = dict[str, Any]
-
-# The questions that come up on most calls. A workload's others are folded away until one is answered.
-USUAL_QUESTIONS = {
-    *("model", "params_b", "active_params_b", "config", "precision"),
-    *("preset", "concurrent_requests", "input_tokens", "output_tokens", "max_ttft_ms", "max_itl_ms"),
-    *("tokens_b", "days", "method", "gpus", "coupled", "fp64", "memory_gb", "demand", "rate_per_gpu"),
-}
-HALF_WIDTH_CHARS = 21
 
 
 def _last_complete(scenario: Scenario, now: Outcome) -> Outcome:
@@ -95,23 +87,6 @@ def _shared(access: Access, questions: Questionnaire) -> Context:
     }
 
 
-def _sections(questions: Questionnaire) -> list[Context]:
-    sections = []
-    for section in AnswersForm(questions).sections():
-        for field in section.fields:
-            choices = getattr(field.field.widget, "choices", ())
-            field.field.widget.attrs["data-wide"] = any(len(label) > HALF_WIDTH_CHARS for _, label in choices)
-        usual = [
-            f for f in section.fields if not section.workload_id or f.name.split(".")[2] in USUAL_QUESTIONS
-        ]
-        others = [field for field in section.fields if field not in usual]
-        said, others_said = (sum(f.name in questions.answers for f in fields) for fields in (usual, others))
-        sections.append(
-            section._asdict() | {"usual": usual, "others": others, "said": said, "others_said": others_said}
-        )
-    return sections
-
-
 def _buying_tips(questions: Questionnaire, shared: Context) -> Sequence[Tip]:
     """A box or renting may beat one server. Where no box can be built, the tip is to buy servers."""
     design, answers, catalog = shared["design"], questions.answers, questions.catalog
@@ -128,7 +103,7 @@ def _design(access: Access, questions: Questionnaire, shared: Context) -> Contex
     design = shared["design"]
     return {
         # Called by the template, and so only when the inputs are drawn.
-        "sections": lambda: _sections(questions),
+        "sections": lambda: sections(questions),
         "new_workload": new_workload_id(access.scenario.answers),
         "kinds": KINDS,
         "buying": {"tips": _buying_tips(questions, shared)},
