@@ -38,7 +38,7 @@ def size_serving(
         tried.append(layout)
         if layout.max_batch and (gpus := _gpus(task, layout)) < fewest:
             chosen, fewest = layout, gpus
-        if fewest <= layout.width + 1:
+        if not any(layout.width < width < fewest for width in widths):
             break
     if not tried:
         return ServingPlan(task=task, gpu=gpu, gpus=floor, together=floor, floor=floor, fits=False)

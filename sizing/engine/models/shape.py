@@ -1,5 +1,6 @@
 """What the engine needs to know of a model. Flat, so that it edits as a form or a table row."""
 
+from functools import cached_property
 from typing import Any, Self
 
 from pydantic import Field, model_validator
@@ -131,20 +132,20 @@ class AiModel(Frozen):
             raise ValueError("A mixture needs an expert width, and from one to all of its experts a token.")
         return self
 
-    @property
+    @cached_property
     def full_layers(self) -> int:
         """Layers that cache the whole context, also where the kinds were left blank."""
         if self.full_attention_layers:
             return self.full_attention_layers
         return max(0, self.layers - self.sliding_layers - self.linear_layers)
 
-    @property
+    @cached_property
     def embedding_params_b(self) -> float:
         """The input and output matrices together."""
         matrices = 1 if self.tied_embeddings or self.is_encoder else 2
         return min(matrices * self.vocab * self.hidden_size / 1e9, 0.95 * self.active_params_b)
 
-    @property
+    @cached_property
     def expert_params_b(self) -> float:
         """All routed experts, from the share of them that a token leaves idle."""
         if self.experts <= self.experts_per_token or not self.experts:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from sizing.engine.build import Build, Wiring
+from sizing.engine.catalog.memo import once_per_catalog
 from sizing.engine.catalog.parts import Switch
 from sizing.engine.catalog.snapshot import Catalog, CatalogGapError
 from sizing.engine.compute.pools import PoolPlan
@@ -107,6 +108,7 @@ def add_fabric(build: Build, pool: PoolPlan, horizon: Network | None) -> Network
     return network
 
 
+@once_per_catalog
 def fabric_switches(catalog: Catalog, gbps: int) -> list[Switch]:
     """Those with the slowest ports that will do, cheapest first."""
     usable = [switch for switch in switches_from(gbps, catalog) if not switch.uplink_ports]

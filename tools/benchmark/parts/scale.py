@@ -92,9 +92,10 @@ def _medians_ms(run: Run) -> dict[str, tuple[float, float]]:
 
 
 def measure(run: Run) -> Iterator[Figure]:
-    _fill_projects(FEW_PROJECTS)
+    # On top of what earlier parts have made, so that the search finds a page of them from the start.
+    _fill_projects(Project.objects.count() + FEW_PROJECTS)
     before = _medians_ms(run)
-    _fill_projects(run.rounds(MANY_PROJECTS, 2 * FEW_PROJECTS))
+    _fill_projects(run.rounds(MANY_PROJECTS, 3 * FEW_PROJECTS))
     for stage, grow in ("At scale", _multiply_catalog), ("Tenfold platforms too", _multiply_platforms):
         grow()
         for name, (ms, yardstick_ms) in _medians_ms(run).items():
