@@ -41,10 +41,6 @@ class Build:
     def c(self) -> Conventions:
         return self.catalog.sizing
 
-    @property
-    def is_proof_of_concept(self) -> bool:
-        return self.requirement.growth.outlook == "proof_of_concept"
-
     def is_quoted(self, group: BillGroup) -> bool:
         return group != "gpu_fabric" or self.requirement.options.fabric_supplied_by == "upstation"
 

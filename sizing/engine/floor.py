@@ -79,7 +79,7 @@ def _fabric_link_usd(catalog: Catalog, gbps: int) -> Decimal:
 
 def _frontend_usd(compute: Compute, requirement: Requirement, catalog: Catalog) -> Decimal:
     leaves = switches_from(compute.pools[0].server.port_gbps, catalog) if compute.nodes > 1 else []
-    sides = 1 if requirement.growth.outlook == "proof_of_concept" else 2
+    sides = 1 if requirement.growth.is_proof_of_concept else 2
     return sides * leaves[0].price if leaves else _NOTHING
 
 

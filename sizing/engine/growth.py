@@ -27,7 +27,7 @@ def growth_plan(day_one: Cluster, horizon: Cluster | None, bills: tuple[Bill, Bi
         outlook=outlook,
         months=months,
         first_limit=_first_limit(day_one, horizon),
-        to_replace=tuple(_to_replace(day_one)) if build.is_proof_of_concept else (),
+        to_replace=tuple(_to_replace(day_one)) if build.requirement.growth.is_proof_of_concept else (),
         expansion=bill_of(added_lines(later, first), build.catalog) if later else None,
     )
 

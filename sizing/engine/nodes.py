@@ -119,7 +119,7 @@ def is_managed(compute: Compute, c: Conventions) -> bool:
 
 
 def management_nodes(compute: Compute, requirement: Requirement, c: Conventions) -> int:
-    usual = 1 if requirement.growth.outlook == "proof_of_concept" else c.management_nodes
+    usual = 1 if requirement.growth.is_proof_of_concept else c.management_nodes
     return requirement.options.management_nodes or (usual if is_managed(compute, c) else 0)
 
 

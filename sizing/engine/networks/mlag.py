@@ -35,7 +35,10 @@ def add_mlag(
 
     runs: list[PairRun]
     shape: Shape
-    if build.is_proof_of_concept and sum(each.cages for each in hosts) + kept_free <= leaf.ports:
+    if (
+        build.requirement.growth.is_proof_of_concept
+        and sum(each.cages for each in hosts) + kept_free <= leaf.ports
+    ):
         shape, runs, sides = "one_switch", [PairRun(1, leaf.ports)], 1
         message = f"The {TITLES[name]} is one switch: if it fails, no server can be reached over it."
         build.trace.warn("single_point_of_failure", message, "Add a second switch before production use.")

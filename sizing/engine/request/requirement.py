@@ -35,6 +35,10 @@ class Growth(Frozen):
             raise refuse("outlook", "Only the outlook 'platform' grows")
         return self
 
+    @property
+    def is_proof_of_concept(self) -> bool:
+        return self.outlook == "proof_of_concept"
+
 
 class StorageAnswers(Frozen):
     dataset_tb: Terabytes | None = None
