@@ -8,8 +8,8 @@ from django.test import Client
 from django.urls import get_resolver, reverse
 
 from sizing.documents.pdf import Pdf
+from tests.catalog.edits import edit_part
 from upstation.accounts.first_run import setup_path
-from upstation.catalog.editing import edit_part
 from upstation.catalog.models import AiModel, Part
 from upstation.projects.creating import create_project
 from upstation.projects.lifecycle import change
@@ -69,26 +69,10 @@ def routes(project, user, version):
         "catalog:import": Route(ADMINISTRATOR),
         "catalog:preview": Route(ADMINISTRATOR, [1], gives=(302,)),
         "catalog:undo": Route(ADMINISTRATOR, [version.pk], **posted),
-        **each(
-            "admin:",
-            "index login password_change password_change_done jsi18n",
-            ADMINISTRATOR,
-            **page_or_redirect,
-        ),
-        **each(
-            "admin:catalog_",
-            "part_changelist part_add aimodel_changelist aimodel_add",
-            ADMINISTRATOR,
-            **page_or_redirect,
-        ),
-        "admin:catalog_planning_changelist": Route(ADMINISTRATOR),
-        "admin:catalog_part_change": Route(ADMINISTRATOR, [part]),
-        "admin:catalog_aimodel_change": Route(ADMINISTRATOR, [model]),
-        "admin:app_list": Route(ADMINISTRATOR, ["catalog"], **page_or_redirect),
-        "admin:logout": Route(EVERYONE, method="POST", **page_or_redirect),
-        "admin:autocomplete": Route(NOBODY),
-        "admin:view_on_site": Route(NOBODY, [0, 0]),
-        "admin:(?P<url>.*)$": Route(NOBODY, path="/admin/anything-else/"),
+        "catalog:admin": Route(ADMINISTRATOR, gives=(302,)),
+        **each("catalog:", "parts add_part ai_models add_ai_model conventions", ADMINISTRATOR),
+        "catalog:part": Route(ADMINISTRATOR, [part]),
+        "catalog:ai_model": Route(ADMINISTRATOR, [model]),
         # Customers
         "projects:start": Route(EVERYONE),
         **each("projects:", "result version compare", ANY_LINK, [TOKEN]),

@@ -1,12 +1,7 @@
-from allauth.account.decorators import secure_admin_login
-from django.contrib import admin
 from django.urls import include, path
 
 from upstation.accounts import sign_in
 from upstation.core import errors, views
-
-admin.site.site_header = admin.site.site_title = "UpStation"
-admin.site.login = secure_admin_login(admin.site.login)  # type: ignore[method-assign]
 
 urlpatterns = [
     path("", views.home, name="home"),
@@ -17,7 +12,6 @@ urlpatterns = [
     path("", include("upstation.explore.urls")),
     path("", include("upstation.projects.urls")),
     path("accounts/", include(sign_in.urlpatterns)),
-    path("admin/", admin.site.urls),
 ]
 
 handler400 = errors.bad_request

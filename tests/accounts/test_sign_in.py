@@ -110,4 +110,4 @@ def test_a_reset_for_a_stranger_looks_the_same_and_sends_nothing(client, mailout
 def test_the_admin_has_no_sign_in_of_its_own(client, engineer_client, administrator_client):
     assert client.post("/admin/login/").url.startswith(reverse("account_login"))
     assert engineer_client.get("/admin/", follow=True).status_code == 403
-    assert administrator_client.get("/admin/").status_code == 200
+    assert administrator_client.get("/admin/").url == reverse("catalog:manage")

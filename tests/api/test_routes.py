@@ -6,9 +6,9 @@ from django.test import Client
 from pypdf import PdfReader
 
 from sizing.documents.pdf import RenderError
+from tests.catalog.edits import edit_part
 from upstation.accounts.models import Company
 from upstation.api import views
-from upstation.catalog.editing import edit_part
 from upstation.catalog.versions import current_catalog
 
 pytestmark = pytest.mark.django_db

@@ -3,8 +3,8 @@ from decimal import Decimal
 import pytest
 from django.urls import reverse
 
+from tests.catalog.edits import edit_part
 from upstation.catalog.changes import Change, read_records
-from upstation.catalog.editing import edit_part
 from upstation.catalog.history import UndoError, large_move, undo
 from upstation.catalog.models import Part
 from upstation.catalog.versions import current_catalog, current_version

@@ -2,7 +2,7 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
 
-from upstation.catalog.editing import edit_part
+from tests.catalog.edits import edit_part
 from upstation.catalog.models import Part, Upload
 from upstation.catalog.versions import current_version
 

@@ -4,8 +4,8 @@ import pytest
 from django.urls import reverse
 
 from sizing.engine.catalog.snapshot import Catalog
+from tests.catalog.edits import edit_part
 from upstation.accounts.models import Company
-from upstation.catalog.editing import edit_part
 from upstation.catalog.public.tables import KINDS
 from upstation.catalog.versions import current_catalog
 

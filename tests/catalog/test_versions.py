@@ -3,8 +3,8 @@ from decimal import Decimal
 import pytest
 
 from sizing.starter import starter_catalog
+from tests.catalog.edits import edit_part
 from upstation.catalog import versions
-from upstation.catalog.editing import edit_part
 from upstation.catalog.models import CatalogVersion, Part
 from upstation.catalog.versions import catalog_of, costs, current_catalog, load_starter, retired_since
 

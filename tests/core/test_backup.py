@@ -113,3 +113,11 @@ def test_a_backup_is_private_and_overwrites_only_a_backup(backup, tmp_path):
     with pytest.raises(CommandError, match="isn't a backup"):
         call_command("backup", tmp_path / "notes.txt")
     assert (tmp_path / "notes.txt").read_text() == "keep me"
+
+
+def test_an_upgrade_drops_the_admin_log_that_older_databases_have():
+    call_command("migrate", "catalog", "0001", verbosity=0)
+    with connection.cursor() as cursor:
+        cursor.execute("CREATE TABLE django_admin_log (user_id bigint REFERENCES accounts_user (id))")
+    call_command("migrate", verbosity=0)
+    assert "django_admin_log" not in connection.introspection.table_names()

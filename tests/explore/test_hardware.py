@@ -5,7 +5,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse_lazy
 from playwright.sync_api import expect
 
-from upstation.catalog.editing import edit_part
+from tests.catalog.edits import edit_part
 from upstation.catalog.versions import load_starter
 
 pytestmark = pytest.mark.django_db

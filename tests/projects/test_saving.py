@@ -3,7 +3,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from django.db import connection
 
-from upstation.catalog.editing import edit_part
+from tests.catalog.edits import edit_part
 from upstation.projects.lifecycle import change
 from upstation.projects.models import Revision, Scenario
 from upstation.projects.movement import moved

@@ -53,18 +53,6 @@ class User(AbstractBaseUser):
     def is_administrator(self) -> bool:
         return self.is_active and self.role == Role.ADMINISTRATOR
 
-    # Django's admin asks these. The role is the only permission there is.
-
-    @property
-    def is_staff(self) -> bool:
-        return self.is_administrator
-
-    def has_perm(self, perm: str, obj: object = None) -> bool:
-        return self.is_administrator
-
-    def has_module_perms(self, app_label: str) -> bool:
-        return self.is_administrator
-
 
 class Company(models.Model):
     """The seller, as pages and proposals name it. There is one row at most."""

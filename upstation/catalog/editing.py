@@ -13,7 +13,7 @@ from upstation.accounts.models import User
 from upstation.catalog.changes import Change, Table, commit, locked
 from upstation.catalog.columns import SCHEMAS, columns_of
 from upstation.catalog.kinds import in_sentence, name_of
-from upstation.catalog.models import CatalogVersion, Part, Record
+from upstation.catalog.models import CatalogVersion, Record
 
 # A workbook can't hold these, and nobody means to type one.
 CONTROL_CHARACTERS = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
@@ -129,9 +129,3 @@ def describe(change: Change) -> str:
     elif change.fields == ["retired"]:
         verb = "Retired" if change.after["retired"] else "Brought back"
     return f"{verb} {change.after['name']} ({change.key})"
-
-
-def edit_part(sku: str, author: User | None, **values: object) -> CatalogVersion:
-    part = Part.objects.get(sku=sku)
-    change = revise(part.kind, sku, part.record(), values)
-    return save([change], author, describe(change))

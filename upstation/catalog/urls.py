@@ -1,6 +1,6 @@
-from django.urls import path
+from django.urls import path, re_path
 
-from upstation.catalog.views import builds, files, reading, staff
+from upstation.catalog.views import builds, entries, files, reading, staff
 
 app_name = "catalog"
 urlpatterns = [
@@ -19,4 +19,12 @@ urlpatterns = [
     path("staff/catalog/history/", staff.versions, name="history"),
     path("staff/catalog/history/<int:pk>/", staff.version, name="version"),
     path("staff/catalog/history/<int:pk>/undo/", staff.undo, name="undo"),
+    re_path(r"^admin/(?:catalog/|login/)?$", entries.index, name="admin"),
+    path("admin/catalog/part/", entries.parts, name="parts"),
+    path("admin/catalog/part/add/", entries.add_part, name="add_part"),
+    path("admin/catalog/part/<int:pk>/change/", entries.change_part, name="part"),
+    path("admin/catalog/aimodel/", entries.ai_models, name="ai_models"),
+    path("admin/catalog/aimodel/add/", entries.add_ai_model, name="add_ai_model"),
+    path("admin/catalog/aimodel/<int:pk>/change/", entries.change_ai_model, name="ai_model"),
+    path("admin/catalog/planning/", entries.conventions, name="conventions"),
 ]

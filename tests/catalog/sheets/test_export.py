@@ -3,8 +3,8 @@ import io
 import pytest
 from openpyxl import load_workbook
 
+from tests.catalog.edits import edit_part
 from upstation.catalog.changes import read_records
-from upstation.catalog.editing import edit_part
 from upstation.catalog.sheets.export import WRITERS, export_csv, export_workbook
 
 

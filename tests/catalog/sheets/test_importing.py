@@ -1,6 +1,6 @@
 import pytest
 
-from upstation.catalog.editing import edit_part
+from tests.catalog.edits import edit_part
 from upstation.catalog.models import Part
 
 DRIVE = "sku,kind,name,price,media,capacity_tb"

@@ -3,7 +3,7 @@ from decimal import Decimal
 import pytest
 from playwright.sync_api import expect
 
-from upstation.catalog.editing import edit_part
+from tests.catalog.edits import edit_part
 from upstation.projects.creating import copy_scenario, create_project
 from upstation.projects.models import Proposal
 from upstation.projects.proposals.issuing import issue

@@ -5,7 +5,7 @@ from zipfile import ZipFile
 import pytest
 from django.urls import reverse
 
-from upstation.catalog.editing import edit_part
+from tests.catalog.edits import edit_part
 from upstation.projects.outcome import outcome_of
 from upstation.projects.proposals.issuing import issue
 

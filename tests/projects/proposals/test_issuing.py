@@ -8,8 +8,8 @@ from django.urls import reverse
 from django.utils import timezone
 
 from sizing.documents.pdf import Pdf, RenderError
+from tests.catalog.edits import edit_part
 from upstation.accounts.models import Company
-from upstation.catalog.editing import edit_part
 from upstation.projects.lifecycle import change
 from upstation.projects.models import Project, Proposal, Scenario
 from upstation.projects.proposals.content import content_of

@@ -1,9 +1,9 @@
 import pytest
 from playwright.sync_api import expect
 
+from tests.catalog.edits import edit_part
 from tools.benchmark.tenfold import VARIANTS, variant, with_own_gpu
 from upstation.catalog.changes import Change, commit, locked
-from upstation.catalog.editing import edit_part
 from upstation.catalog.versions import current_version
 from upstation.projects.access import by_link
 from upstation.projects.answers.requirement import answers_from

@@ -4,7 +4,7 @@ from decimal import Decimal
 from django.urls import reverse
 from django.utils.html import strip_tags
 
-from upstation.catalog.editing import edit_part
+from tests.catalog.edits import edit_part
 from upstation.projects.creating import copy_scenario
 from upstation.projects.models import Project, Scenario
 from upstation.projects.outcome import outcome_of

@@ -1,4 +1,4 @@
-"""The admin's pages for parts, AI models and conventions."""
+"""The administrator's pages for parts, AI models and conventions. Nothing is deleted: it is retired."""
 
 from django.contrib import messages
 from django.db.models import Q
@@ -6,7 +6,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
 from sizing.engine.catalog.snapshot import PART_KINDS
-from upstation.accounts.access import signed_in_user
+from upstation.accounts.access import administrator_required, signed_in_user
 from upstation.catalog.changes import PLANNING_KEY, read_records
 from upstation.catalog.editing import StaleError, describe, save, table_of
 from upstation.catalog.forms import EntryForm
@@ -18,11 +18,12 @@ from upstation.catalog.versions import current_version
 from upstation.catalog.views.paging import page_of
 from upstation.catalog.views.saved import report_saved
 
-_LISTS = {
-    "part": "admin:catalog_part_changelist",
-    "ai_model": "admin:catalog_aimodel_changelist",
-    "planning": "admin:catalog_planning_changelist",
-}
+_LISTS = {"part": "catalog:parts", "ai_model": "catalog:ai_models", "planning": "catalog:conventions"}
+
+
+@administrator_required
+def index(request: HttpRequest) -> HttpResponse:
+    return redirect("catalog:manage")
 
 
 def _search(request: HttpRequest, key_name: str) -> Q:
@@ -32,6 +33,7 @@ def _search(request: HttpRequest, key_name: str) -> Q:
     return found
 
 
+@administrator_required
 def parts(request: HttpRequest) -> HttpResponse:
     current_version()
     views = {"stale": stale_parts(), "retired": Part.objects.filter(retired=True)}
@@ -48,6 +50,7 @@ def parts(request: HttpRequest) -> HttpResponse:
     return render(request, "catalog/staff/parts.html", context)
 
 
+@administrator_required
 def ai_models(request: HttpRequest) -> HttpResponse:
     current_version()
     rows = AiModel.objects.filter(_search(request, "slug")).order_by("slug")
@@ -80,6 +83,7 @@ def _edit(request: HttpRequest, kind: str, key: str | None, title: str) -> HttpR
     return render(request, "catalog/staff/entry.html", context)
 
 
+@administrator_required
 def add_part(request: HttpRequest) -> HttpResponse:
     kind = request.GET.get("kind", "")
     if kind not in PART_KINDS:
@@ -88,19 +92,23 @@ def add_part(request: HttpRequest) -> HttpResponse:
     return _edit(request, kind, None, f"New {in_sentence(name_of(kind))}")
 
 
+@administrator_required
 def change_part(request: HttpRequest, pk: int) -> HttpResponse:
     part = get_object_or_404(Part, pk=pk)
     return _edit(request, part.kind, part.sku, part.name)
 
 
+@administrator_required
 def add_ai_model(request: HttpRequest) -> HttpResponse:
     return _edit(request, "ai_model", None, "New AI model")
 
 
+@administrator_required
 def change_ai_model(request: HttpRequest, pk: int) -> HttpResponse:
     model = get_object_or_404(AiModel, pk=pk)
     return _edit(request, "ai_model", model.slug, model.name)
 
 
+@administrator_required
 def conventions(request: HttpRequest) -> HttpResponse:
     return _edit(request, "planning", PLANNING_KEY, "Planning conventions")

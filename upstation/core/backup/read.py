@@ -16,6 +16,8 @@ ROWS_AT_ONCE = 100
 MAX_MANIFEST_BYTES = 2**20
 # Migrating fills these, so their rows don't mean that the database is in use.
 FILLED_BY_MIGRATING = {"auth.permission", "contenttypes.contenttype"}
+# Older backups name the migrations of apps that are no longer installed. Their tables were always empty.
+REMOVED_APPS = {"admin"}
 DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, KeyError, ValueError, TypeError, ValidationError)
 
 
@@ -24,6 +26,7 @@ def _read_manifest(source: zipfile.ZipFile) -> Manifest:
         manifest = Manifest.model_validate_json(member.read(MAX_MANIFEST_BYTES))
     if source.testzip():
         raise zipfile.BadZipFile
+    manifest.migrations = [key for key in manifest.migrations if key[0] not in REMOVED_APPS]
     return manifest
 
 
@@ -65,7 +68,8 @@ def _load(source: zipfile.ZipFile, manifest: Manifest, models: dict[str, archive
     # Sessions go too: after a restore, a user's number may be somebody else's.
     emptied = [model._meta.db_table for label, model in models.items() if label != "core.sharedsecret"]
     with transaction.atomic(), connection.cursor() as cursor:
-        for statement in connection.ops.sql_flush(no_style(), emptied):
+        # Cascading, because a database that is not yet upgraded still has a removed app's tables.
+        for statement in connection.ops.sql_flush(no_style(), emptied, allow_cascade=True):
             cursor.execute(statement)
         for label in sorted(models.keys() - archive.LEFT_OUT):
             _load_table(source, label, models[label], manifest.tables[label])

@@ -5,8 +5,9 @@ from django.urls import reverse
 from django.utils import timezone
 
 from sizing.engine.catalog.snapshot import PART_KINDS
+from tests.catalog.edits import edit_part
 from upstation.catalog.changes import read_records
-from upstation.catalog.editing import edit_part, table_of
+from upstation.catalog.editing import table_of
 from upstation.catalog.forms import EntryForm
 from upstation.catalog.models import AiModel, Part
 from upstation.catalog.staleness import stale_parts
@@ -21,7 +22,7 @@ def as_posted(form):
 
 
 def address_of(sku):
-    return reverse("admin:catalog_part_change", args=[Part.objects.get(sku=sku).pk])
+    return reverse("catalog:part", args=[Part.objects.get(sku=sku).pk])
 
 
 @pytest.fixture
@@ -47,7 +48,7 @@ def test_saving_any_entry_untouched_changes_nothing(starter):
 
 def test_every_field_of_every_kind_is_on_its_page(administrator_client):
     for kind, schema in PART_KINDS.items():
-        page = administrator_client.get(reverse("admin:catalog_part_add"), {"kind": kind}).text
+        page = administrator_client.get(reverse("catalog:add_part"), {"kind": kind}).text
         assert [name for name in schema.model_fields if f'name="{name}"' not in page] == ["kind"]
 
 
@@ -80,7 +81,7 @@ def test_a_bad_figure_is_refused_beside_its_field(submit, starter, field, typed,
 
 
 def test_a_part_is_added_once_whatever_the_case_of_its_sku(submit):
-    address = reverse("admin:catalog_part_add") + "?kind=drive"
+    address = reverse("catalog:add_part") + "?kind=drive"
     drive = {"name": "Big", "price": "900", "media": "hdd", "capacity_tb": "40"}
     submit(address, sku="big", **drive)
     assert current_catalog().by_sku["big"].capacity_tb == 40
@@ -109,7 +110,7 @@ def test_conventions_are_edited_within_their_limits(submit):
 
 
 def test_a_model_must_be_consistent(submit):
-    address = reverse("admin:catalog_aimodel_change", args=[AiModel.objects.get(slug="llama-3.1-8b").pk])
+    address = reverse("catalog:ai_model", args=[AiModel.objects.get(slug="llama-3.1-8b").pk])
     assert "more active parameters" in submit(address, active_params_b="900").text
 
 
@@ -122,7 +123,7 @@ def test_prices_go_stale_after_ninety_days(starter, administrator_client):
     for sku, days in ("hgx-b300", 91), ("rack-42u", 90):
         edit_part(sku, None, price_date=str(timezone.localdate() - timedelta(days)))
     assert not stale_parts().filter(sku="rack-42u").exists()
-    page = administrator_client.get(reverse("admin:catalog_part_changelist"), {"show": "stale", "q": "B300"})
+    page = administrator_client.get(reverse("catalog:parts"), {"show": "stale", "q": "B300"})
     assert [part.sku for part in page.context["page"]] == ["hgx-b300"]
 
 
@@ -130,4 +131,4 @@ def test_nothing_can_be_deleted_and_engineers_cannot_edit(starter, administrator
     address = address_of("hgx-b300")
     assert administrator_client.post(address.replace("change", "delete")).status_code == 404
     assert engineer_client.post(address, {"price": "1"}).status_code == 403
-    assert CONVENTIONS in administrator_client.get("/admin/").text
+    assert CONVENTIONS in administrator_client.get("/admin/", follow=True).text
