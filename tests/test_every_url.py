@@ -69,7 +69,7 @@ def routes(project, user, version):
         "catalog:import": Route(ADMINISTRATOR),
         "catalog:preview": Route(ADMINISTRATOR, [1], gives=(302,)),
         "catalog:undo": Route(ADMINISTRATOR, [version.pk], **posted),
-        "catalog:admin": Route(ADMINISTRATOR, gives=(302,)),
+        **each("catalog:", "admin admin_login admin_catalog", ADMINISTRATOR, gives=(302,)),
         **each("catalog:", "parts add_part ai_models add_ai_model conventions", ADMINISTRATOR),
         "catalog:part": Route(ADMINISTRATOR, [part]),
         "catalog:ai_model": Route(ADMINISTRATOR, [model]),

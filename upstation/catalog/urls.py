@@ -1,4 +1,4 @@
-from django.urls import path, re_path
+from django.urls import path
 
 from upstation.catalog.views import builds, entries, files, reading, staff
 
@@ -19,7 +19,9 @@ urlpatterns = [
     path("staff/catalog/history/", staff.versions, name="history"),
     path("staff/catalog/history/<int:pk>/", staff.version, name="version"),
     path("staff/catalog/history/<int:pk>/undo/", staff.undo, name="undo"),
-    re_path(r"^admin/(?:catalog/|login/)?$", entries.index, name="admin"),
+    path("admin/", entries.index, name="admin"),
+    path("admin/login/", entries.index, name="admin_login"),
+    path("admin/catalog/", entries.index, name="admin_catalog"),
     path("admin/catalog/part/", entries.parts, name="parts"),
     path("admin/catalog/part/add/", entries.add_part, name="add_part"),
     path("admin/catalog/part/<int:pk>/change/", entries.change_part, name="part"),
