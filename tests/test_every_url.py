@@ -11,10 +11,10 @@ from sizing.documents.pdf import Pdf
 from tests.catalog.edits import edit_part
 from upstation.accounts.first_run import setup_path
 from upstation.catalog.models import AiModel, Part
-from upstation.projects.creating import create_project
-from upstation.projects.lifecycle import change
-from upstation.projects.links import ensure_link
-from upstation.projects.proposals.issuing import issue
+from upstation.projects.services.creating import create_project
+from upstation.projects.services.issuing import issue
+from upstation.projects.services.lifecycle import change
+from upstation.projects.services.links import ensure_link
 
 NOBODY = set()
 ADMINISTRATOR = {"administrator"}

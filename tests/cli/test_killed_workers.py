@@ -19,7 +19,7 @@ PATIENCE_S = 240
 SET_UP = """
 from django.test import Client
 from upstation.accounts.models import User
-from upstation.projects.creating import create_project
+from upstation.projects.services.creating import create_project
 engineer = User.objects.create_user("engineer@example.com")
 create_project({"gpus": 8}, owner=engineer)
 client = Client()
@@ -48,7 +48,7 @@ DIE_INSIDE_THE_COMMIT = """
 import os, signal
 from django.db.models.signals import post_save
 from upstation.projects.models import Project, Proposal
-from upstation.projects.proposals.issuing import issue
+from upstation.projects.services.issuing import issue
 post_save.connect(lambda **_: os.kill(os.getpid(), signal.SIGKILL), Proposal, weak=False)
 project = Project.objects.get()
 issue(project.scenario, project.owner)

@@ -6,8 +6,8 @@ from django.utils import timezone
 
 from upstation.core.housekeeping import tidy_if_due
 from upstation.core.models import RateWindow
-from upstation.projects.creating import create_project
 from upstation.projects.models import Project
+from upstation.projects.services.creating import create_project
 
 pytestmark = pytest.mark.django_db
 

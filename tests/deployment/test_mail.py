@@ -15,7 +15,7 @@ from django.test import Client
 
 from tests.deployment.programs import ROOT, free_ports
 from upstation.environment import BadSettingError
-from upstation.projects.creating import create_project
+from upstation.projects.services.creating import create_project
 
 pytestmark = pytest.mark.filterwarnings("ignore:Session.login_data is deprecated")
 

@@ -4,11 +4,11 @@ import pytest
 from django.urls import reverse
 
 from sizing.documents.pdf import Pdf
-from upstation.projects.creating import create_project
-from upstation.projects.links import ensure_link
 from upstation.projects.models import Link, Scenario
-from upstation.projects.proposals.issuing import issue
-from upstation.projects.saving import save
+from upstation.projects.services.creating import create_project
+from upstation.projects.services.issuing import issue
+from upstation.projects.services.links import ensure_link
+from upstation.projects.services.saving import save
 
 
 @pytest.fixture

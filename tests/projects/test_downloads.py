@@ -7,8 +7,8 @@ from openpyxl import load_workbook
 
 from sizing.documents.pdf import Pdf, RenderError
 from upstation.accounts.models import Company
-from upstation.projects.lifecycle import change
 from upstation.projects.outcome import outcome_of
+from upstation.projects.services.lifecycle import change
 
 
 @pytest.fixture

@@ -6,9 +6,9 @@ from django.core.management import call_command
 from django.urls import reverse
 from django.utils import timezone
 
-from upstation.projects.creating import copy_scenario, create_project, duplicate_project
-from upstation.projects.lifecycle import change
 from upstation.projects.models import KeptPdf, Project, Proposal, Revision
+from upstation.projects.services.creating import copy_scenario, create_project, duplicate_project
+from upstation.projects.services.lifecycle import change
 
 
 def left_for(days, **values):

@@ -4,11 +4,11 @@ import pytest
 from django.db import connection
 
 from tests.catalog.edits import edit_part
-from upstation.projects.lifecycle import change
 from upstation.projects.models import Revision, Scenario
 from upstation.projects.movement import moved
 from upstation.projects.outcome import outcome_of
-from upstation.projects.saving import Conflict, SaveRefusedError, save
+from upstation.projects.services.lifecycle import change
+from upstation.projects.services.saving import Conflict, SaveRefusedError, save
 
 
 def opened_again(scenario):

@@ -9,9 +9,9 @@ from django.utils import timezone
 
 from upstation.catalog.versions import catalog_of
 from upstation.projects.answers.asked import Questionnaire
-from upstation.projects.creating import create_project
 from upstation.projects.models import FORMAT
 from upstation.projects.outcome import outcome_of
+from upstation.projects.services.creating import create_project
 
 FIXTURES = sorted((Path(__file__).parent / "fixtures").glob("format_*.json"))
 

@@ -11,8 +11,8 @@ from tools.benchmark.requirements import Request, with_serving
 from tools.benchmark.servers import Client, WrongReplyError
 from upstation.accounts.models import User
 from upstation.projects.answers.requirement import answers_from
-from upstation.projects.creating import create_project
 from upstation.projects.models import Link, Revision
+from upstation.projects.services.creating import create_project
 
 LOAD, PROMPT = "workloads.0001.concurrent_requests", "workloads.0001.input_tokens"
 _serial, _prompt_tokens = count(1), count(1500)

@@ -9,6 +9,7 @@ from django.core.management import call_command
 from django.db import connection
 from django.utils import timezone
 
+from upstation.core import operations
 from upstation.core.limits import seconds_to_wait
 from upstation.core.models import CacheEntry, RateWindow
 
@@ -24,6 +25,7 @@ def tidy_if_due() -> bool:
         return False
     RateWindow.objects.filter(ends_s__lt=time.time()).delete()
     CacheEntry.objects.filter(expires__lt=timezone.now()).delete()
+    operations.forget_expired()
     call_command("clearsessions")
     report = StringIO()
     call_command("expire_drafts", stdout=report)

@@ -1,4 +1,5 @@
 from django.db import models
+from django.utils import timezone
 
 
 class RateWindow(models.Model):
@@ -30,3 +31,15 @@ class SharedSecret(models.Model):
 
     def __str__(self) -> str:
         return "signing key"
+
+
+class Operation(models.Model):
+    """A form that was sent lately, and what it was answered: see `operations`."""
+
+    id = models.CharField(primary_key=True, max_length=64)
+    page = models.CharField(max_length=64, db_index=True, help_text="The drawn page that sent it.")
+    reply = models.JSONField(null=True, help_text="Null while its view runs.")
+    started_at = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return self.id

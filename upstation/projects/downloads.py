@@ -21,7 +21,7 @@ from upstation.core.limits import refusal
 from upstation.projects.access import Access
 from upstation.projects.outcome import outcome_of
 from upstation.projects.proposals.content import cover_of, draft_of, fingerprint
-from upstation.projects.proposals.issuing import next_revision
+from upstation.projects.services.issuing import next_revision
 
 
 def _attachment(content: bytes, filename: str, content_type: str) -> FileResponse:

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from django.db.models import QuerySet
 
 from upstation.projects.commercials import CUSTOM, TERMS
-from upstation.projects.creating import copied_from
 from upstation.projects.models import Fields, Project, Revision
+from upstation.projects.services.creating import copied_from
 
 
 def _own_words(fields: Fields) -> Iterator[tuple[str, str]]:

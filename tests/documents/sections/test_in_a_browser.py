@@ -3,7 +3,7 @@ from playwright.sync_api import expect
 
 from tests.documents.sections.samples import REQUESTS
 from upstation.projects.answers.requirement import answers_from
-from upstation.projects.creating import create_project
+from upstation.projects.services.creating import create_project
 
 
 def result_url(name):

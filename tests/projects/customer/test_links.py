@@ -1,8 +1,8 @@
 from django.urls import reverse
 
 from upstation.projects.access import by_link
-from upstation.projects.links import live_link
 from upstation.projects.models import Link
+from upstation.projects.services.links import live_link
 
 
 def share(client, link, action):

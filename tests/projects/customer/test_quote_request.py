@@ -1,7 +1,7 @@
 import pytest
 from django.urls import reverse
 
-from upstation.projects.lifecycle import change
+from upstation.projects.services.lifecycle import change
 
 CONTACT = {"contact_name": "Head of IT", "contact_email": "buyer@example.com", "customer": "Example Labs"}
 

@@ -4,9 +4,9 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.catalog.edits import edit_part
-from upstation.projects.creating import copy_scenario, create_project
 from upstation.projects.models import Proposal
-from upstation.projects.proposals.issuing import issue
+from upstation.projects.services.creating import copy_scenario, create_project
+from upstation.projects.services.issuing import issue
 
 
 @pytest.fixture(autouse=True)

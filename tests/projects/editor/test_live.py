@@ -3,8 +3,8 @@ from datetime import timedelta
 import pytest
 
 from upstation.projects.answers.requirement import answers_from
-from upstation.projects.creating import create_project
 from upstation.projects.editor.views import questions_of
+from upstation.projects.services.creating import create_project
 
 
 def test_a_save_gives_the_results_and_what_moved_but_not_the_form(post_live, stored):

@@ -7,7 +7,7 @@ from django.urls import reverse
 
 from tests.catalog.edits import edit_part
 from upstation.projects.outcome import outcome_of
-from upstation.projects.proposals.issuing import issue
+from upstation.projects.services.issuing import issue
 
 SERVERS = "quote.lines.compute:hgx-h200"
 CUSTOM = "quote.custom.0001abcd"

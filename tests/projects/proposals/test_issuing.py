@@ -10,10 +10,10 @@ from django.utils import timezone
 from sizing.documents.pdf import Pdf, RenderError
 from tests.catalog.edits import edit_part
 from upstation.accounts.models import Company
-from upstation.projects.lifecycle import change
 from upstation.projects.models import Project, Proposal, Scenario
 from upstation.projects.proposals.content import content_of
-from upstation.projects.proposals.issuing import IssueRefusedError, issue
+from upstation.projects.services.issuing import IssueRefusedError, issue
+from upstation.projects.services.lifecycle import change
 
 RENDERER = "upstation.projects.proposals.content.proposal_pdf"
 

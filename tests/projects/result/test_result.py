@@ -7,10 +7,10 @@ from upstation.catalog.changes import Change, commit, locked
 from upstation.catalog.versions import current_version
 from upstation.projects.access import by_link
 from upstation.projects.answers.requirement import answers_from
-from upstation.projects.creating import create_project
-from upstation.projects.links import ensure_link
 from upstation.projects.models import Link
-from upstation.projects.saving import save
+from upstation.projects.services.creating import create_project
+from upstation.projects.services.links import ensure_link
+from upstation.projects.services.saving import save
 
 CHAT = {"workloads": [{"model": "llama-3.1-8b", "precision": "fp8", "concurrent_requests": 50}]}
 

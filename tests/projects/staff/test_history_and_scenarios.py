@@ -5,10 +5,10 @@ from django.urls import reverse
 from django.utils.html import strip_tags
 
 from tests.catalog.edits import edit_part
-from upstation.projects.creating import copy_scenario
 from upstation.projects.models import Project, Scenario
 from upstation.projects.outcome import outcome_of
-from upstation.projects.saving import save
+from upstation.projects.services.creating import copy_scenario
+from upstation.projects.services.saving import save
 
 
 def test_history_says_who_changed_what(engineer_client, at, scenario, edit):

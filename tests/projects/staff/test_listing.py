@@ -6,9 +6,9 @@ from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 from django.utils import timezone
 
-from upstation.projects.creating import copy_scenario
-from upstation.projects.lifecycle import change
 from upstation.projects.models import Project
+from upstation.projects.services.creating import copy_scenario
+from upstation.projects.services.lifecycle import change
 
 TODAY = timezone.localdate()
 

@@ -3,8 +3,8 @@ from django.db import connection
 from django.urls import reverse
 
 from upstation.projects import search_index
-from upstation.projects.lifecycle import change, delete_project, erase_details
 from upstation.projects.models import Project
+from upstation.projects.services.lifecycle import change, delete_project, erase_details
 
 LIST = reverse("projects:list")
 

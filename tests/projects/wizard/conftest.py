@@ -5,7 +5,7 @@ import pytest
 from upstation.projects.access import by_link
 from upstation.projects.answers.keys import workloads_of
 from upstation.projects.answers.requirement import answers_from
-from upstation.projects.creating import create_project
+from upstation.projects.services.creating import create_project
 
 
 class FormValues(HTMLParser):

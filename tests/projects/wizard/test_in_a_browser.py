@@ -7,9 +7,9 @@ import pytest
 from playwright.sync_api import expect
 
 from upstation.projects.access import by_link
-from upstation.projects.links import ensure_link
 from upstation.projects.models import Link, Project
 from upstation.projects.outcome import outcome_of
+from upstation.projects.services.links import ensure_link
 
 
 def press(page, name):

@@ -6,7 +6,7 @@ from sizing.starter import starter_catalog
 from upstation.projects.access import by_link
 from upstation.projects.answers.asked import Questionnaire
 from upstation.projects.models import Project
-from upstation.projects.saving import save
+from upstation.projects.services.saving import save
 
 W = "workloads.0001."
 MIXED = {

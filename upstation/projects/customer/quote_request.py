@@ -16,9 +16,9 @@ from upstation.accounts.models import User
 from upstation.core.limits import refusal
 from upstation.projects.access import by_link
 from upstation.projects.forms import ContactForm
-from upstation.projects.lifecycle import change
 from upstation.projects.models import Project
 from upstation.projects.outcome import outcome_of
+from upstation.projects.services.lifecycle import change
 
 logger = logging.getLogger(__name__)
 

@@ -3,9 +3,9 @@ from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
-from upstation.projects import links
 from upstation.projects.access import by_link
 from upstation.projects.models import Link
+from upstation.projects.services import links
 
 
 def share(request: HttpRequest, token: str) -> HttpResponse:

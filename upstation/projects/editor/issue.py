@@ -8,7 +8,7 @@ from upstation.accounts.access import signed_in_user
 from upstation.projects.access import Access
 from upstation.projects.editor.panes import PANES
 from upstation.projects.editor.views import questions_of
-from upstation.projects.proposals import issuing
+from upstation.projects.services import issuing
 
 
 class IssueForm(forms.Form):

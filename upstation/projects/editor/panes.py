@@ -28,8 +28,8 @@ from upstation.projects.editor.inputs import sections
 from upstation.projects.models import Scenario
 from upstation.projects.movement import last_move
 from upstation.projects.outcome import Outcome, outcome_of
-from upstation.projects.proposals.issuing import next_revision
 from upstation.projects.proposals.views import listed
+from upstation.projects.services.issuing import next_revision
 from upstation.projects.staleness import has_newer_catalog, retired_parts
 
 Context = dict[str, Any]

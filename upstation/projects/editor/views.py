@@ -16,7 +16,7 @@ from upstation.projects.answers.asked import Questionnaire
 from upstation.projects.editor.panes import PANES, Pane
 from upstation.projects.editor.reading import field_for, read_posted
 from upstation.projects.models import Scenario
-from upstation.projects.saving import Conflict, SaveRefusedError, save
+from upstation.projects.services.saving import Conflict, SaveRefusedError, save
 
 MAX_VERSION = 2**31 - 1
 

@@ -1,1 +1,1 @@
-"""Issuing proposals, and reading those issued."""
+"""What a proposal says, and the pages of those issued."""

@@ -12,9 +12,9 @@ from sizing.documents.sections.view import design_view
 from upstation.projects.access import Access
 from upstation.projects.comparison import Column, compare
 from upstation.projects.downloads import pdf_response, spreadsheet
-from upstation.projects.links import live_link
 from upstation.projects.models import Link, Proposal
 from upstation.projects.proposals.content import content_of
+from upstation.projects.services.links import live_link
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,7 @@ from upstation.catalog.versions import catalog_by_digest
 from upstation.projects.access import by_link
 from upstation.projects.models import Scenario
 from upstation.projects.outcome import outcome_of
-from upstation.projects.saving import SaveRefusedError, save
+from upstation.projects.services.saving import SaveRefusedError, save
 from upstation.projects.staleness import retired_parts
 from upstation.projects.wizard.estimate import estimate_of
 from upstation.projects.wizard.pages.details import BoxPage

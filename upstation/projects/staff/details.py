@@ -12,12 +12,12 @@ from django.views.decorators.http import require_POST, require_safe
 
 from upstation.accounts.access import signed_in_user
 from upstation.accounts.models import User
-from upstation.projects import links
 from upstation.projects.access import Access
-from upstation.projects.creating import duplicate_project
 from upstation.projects.forms import ContactForm, ModelForm
-from upstation.projects.lifecycle import change
 from upstation.projects.models import Link, Note, Project, Status
+from upstation.projects.services import links
+from upstation.projects.services.creating import duplicate_project
+from upstation.projects.services.lifecycle import change
 
 
 class DetailsForm(ContactForm):

@@ -12,13 +12,13 @@ from django.views.decorators.http import require_POST, require_safe
 from sizing.engine.catalog.snapshot import Catalog
 from upstation.accounts.access import signed_in_user
 from upstation.catalog.versions import catalog_of
-from upstation.projects import saving
 from upstation.projects.access import Access
 from upstation.projects.answers.asked import Questionnaire
 from upstation.projects.commercials import PREFIX
 from upstation.projects.commercials.entries import entry_for, label_for
 from upstation.projects.models import Fields, Revision
 from upstation.projects.movement import edits, moved
+from upstation.projects.services import saving
 
 PAGE_SIZE = 60
 

@@ -14,10 +14,10 @@ from django.views.decorators.http import require_POST, require_safe
 from upstation.accounts.access import engineer_required, signed_in_user
 from upstation.accounts.models import User
 from upstation.projects import search_index
-from upstation.projects.creating import create_project
 from upstation.projects.models import Project, Status
 from upstation.projects.models.project import IN_INBOX
 from upstation.projects.models.stored import dollars_of
+from upstation.projects.services.creating import create_project
 
 PAGE_SIZE = 25
 # Adding up more projects than this would hold up the page, so their totals follow it.

@@ -6,11 +6,11 @@ from django.shortcuts import redirect, render
 
 from upstation.accounts.access import signed_in_user
 from upstation.catalog.versions import current_version
-from upstation.projects import saving
 from upstation.projects.access import Access
 from upstation.projects.comparison import Column, compare
 from upstation.projects.models import Scenario
 from upstation.projects.outcome import outcome_of
+from upstation.projects.services import saving
 
 
 def reprice(request: HttpRequest, access: Access) -> HttpResponse:

@@ -10,11 +10,11 @@ from upstation.accounts.access import signed_in_user
 from upstation.catalog.models import without_bulk
 from upstation.projects.access import Access
 from upstation.projects.comparison import Column, compare
-from upstation.projects.creating import copy_scenario
 from upstation.projects.forms import one_line
-from upstation.projects.lifecycle import delete_scenario, make_main
 from upstation.projects.models import Scenario
 from upstation.projects.outcome import outcome_of
+from upstation.projects.services.creating import copy_scenario
+from upstation.projects.services.scenarios import delete_scenario, make_main
 
 MAX_SCENARIOS = 8
 

@@ -10,7 +10,7 @@ from upstation.core.limits import refusal
 from upstation.projects.answers.asked import Questionnaire
 from upstation.projects.answers.keys import Changes
 from upstation.projects.outcome import Outcome
-from upstation.projects.saving import SaveRefusedError
+from upstation.projects.services.saving import SaveRefusedError
 from upstation.projects.wizard.draft import Draft
 from upstation.projects.wizard.estimate import estimate_of
 from upstation.projects.wizard.pages.base import Page

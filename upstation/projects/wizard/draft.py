@@ -11,10 +11,10 @@ from upstation.catalog.models import CatalogVersion
 from upstation.catalog.versions import catalog_by_digest, current_version
 from upstation.projects.access import Access
 from upstation.projects.answers.keys import Answers, Changes, merged
-from upstation.projects.creating import create_project
 from upstation.projects.models import Revision
 from upstation.projects.outcome import Outcome, outcome_of
-from upstation.projects.saving import Conflict, save
+from upstation.projects.services.creating import create_project
+from upstation.projects.services.saving import Conflict, save
 
 
 def _sent_version(data: QueryDict | None, name: str, latest: int) -> int:

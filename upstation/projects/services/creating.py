@@ -7,7 +7,7 @@ from upstation.catalog.models import CatalogVersion
 from upstation.catalog.versions import current_version
 from upstation.projects.commercials import SUMMARY
 from upstation.projects.models import Fields, Link, Project, Revision, Scenario
-from upstation.projects.saving import new_revision
+from upstation.projects.services.saving import new_revision
 
 FIRST_SCENARIO = "First design"
 

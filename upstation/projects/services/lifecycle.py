@@ -8,9 +8,10 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
+from upstation.core.operations import forget_replies
 from upstation.projects import search_index
 from upstation.projects.commercials import SUMMARY
-from upstation.projects.models import KeptPdf, Project, Revision, Scenario
+from upstation.projects.models import KeptPdf, Project, Revision
 
 DELETED_AT_ONCE = 200
 
@@ -24,26 +25,10 @@ def change(project: Project, **values: Any) -> None:
 
 
 @transaction.atomic
-def make_main(scenario: Scenario) -> None:
-    change(scenario.project, main=scenario)
-    totals = scenario.revisions.values("gpus", "total_cents").latest("number")
-    Project.objects.filter(pk=scenario.project_id, valid_until=None).update(**totals)
-
-
-@transaction.atomic
-def delete_scenario(scenario: Scenario) -> bool:
-    """False for the main one. It is checked under the project's lock, as it may just have become that."""
-    others = Project.objects.filter(pk=scenario.project_id).exclude(main=scenario)
-    if not others.update(updated_at=timezone.now()):
-        return False
-    scenario.delete()
-    return True
-
-
-@transaction.atomic
 def erase_details(project: Project) -> None:
     """Leaves the designs, and the issued proposals, which are business records."""
     change(project, quote_requested_at=None, **dict.fromkeys(Project.DETAILS, ""))
+    forget_replies()
     search_index.forget_removed()
     project.notes.all().delete()
     project.links.all().delete()
@@ -58,6 +43,7 @@ def erase_details(project: Project) -> None:
 def delete_project(project: Project) -> None:
     project.proposals.all().delete()
     project.delete()
+    forget_replies()
     search_index.forget_removed()
 
 
