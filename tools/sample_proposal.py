@@ -5,12 +5,12 @@ import sys
 from datetime import timedelta
 from pathlib import Path
 
-from sizing.documents.adjustments import Adjustments
 from sizing.documents.pdf import Cover, Proposal, proposal_pdf
-from sizing.documents.quote import quote
 from sizing.engine.request.requirement import Requirement
 from sizing.engine.size import size
 from sizing.engine.values import parse
+from sizing.quote.adjustments import Adjustments
+from sizing.quote.pricing import quote
 from sizing.starter import starter_catalog
 from upstation.cli.sources import start_django
 

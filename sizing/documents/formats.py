@@ -1,9 +1,9 @@
-"""Figures as documents write them. `sizing.engine.words` has `number`, `rough`, `count` and `listing`."""
+"""Figures as documents write them. The engine's `common.words` has `number`, `count` and the like."""
 
 from datetime import date
 from decimal import ROUND_HALF_UP, Decimal
 
-from sizing.engine.words import rough
+from sizing.engine.common.words import rough
 
 _MINUS = "−"
 

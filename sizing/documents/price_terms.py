@@ -1,9 +1,9 @@
 """What every page, PDF and spreadsheet says about its prices."""
 
-from sizing.documents.adjustments import CUSTOM_KINDS, CustomKind
 from sizing.documents.formats import day, percent
-from sizing.documents.quote import Quote
-from sizing.engine.words import listing
+from sizing.engine.common.words import listing
+from sizing.quote.adjustments import CUSTOM_KINDS, CustomKind
+from sizing.quote.pricing import Quote
 
 _EXTRAS: tuple[CustomKind, ...] = ("support", "installation", "licences", "freight")
 

@@ -2,25 +2,25 @@
 
 from collections.abc import Sequence
 
-from sizing.engine.alternatives import SHORTLIST, alternatives, note_choice, platform_reason
-from sizing.engine.bill import bill_of
-from sizing.engine.box.sizing import size_box
-from sizing.engine.budget import check_budget
+from sizing.engine.bill.builder import bill_of
 from sizing.engine.catalog.snapshot import Catalog
-from sizing.engine.cluster import block_gap
+from sizing.engine.choice.alternatives import SHORTLIST, alternatives, note_choice, platform_reason
+from sizing.engine.choice.budget import check_budget
+from sizing.engine.choice.cluster_savings import savings
+from sizing.engine.choice.growth import growth_plan
+from sizing.engine.choice.ranking import choose_platform
+from sizing.engine.cluster.stages import block_gap
+from sizing.engine.common.words import listing
+from sizing.engine.compute.resolve import Task, resolve_tasks
 from sizing.engine.compute.split import check_shares
 from sizing.engine.design.choices import NO_HARDWARE
 from sizing.engine.design.result import Design
-from sizing.engine.growth import growth_plan
-from sizing.engine.ownership.advice import advise
-from sizing.engine.platforms import choose_platform
-from sizing.engine.report import notes_of, report
+from sizing.engine.design.trace import Trace
+from sizing.engine.report.box import size_box
+from sizing.engine.report.cluster import notes_of, report
+from sizing.engine.report.ownership.advice import advise
 from sizing.engine.request.requirement import Requirement
-from sizing.engine.request.resolve import Task, resolve_tasks
-from sizing.engine.savings import savings
-from sizing.engine.trace import Trace
 from sizing.engine.values import RequestError
-from sizing.engine.words import listing
 
 
 def size(

@@ -7,8 +7,8 @@ from typing import Any
 from pydantic import BaseModel, Field
 from pydantic.json_schema import JsonSchemaMode, models_json_schema
 
+from sizing.engine.compute.predict import Prediction, PredictRequest
 from sizing.engine.design.result import Design
-from sizing.engine.prediction.predict import Prediction, PredictRequest
 from sizing.engine.request.requirement import Requirement
 from upstation.api.examples import EXAMPLES
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from django.utils.html import escape, format_html, format_html_join
 from django.utils.safestring import SafeString, mark_safe
 
-from sizing.engine.words import number
+from sizing.engine.common.words import number
 from upstation.api.openapi import Json
 
 TYPE_WORDS = {"integer": "whole number", "string": "text", "boolean": "true or false"}

@@ -10,8 +10,8 @@ from django.views.decorators.http import require_safe
 from pydantic import BaseModel
 
 from sizing.documents.pdf import Cover, RenderError, estimate_pdf
-from sizing.engine.prediction.predict import PredictRequest
-from sizing.engine.prediction.predict import predict as predict_speed
+from sizing.engine.compute.predict import PredictRequest
+from sizing.engine.compute.predict import predict as predict_speed
 from sizing.engine.request.requirement import Requirement
 from sizing.engine.size import size as size_design
 from sizing.engine.values import RequestError, parse

@@ -6,12 +6,12 @@ from collections.abc import Iterator
 from sizing.engine.catalog import parts as p
 from sizing.engine.catalog.memo import once_per_catalog
 from sizing.engine.catalog.snapshot import Catalog
-from sizing.engine.networks.cables import ANY_MEDIUM, FABRIC_MEDIA, Need, cheapest_kit
-from sizing.engine.networks.clos import switches_from
+from sizing.engine.cluster.networks.cables import ANY_MEDIUM, FABRIC_MEDIA, Need, cheapest_kit
+from sizing.engine.cluster.networks.clos import switches_from
+from sizing.engine.common.words import number
 from sizing.engine.request.requirement import Requirement
 from sizing.engine.size import size
 from sizing.engine.values import RequestError, parse
-from sizing.engine.words import number
 
 logger = logging.getLogger(__name__)
 

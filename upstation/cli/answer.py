@@ -8,8 +8,8 @@ from argparse import Namespace
 from django.core.management import CommandError
 
 from sizing.engine.catalog.snapshot import Catalog
+from sizing.engine.compute.predict import Prediction, PredictRequest, predict
 from sizing.engine.design.result import Design
-from sizing.engine.prediction.predict import Prediction, PredictRequest, predict
 from sizing.engine.request.requirement import Requirement
 from sizing.engine.size import size
 from sizing.engine.values import RequestError, parse

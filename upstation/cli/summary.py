@@ -3,12 +3,12 @@
 import textwrap
 from collections.abc import Iterable, Iterator
 
+from sizing.engine.common.words import count, dollars, number, rough, say
+from sizing.engine.compute.predict import Prediction
 from sizing.engine.design.bill import GROUP_NAMES, Bill
 from sizing.engine.design.compute import WorkloadResult
 from sizing.engine.design.notes import Assumption
 from sizing.engine.design.result import Design
-from sizing.engine.prediction.predict import Prediction
-from sizing.engine.words import count, dollars, number, rough, say
 
 WIDTH = 100
 NETWORK_NAMES = {

@@ -9,12 +9,12 @@ from django.core.files.uploadedfile import UploadedFile
 from django.http import QueryDict
 from django.utils.datastructures import MultiValueDict
 
-from sizing.documents.numbers import BILLIONS, NumberError, Unit, counting, read_number, write_number
 from sizing.engine.catalog.snapshot import Catalog
 from sizing.engine.models.config.errors import ConfigError
 from sizing.engine.models.config.reader import model_from_config
 from sizing.engine.models.config.text import MAX_BYTES, parse_config
 from sizing.engine.values import Precision
+from sizing.readers.numbers import BILLIONS, NumberError, Unit, counting, read_number, write_number
 
 GPU_COUNTS = (1, 2, 4, 8, 16, 32, 64, 128, 256, 512)
 _TOKENS = counting("tokens")

@@ -6,10 +6,10 @@ from typing import Any, NamedTuple
 from sizing.documents.drawings import svg
 from sizing.documents.drawings.workload import gpu_memory
 from sizing.engine.catalog.snapshot import Catalog
+from sizing.engine.common.words import count, number, rough
 from sizing.engine.design.compute import GpuMemory, MemorySlice
 from sizing.engine.prediction.answer import Prediction, ReplicaMemory
 from sizing.engine.prediction.hardware import capacity_gb
-from sizing.engine.words import count, number, rough
 from upstation.explore.forms import HardwareForm
 from upstation.explore.question import Answer, ask
 

@@ -5,10 +5,10 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from sizing.documents.formats import money, percent
-from sizing.documents.quote import CUSTOM_GROUP, Quote, QuoteLine
+from sizing.engine.common.words import count, kilowatts, listing, rough
 from sizing.engine.design.bill import GROUP_NAMES
 from sizing.engine.design.result import Design
-from sizing.engine.words import count, kilowatts, listing, rough
+from sizing.quote.pricing import CUSTOM_GROUP, Quote, QuoteLine
 from upstation.catalog.versions import catalog_of
 from upstation.projects.answers.asked import Questionnaire
 from upstation.projects.answers.keys import split_key

@@ -14,8 +14,8 @@ from sizing.documents.files.bill_csv import bill_csv
 from sizing.documents.files.cables import cable_schedule
 from sizing.documents.files.workbook import bill_workbook
 from sizing.documents.pdf import Pdf, RenderError, estimate_pdf
-from sizing.documents.quote import Quote
 from sizing.engine.design.result import Design
+from sizing.quote.pricing import Quote
 from upstation.core.errors import problem
 from upstation.core.limits import refusal
 from upstation.projects.access import Access

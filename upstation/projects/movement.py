@@ -4,7 +4,7 @@ from datetime import timedelta
 from decimal import Decimal
 
 from sizing.documents.formats import money
-from sizing.engine.words import count, kilowatts
+from sizing.engine.common.words import count, kilowatts
 from upstation.projects.models import Revision, Scenario
 
 # Typing "256" saves 2, 25 and 256. Saves of one field this close together are one edit.

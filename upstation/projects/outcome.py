@@ -4,9 +4,9 @@ import json
 from dataclasses import dataclass, field
 from functools import lru_cache
 
-from sizing.documents.quote import Quote, quote
 from sizing.engine.design.result import Design
 from sizing.engine.values import FieldError, RequestError
+from sizing.quote.pricing import Quote, quote
 from upstation.catalog.versions import catalog_by_digest
 from upstation.projects.answers.design import design_from
 from upstation.projects.commercials import adjustments_from

@@ -4,8 +4,8 @@ from sizing.documents.formats import share
 from sizing.documents.sections.blocks import Column, Fact, Notes, Panel, Row, Section, Table
 from sizing.documents.sections.source import Source, joined
 from sizing.engine.catalog.box_parts import Board, PowerSupply, WallCircuit
+from sizing.engine.common.words import count, number, rough
 from sizing.engine.design.box import Box, Oversized, Way
-from sizing.engine.words import count, number, rough
 
 _NONE = "–"
 

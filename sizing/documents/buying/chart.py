@@ -7,7 +7,7 @@ from sizing.documents.drawings.axes import Axis, linear_axis
 from sizing.documents.drawings.chart import Chart
 from sizing.documents.drawings.lettering import compact_dollars
 from sizing.engine.design.ownership import Ownership, Rental
-from sizing.engine.ownership.verdict import TERMS
+from sizing.engine.report.ownership.verdict import TERMS
 
 _COLOURS = {"on_demand": palette.AMBER, "long_term": palette.VIOLET}
 

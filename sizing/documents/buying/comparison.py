@@ -4,8 +4,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from sizing.documents.formats import share, whole_dollars
+from sizing.engine.common.words import count, kilowatts, rough
 from sizing.engine.design.ownership import Column, Comparison
-from sizing.engine.words import count, kilowatts, rough
 
 _NONE = "–"
 MOST_COLUMNS_ON_PAPER = 8

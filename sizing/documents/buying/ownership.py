@@ -10,10 +10,10 @@ from sizing.documents.drawings import svg
 from sizing.documents.formats import share, whole_dollars
 from sizing.documents.sections.blocks import Column, Drawing, Row, Table
 from sizing.documents.sections.source import Source
+from sizing.engine.common.words import count, kilowatts, listing
 from sizing.engine.design.notes import Step
 from sizing.engine.design.ownership import CostInput, Ownership
-from sizing.engine.ownership.verdict import TERMS
-from sizing.engine.words import count, kilowatts, listing
+from sizing.engine.report.ownership.verdict import TERMS
 
 _UNITS = {
     "gpu_hour": "A GPU-hour used",

@@ -6,14 +6,14 @@ from sizing.documents.buying.box import box_section
 from sizing.documents.buying.comparison import ComparisonView, comparison_view
 from sizing.documents.buying.ownership import OwnershipView, ownership_view
 from sizing.documents.formats import whole_dollars
-from sizing.documents.quote import Quote
 from sizing.documents.sections.blocks import Section
 from sizing.documents.sections.source import Source
+from sizing.engine.common.words import count
 from sizing.engine.design.box import BoxOffer
 from sizing.engine.design.ownership import Comparison
 from sizing.engine.design.result import Design
-from sizing.engine.ownership.advice import at_price
-from sizing.engine.words import count
+from sizing.engine.report.ownership.advice import at_price
+from sizing.quote.pricing import Quote
 
 
 @dataclass(frozen=True)

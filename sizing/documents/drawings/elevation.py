@@ -8,10 +8,10 @@ from django.utils.safestring import SafeString
 from sizing.documents.drawings import palette, svg
 from sizing.documents.drawings.lettering import counted, shorten, wrap
 from sizing.documents.drawings.rack_names import RACK_ROLES, rack_numbers
+from sizing.engine.common.words import count, kilowatts
 from sizing.engine.design.inventory import DeviceGroup
 from sizing.engine.design.result import Design
 from sizing.engine.design.site import Racks, RackType
-from sizing.engine.words import count, kilowatts
 
 _TOP = 58
 _HEIGHT = 189

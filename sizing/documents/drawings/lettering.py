@@ -4,7 +4,7 @@ from functools import lru_cache
 from unicodedata import east_asian_width
 
 from sizing.documents.drawings.svg import TEXT_SIZE
-from sizing.engine.words import count, number
+from sizing.engine.common.words import count, number
 
 # In ems, a little over Inter's own, so that an estimate errs towards fitting.
 _EMS = {

@@ -8,8 +8,8 @@ from django.utils.safestring import SafeString
 from sizing.documents.drawings import palette, svg
 from sizing.documents.drawings.bars import Bar, Limit, bar_chart
 from sizing.documents.drawings.rack_names import RACK_ROLES, rack_numbers
+from sizing.engine.common.words import kilowatts
 from sizing.engine.design.site import Racks, RackType
-from sizing.engine.words import kilowatts
 
 
 def _bar(kinds: Sequence[RackType], limit_kw: float) -> Bar:

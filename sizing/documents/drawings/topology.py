@@ -10,10 +10,10 @@ from sizing.documents.drawings.legend import Key, legend
 from sizing.documents.drawings.lettering import counted, width_of, wrap
 from sizing.documents.drawings.svg import Point
 from sizing.documents.drawings.wiring import SERVER_ROLES, Box, Tier, joins, tiers_of
+from sizing.engine.common.words import count, listing
 from sizing.engine.design.inventory import DeviceRole, LinkGroup
 from sizing.engine.design.networks import NetworkName
 from sizing.engine.design.result import Design
-from sizing.engine.words import count, listing
 
 NETWORK_NAMES: dict[NetworkName, str] = {
     "gpu_fabric": "GPU fabric",

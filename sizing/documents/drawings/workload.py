@@ -10,8 +10,8 @@ from sizing.documents.drawings.axes import linear_axis
 from sizing.documents.drawings.chart import Chart
 from sizing.documents.drawings.legend import Key, legend
 from sizing.documents.drawings.svg import Point
+from sizing.engine.common.words import number, rough
 from sizing.engine.design.compute import GpuMemory, WorkloadResult
-from sizing.engine.words import number, rough
 
 _BAR_TOP, _BAR_HEIGHT = 22, 26
 # A limit this far above the curve would flatten it, so it is named and not drawn.

@@ -6,8 +6,8 @@ from decimal import Decimal
 from sizing.documents.files.bill_words import COLUMNS, OPTIONAL, footnotes, line_note
 from sizing.documents.files.csv_text import as_text, csv_chunks
 from sizing.documents.formats import percent
-from sizing.documents.quote import Quote, QuoteLine
 from sizing.engine.design.notes import Finding
+from sizing.quote.pricing import Quote, QuoteLine
 
 _Row = tuple[object, ...]
 

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from sizing.documents.formats import money
 from sizing.documents.price_terms import inclusions, price_basis
-from sizing.documents.quote import Quote, QuoteLine
 from sizing.engine.design.notes import Finding
+from sizing.quote.pricing import Quote, QuoteLine
 
 COLUMNS = (
     "Group",

@@ -8,7 +8,7 @@ from sizing.documents.files.csv_text import csv_chunks
 from sizing.engine.catalog.parts import Cable
 from sizing.engine.design.inventory import Fitting, LinkGroup, LinkRole
 from sizing.engine.design.result import Design
-from sizing.engine.schedule import Port, links
+from sizing.engine.report.cable_schedule import Port, links
 
 _COLUMNS = (
     "Cable",

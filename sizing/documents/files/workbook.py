@@ -9,8 +9,8 @@ from xlsxwriter import Workbook
 
 from sizing.documents.drawings import palette
 from sizing.documents.files.bill_words import COLUMNS, OPTIONAL, footnotes, line_note
-from sizing.documents.quote import Quote, QuoteLine
 from sizing.engine.design.notes import Finding
+from sizing.quote.pricing import Quote, QuoteLine
 
 _WIDTHS = (23, 22, 48, 10, 17, 13, 19, 42)
 _GROUP, _SKU, _DESCRIPTION, _QUANTITY, _PRICE, _PERCENT, _TOTAL, _NOTE = range(len(COLUMNS))

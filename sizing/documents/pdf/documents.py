@@ -11,14 +11,14 @@ from sizing.documents.pdf import renderer
 from sizing.documents.pdf.cover import Cover, Proposal
 from sizing.documents.pdf.fitting import ESTIMATE_ROOMS, MAX_ESTIMATE_PAGES, may_fit
 from sizing.documents.pdf.renderer import Pdf, RenderError
-from sizing.documents.quote import Quote
-from sizing.documents.quote import quote as make_quote
 from sizing.documents.sections.bill import commercials
 from sizing.documents.sections.room import Room
 from sizing.documents.sections.source import Source
 from sizing.documents.sections.summary import in_brief
 from sizing.documents.sections.view import build_view
 from sizing.engine.design.result import Design
+from sizing.quote.pricing import Quote
+from sizing.quote.pricing import quote as make_quote
 
 _LOGO_URL = "asset:logo.png"
 _NO_COVER = Cover()

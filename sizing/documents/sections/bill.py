@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from sizing.documents.formats import money, percent
-from sizing.documents.quote import ZERO, Quote, QuoteLine
 from sizing.documents.sections.blocks import Column, Fact, Row, Table
 from sizing.documents.sections.source import Source, joined
+from sizing.quote.pricing import ZERO, Quote, QuoteLine
 
 
 @dataclass(frozen=True)

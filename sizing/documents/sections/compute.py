@@ -4,8 +4,8 @@ from sizing.documents.sections.blocks import Fact, Panel, Section
 from sizing.documents.sections.source import Source, joined, sentence
 from sizing.documents.sections.workloads import workload_panels
 from sizing.engine.catalog.parts import Gpu, GpuServer
+from sizing.engine.common.words import count, kilowatts, number
 from sizing.engine.design.compute import Pool
-from sizing.engine.words import count, kilowatts, number
 
 
 def compute_section(source: Source) -> Section:

@@ -9,9 +9,9 @@ from sizing.documents.sections.blocks import Drawing, Fact, Panel
 from sizing.documents.sections.racks import POWER_FIELDS, rack_table
 from sizing.documents.sections.schedule import schedule_chart
 from sizing.documents.sections.source import Source, capital, sentence
+from sizing.engine.common.words import count, kilowatts
 from sizing.engine.design.result import Design
 from sizing.engine.design.site import Check, Colocation, Facilities
-from sizing.engine.words import count, kilowatts
 
 _STATUSES = {"blocked": ("Blocks the order", "blocker"), "open": ("To settle", "warning")}
 

@@ -3,12 +3,12 @@
 from collections.abc import Callable
 
 from sizing.documents.formats import money, whole_dollars
-from sizing.documents.quote import ZERO
 from sizing.documents.sections.blocks import Column, Notes, Panel, Row, Section, Table
 from sizing.documents.sections.source import Source, sentence
+from sizing.engine.common.words import kilowatts
 from sizing.engine.design.bill import GROUP_NAMES, Bill
 from sizing.engine.design.result import Design
-from sizing.engine.words import kilowatts
+from sizing.quote.pricing import ZERO
 
 _OUTLOOKS = {
     "fixed": "Everything is bought on day one.",

@@ -7,8 +7,8 @@ from sizing.documents.drawings.topology import NETWORK_NAMES, topology
 from sizing.documents.sections.blocks import Fact, Panel, Section
 from sizing.documents.sections.room import DrawingKind
 from sizing.documents.sections.source import Source, joined, sentence
+from sizing.engine.common.words import count, listing
 from sizing.engine.design.networks import Network, NetworkName
-from sizing.engine.words import count, listing
 
 _DRAWING_KINDS: dict[NetworkName, DrawingKind] = {"gpu_fabric": "fabric", "oob": "oob"}
 

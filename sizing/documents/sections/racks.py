@@ -9,8 +9,8 @@ from sizing.documents.drawings.power import rack_power
 from sizing.documents.drawings.rack_names import RACK_ROLES
 from sizing.documents.sections.blocks import Column, Drawing, Fact, Panel, Row, Section, Table
 from sizing.documents.sections.source import Source
+from sizing.engine.common.words import count, kilowatts
 from sizing.engine.design.site import Racks, RackType
-from sizing.engine.words import count, kilowatts
 
 POWER_FIELDS = ("provisioned_kw", "power_w")
 _SUPPLIERS = {

@@ -3,8 +3,8 @@
 from sizing.documents.formats import share
 from sizing.documents.sections.blocks import Fact, Panel, Section
 from sizing.documents.sections.source import Source, sentence
+from sizing.engine.common.words import number, rough
 from sizing.engine.design.storage import Tier
-from sizing.engine.words import number, rough
 
 _BOUND_BY = {
     "protection": "The fewest that protect the data",

@@ -1,13 +1,13 @@
 """The five headline figures, and the design in a few lines."""
 
 from sizing.documents.formats import money, whole_dollars
-from sizing.documents.quote import Quote
 from sizing.documents.sections.blocks import Fact
 from sizing.documents.sections.racks import POWER_FIELDS
 from sizing.documents.sections.source import Source, sentence
 from sizing.documents.sections.workloads import speed
 from sizing.engine.catalog.parts import Gpu
-from sizing.engine.words import count, kilowatts, listing, number
+from sizing.engine.common.words import count, kilowatts, listing, number
+from sizing.quote.pricing import Quote
 
 _MOST_WORKLOADS_NAMED = 2
 

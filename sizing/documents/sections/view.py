@@ -6,8 +6,6 @@ from dataclasses import dataclass
 from sizing.documents.buying.view import BuyingView, buying_view
 from sizing.documents.drawings.cost import cost_by_subsystem
 from sizing.documents.price_terms import inclusions, price_basis
-from sizing.documents.quote import Quote
-from sizing.documents.quote import quote as make_quote
 from sizing.documents.sections import premises
 from sizing.documents.sections.bill import BillView, bill_view
 from sizing.documents.sections.blocks import Drawing, Fact, Section
@@ -25,6 +23,8 @@ from sizing.documents.sections.summary import headline_figures
 from sizing.engine.design.bill import GROUP_NAMES
 from sizing.engine.design.notes import Step
 from sizing.engine.design.result import Design
+from sizing.quote.pricing import Quote
+from sizing.quote.pricing import quote as make_quote
 
 
 @dataclass(frozen=True)

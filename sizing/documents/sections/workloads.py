@@ -9,8 +9,8 @@ from sizing.documents.sections.blocks import Column, Drawing, Fact, Panel, Row, 
 from sizing.documents.sections.room import first
 from sizing.documents.sections.source import Source, capital, joined, sentence
 from sizing.engine.catalog.parts import Gpu
+from sizing.engine.common.words import count, number, rough, say
 from sizing.engine.design.compute import GpuMemory, Range, WorkloadResult
-from sizing.engine.words import count, number, rough, say
 
 KIND_NAMES = {
     "inference": "Serving",

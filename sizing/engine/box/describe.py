@@ -2,20 +2,20 @@
 
 from collections.abc import Iterator, Sequence
 
-from sizing.engine.box.choice import Choice
 from sizing.engine.box.fit import Fit
 from sizing.engine.box.power import BTU_H_PER_W
+from sizing.engine.box.search import Choice
 from sizing.engine.box.storage import models_in_use_gb
 from sizing.engine.box.ways import oversized
 from sizing.engine.catalog.conventions import Conventions
 from sizing.engine.catalog.snapshot import Catalog
+from sizing.engine.common.words import rough
 from sizing.engine.compute.plans import JobPlan, ServingPlan
+from sizing.engine.compute.resolve import ModelTask, Task
 from sizing.engine.compute.results import figure, workload_result
 from sizing.engine.design.box import Box, StorageNeed
 from sizing.engine.design.compute import GpuMemory, MemorySlice, WorkloadResult
 from sizing.engine.request.box import Priority
-from sizing.engine.request.resolve import ModelTask, Task
-from sizing.engine.words import rough
 
 _OFFLOAD_UNMEASURED = "No offloaded run was measured: the speed rests on the rate of the PCIe link."
 _PCIE_JOB_UNMEASURED = "The time that the cards spend exchanging data rests on the rate of the PCIe link."

@@ -3,16 +3,16 @@
 from contextlib import suppress
 
 from sizing.engine.box.caveats import grows, outlet_caveat
-from sizing.engine.box.choice import Choice, Search
 from sizing.engine.box.offload import Offload
 from sizing.engine.box.parts import NoBoxError
+from sizing.engine.box.search import Choice, Search
 from sizing.engine.catalog.snapshot import Catalog
+from sizing.engine.common.words import count, dollars, number, rough
 from sizing.engine.compute.findings import note_floor_only, note_plan, warn_consumer_gpu
 from sizing.engine.compute.plans import EncoderPlan, HpcPlan, JobPlan, ServingPlan, label_of
 from sizing.engine.compute.split import is_flexible
+from sizing.engine.design.trace import Trace
 from sizing.engine.request.requirement import Requirement
-from sizing.engine.trace import Trace
-from sizing.engine.words import count, dollars, number, rough
 
 
 def _block_offload(offload: Offload, trace: Trace) -> None:

@@ -9,6 +9,8 @@ from sizing.engine.box.parts import CARD_COUNTS, NoBoxError
 from sizing.engine.catalog.memo import once_per_catalog
 from sizing.engine.catalog.parts import Gpu
 from sizing.engine.catalog.snapshot import Catalog
+from sizing.engine.common.exact import round_up
+from sizing.engine.common.words import number, rough, say
 from sizing.engine.compute import split
 from sizing.engine.compute.cards import share_cards
 from sizing.engine.compute.memory import model_memory_gb
@@ -23,12 +25,10 @@ from sizing.engine.compute.plans import (
     misses_latency,
 )
 from sizing.engine.compute.pools import mean_gpus, needed_gpus
+from sizing.engine.compute.resolve import JobTask, ServingTask, Task
 from sizing.engine.compute.serving import size_serving
-from sizing.engine.exact import round_up
 from sizing.engine.request.requirement import Requirement
-from sizing.engine.request.resolve import JobTask, ServingTask, Task
 from sizing.engine.request.workloads import Hpc
-from sizing.engine.words import number, rough, say
 
 MOST_CARDS = CARD_COUNTS[-1]
 

@@ -6,8 +6,8 @@ from sizing.engine.catalog.parts import Gpu
 from sizing.engine.catalog.snapshot import Catalog
 from sizing.engine.compute.jobs import gpu_hours, size_job
 from sizing.engine.compute.plans import JobPlan
+from sizing.engine.compute.resolve import JobTask
 from sizing.engine.models.weights import weigh
-from sizing.engine.request.resolve import JobTask
 
 _GRADIENT_BYTES = 2
 

@@ -3,16 +3,16 @@
 from collections.abc import Iterator, Sequence
 
 from sizing.engine.box.caveats import grows, outlet_caveat
-from sizing.engine.box.choice import Choice, Search
 from sizing.engine.box.parts import NoBoxError
+from sizing.engine.box.search import Choice, Search
 from sizing.engine.box.storage import storage_needs
 from sizing.engine.catalog.snapshot import Catalog
+from sizing.engine.common.words import rough
 from sizing.engine.compute.plans import JobPlan
+from sizing.engine.compute.resolve import Task
 from sizing.engine.design.box import BoxOffer, Changes
+from sizing.engine.design.trace import Trace
 from sizing.engine.request.requirement import Requirement
-from sizing.engine.request.resolve import Task
-from sizing.engine.trace import Trace
-from sizing.engine.words import rough
 
 # A cloud price that was typed in is for the GPU that it was typed for.
 CLOUD_PRICES_CLEARED: Changes = {

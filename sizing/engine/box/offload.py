@@ -12,9 +12,9 @@ from sizing.engine.catalog.snapshot import Catalog
 from sizing.engine.compute.memory import model_memory_gb
 from sizing.engine.compute.plans import JobPlan, Plan, ServingPlan
 from sizing.engine.compute.replicas import Layout
+from sizing.engine.compute.resolve import ServingTask
 from sizing.engine.models.weights import weigh
 from sizing.engine.prediction.serving import Point
-from sizing.engine.request.resolve import ServingTask
 from sizing.engine.values import MAX_GPUS
 
 _BOUNDLESS_GB = 1e6

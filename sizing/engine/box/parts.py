@@ -10,9 +10,9 @@ from sizing.engine.box.storage import Drives, choose_drives
 from sizing.engine.catalog.box_parts import Board, Chassis, Cooler, WallCircuit
 from sizing.engine.catalog.parts import Dimm, Gpu, Part
 from sizing.engine.catalog.snapshot import Catalog
+from sizing.engine.common.exact import round_up
+from sizing.engine.common.words import count, rough
 from sizing.engine.design.box import StorageNeed
-from sizing.engine.exact import round_up
-from sizing.engine.words import count, rough
 
 CARD_COUNTS = (1, 2, 4)
 _USUAL_SLOT_WIDTH = 2

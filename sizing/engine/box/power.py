@@ -6,7 +6,7 @@ from sizing.engine.catalog.box_parts import Board, PowerSupply, WallCircuit
 from sizing.engine.catalog.conventions import Conventions
 from sizing.engine.catalog.parts import Gpu
 from sizing.engine.catalog.snapshot import Catalog
-from sizing.engine.exact import exact, round_up
+from sizing.engine.common.exact import exact, round_up
 
 BTU_H_PER_W = 3.412
 

@@ -8,12 +8,12 @@ from sizing.engine.catalog.box_parts import Board
 from sizing.engine.catalog.conventions import Conventions
 from sizing.engine.catalog.parts import Drive
 from sizing.engine.catalog.snapshot import Catalog
+from sizing.engine.common.exact import round_up
+from sizing.engine.compute.resolve import JobTask, ModelTask, Task
 from sizing.engine.design.box import StorageNeed
-from sizing.engine.exact import round_up
+from sizing.engine.design.trace import Trace
 from sizing.engine.models.weights import weigh
 from sizing.engine.request.requirement import Requirement
-from sizing.engine.request.resolve import JobTask, ModelTask, Task
-from sizing.engine.trace import Trace
 
 
 class Drives(NamedTuple):

@@ -6,12 +6,12 @@ from sizing.engine.box.fit import MOST_CARDS, Fit, plan_task, refusal, with_box_
 from sizing.engine.box.offload import Offload, is_oversized, offload
 from sizing.engine.catalog.box_parts import Board
 from sizing.engine.catalog.snapshot import Catalog
+from sizing.engine.common.words import count, rough
 from sizing.engine.compute.plans import JobPlan, Plan, ServingPlan
 from sizing.engine.compute.replicas import Layout
+from sizing.engine.compute.resolve import Task
 from sizing.engine.compute.results import figure
 from sizing.engine.design.box import Oversized, Way
-from sizing.engine.request.resolve import Task
-from sizing.engine.words import count, rough
 
 
 def _speed(plan: Plan) -> dict[str, float]:

@@ -1,9 +1,9 @@
 """Each workload as it was understood, defaults filled in."""
 
+from sizing.engine.common.words import number, say
+from sizing.engine.compute.resolve import JobTask, ModelTask, ServingTask, Task
 from sizing.engine.design.notes import Input
-from sizing.engine.request.resolve import JobTask, ModelTask, ServingTask, Task
 from sizing.engine.request.workloads import Hpc
-from sizing.engine.words import number, say
 
 
 def said(answers: dict[str, str | None]) -> tuple[Input, ...]:

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from sizing.engine.common.exact import exact
 from sizing.engine.compute.plans import Plan
-from sizing.engine.exact import exact
 
 
 def share_cards(plans: Sequence[Plan]) -> tuple[list[Plan], int]:

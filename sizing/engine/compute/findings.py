@@ -1,6 +1,7 @@
 """What stands in the way of the compute, and what the buyer should know about it."""
 
 from sizing.engine.catalog.conventions import Conventions
+from sizing.engine.common.words import count, listing, number, rough, say
 from sizing.engine.compute.memory import model_memory_gb
 from sizing.engine.compute.plans import (
     EncoderPlan,
@@ -13,10 +14,9 @@ from sizing.engine.compute.plans import (
 )
 from sizing.engine.compute.pools import Compute, PoolPlan
 from sizing.engine.compute.split import is_flexible
+from sizing.engine.design.trace import Trace
 from sizing.engine.request.requirement import Requirement
-from sizing.engine.trace import Trace
 from sizing.engine.values import MAX_GPUS
-from sizing.engine.words import count, listing, number, rough, say
 
 USE_HGX = "Choose an HGX platform, or leave the platform open."
 

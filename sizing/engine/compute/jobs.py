@@ -4,12 +4,12 @@ from bisect import bisect_left
 
 from sizing.engine.catalog.parts import Gpu
 from sizing.engine.catalog.snapshot import Catalog
+from sizing.engine.common.exact import round_up
 from sizing.engine.compute.memory import gpus_to_hold, model_memory_gb, whole_group
 from sizing.engine.compute.plans import JobPlan
-from sizing.engine.exact import round_up
-from sizing.engine.prediction.for_tasks import job_for
+from sizing.engine.compute.predictors import job_for
+from sizing.engine.compute.resolve import JobTask
 from sizing.engine.prediction.training import Job
-from sizing.engine.request.resolve import JobTask
 from sizing.engine.values import MAX_GPUS
 
 # Long sequences are split until their activations leave a quarter of the card for the model's state.

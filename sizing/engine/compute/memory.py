@@ -1,9 +1,9 @@
 """The planning rule for GPU memory, and the sizes that groups of GPUs come in."""
 
 from sizing.engine.catalog.conventions import Conventions
-from sizing.engine.exact import divide_up, exact, round_up
+from sizing.engine.common.exact import divide_up, exact, round_up
+from sizing.engine.compute.resolve import ModelTask
 from sizing.engine.request.requirement import GPUS_PER_NODE
-from sizing.engine.request.resolve import ModelTask
 from sizing.engine.values import BYTES_PER_VALUE, Precision
 
 

@@ -2,12 +2,12 @@
 
 from sizing.engine.catalog.parts import Gpu, GpuServer
 from sizing.engine.catalog.snapshot import Catalog
+from sizing.engine.common.exact import round_up
 from sizing.engine.compute.jobs import size_job
 from sizing.engine.compute.memory import gpus_to_hold
 from sizing.engine.compute.plans import HpcPlan, OtherPlan, Plan
+from sizing.engine.compute.resolve import JobTask, ServingTask, Task
 from sizing.engine.compute.serving import all_widths, size_serving
-from sizing.engine.exact import round_up
-from sizing.engine.request.resolve import JobTask, ServingTask, Task
 from sizing.engine.request.workloads import Hpc, Other
 
 

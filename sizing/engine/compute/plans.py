@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 from sizing.engine.catalog.parts import Gpu
 from sizing.engine.compute.replicas import Layout
+from sizing.engine.compute.resolve import JobTask, ServingTask
 from sizing.engine.prediction.encoders import Encoder
 from sizing.engine.prediction.serving import Point
 from sizing.engine.prediction.training import Job
-from sizing.engine.request.resolve import JobTask, ServingTask
 from sizing.engine.request.workloads import Hpc, Other
 
 

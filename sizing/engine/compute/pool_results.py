@@ -1,12 +1,12 @@
 """Pools as the design reports them, with their working."""
 
+from sizing.engine.common.exact import round_down
+from sizing.engine.common.words import count
 from sizing.engine.compute.plans import EncoderPlan, ServingPlan
 from sizing.engine.compute.pools import PoolPlan, peak_serving_gpus
 from sizing.engine.design.compute import Pool
-from sizing.engine.exact import round_down
+from sizing.engine.design.trace import Trace
 from sizing.engine.request.requirement import GPUS_PER_NODE, Requirement
-from sizing.engine.trace import Trace
-from sizing.engine.words import count
 
 
 def pool_result(pool: PoolPlan, ram_gb: int, nvme_tb: float) -> Pool:

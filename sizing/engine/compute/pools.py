@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from sizing.engine.catalog.parts import Gpu, GpuServer
+from sizing.engine.common.exact import divide_up, round_up
 from sizing.engine.compute import split
 from sizing.engine.compute.cards import share_cards
 from sizing.engine.compute.planner import Planner
 from sizing.engine.compute.plans import EncoderPlan, Plan, ServingPlan
-from sizing.engine.exact import divide_up, round_up
+from sizing.engine.compute.resolve import Task
 from sizing.engine.request.requirement import GPUS_PER_NODE, Requirement
-from sizing.engine.request.resolve import Task
 from sizing.engine.values import MAX_GPUS
 
 

@@ -9,12 +9,12 @@ from operator import attrgetter
 from sizing.engine.catalog.memo import once_per_catalog
 from sizing.engine.catalog.parts import Gpu
 from sizing.engine.catalog.snapshot import Catalog
+from sizing.engine.common.exact import exact, round_down
+from sizing.engine.common.search import most_within
 from sizing.engine.compute.memory import model_memory_gb
-from sizing.engine.exact import exact, round_down
-from sizing.engine.prediction.for_tasks import replica_for
+from sizing.engine.compute.predictors import replica_for
+from sizing.engine.compute.resolve import ServingTask
 from sizing.engine.prediction.serving import Point, usable_widths
-from sizing.engine.request.resolve import ServingTask
-from sizing.engine.search import most_within
 
 _NOT_OF_A_REPLICA = {"label", "share", "concurrent_requests", "requests_per_s", "utilization"}
 _replica_figures = attrgetter(*(f.name for f in fields(ServingTask) if f.name not in _NOT_OF_A_REPLICA))

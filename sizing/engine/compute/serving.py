@@ -7,14 +7,14 @@ from math import inf
 
 from sizing.engine.catalog.parts import Gpu
 from sizing.engine.catalog.snapshot import Catalog
+from sizing.engine.common.exact import divide_up, round_down, round_up
 from sizing.engine.compute.memory import gpus_to_hold, model_memory_gb
 from sizing.engine.compute.plans import EncoderPlan, ServingPlan
+from sizing.engine.compute.predictors import encoder_for
 from sizing.engine.compute.replicas import Layout, known_layouts
-from sizing.engine.exact import divide_up, round_down, round_up
-from sizing.engine.prediction.for_tasks import encoder_for
+from sizing.engine.compute.resolve import ServingTask
 from sizing.engine.prediction.serving import WIDTHS, Point, usable_widths
 from sizing.engine.request.requirement import GPUS_PER_NODE
-from sizing.engine.request.resolve import ServingTask
 
 # A limit that is out of reach gives way to this times the best, so that the rest can still be sized.
 STAND_IN_LIMIT = 2

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import TypeGuard
 
+from sizing.engine.common.exact import exact, round_down, round_up
 from sizing.engine.compute.plans import HpcPlan, JobPlan, Plan
-from sizing.engine.exact import exact, round_down, round_up
 from sizing.engine.request.requirement import Requirement
 from sizing.engine.request.workloads import Hpc, Training
 from sizing.engine.values import RequestError

@@ -1,13 +1,13 @@
 """The working behind each workload's GPU count."""
 
 from sizing.engine.catalog.conventions import Conventions
+from sizing.engine.common.words import number, rough, say
 from sizing.engine.compute.memory import model_memory_gb
 from sizing.engine.compute.plans import EncoderPlan, HpcPlan, JobPlan, OtherPlan, Plan, ServingPlan, label_of
 from sizing.engine.compute.replicas import Layout
+from sizing.engine.design.trace import Trace
 from sizing.engine.prediction.serving import Point
-from sizing.engine.trace import Trace
 from sizing.engine.values import BYTES_PER_VALUE
-from sizing.engine.words import number, rough, say
 
 _JOB_RULES = {
     "deadline": "GPU-hours / hours to the deadline, raised to 1, 2, 4, 8 or whole nodes",

@@ -3,8 +3,8 @@
 import math
 from functools import lru_cache
 
+from sizing.engine.common.words import parameters
 from sizing.engine.models.shape import AiModel
-from sizing.engine.words import parameters
 
 _HEAD_DIM = 128
 _KV_HEADS = 8

@@ -1,1 +1,1 @@
-"""What is asked, and the defaults that complete it."""
+"""What is asked. `compute.resolve` completes it with defaults."""

@@ -2,9 +2,9 @@ import re
 
 from django.template.loader import render_to_string
 
-from sizing.documents.adjustments import Adjustments
-from sizing.documents.quote import quote
 from sizing.documents.sections.view import design_view
+from sizing.quote.adjustments import Adjustments
+from sizing.quote.pricing import quote
 from tests.documents.sections.samples import page_html, words
 from tests.engine.properties.proving import sized
 

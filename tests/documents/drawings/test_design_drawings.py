@@ -13,7 +13,7 @@ from sizing.documents.drawings.topology import NETWORK_NAMES, topology
 from sizing.documents.drawings.wiring import joins, tiers_of
 from sizing.documents.drawings.workload import gpu_memory, latency_charts
 from sizing.engine.design.compute import GpuMemory
-from sizing.engine.schedule import links
+from sizing.engine.report.cable_schedule import links
 from tests.engine.properties.proving import LARGEST, searching, sized
 from tests.engine.properties.strategies import requests
 

@@ -7,10 +7,10 @@ from io import BytesIO, StringIO
 import pytest
 from openpyxl import load_workbook
 
-from sizing.documents.adjustments import Adjustments
 from sizing.documents.files.bill_csv import bill_csv
 from sizing.documents.files.workbook import bill_workbook
-from sizing.documents.quote import quote
+from sizing.quote.adjustments import Adjustments
+from sizing.quote.pricing import quote
 from tests.engine.properties.proving import sized
 
 AWKWARD_TEXT = ["=1+1", "+1", "-1", "@SUM(A1)", "\t=1", " =1", "＝1", '=HYPERLINK("x","y"),\nz']

@@ -7,9 +7,9 @@ import pytest
 from PIL import Image
 from pypdf import PdfReader
 
-from sizing.documents.adjustments import Adjustments, CustomLine
 from sizing.documents.pdf import Cover, Proposal, Seller, estimate_pdf, proposal_pdf
-from sizing.documents.quote import quote
+from sizing.quote.adjustments import Adjustments, CustomLine
+from sizing.quote.pricing import quote
 from tests.documents.sections.samples import ADJUSTMENTS, page_html, sized, words
 
 COVER = Cover(reference="UP-0042", title="Research cluster", customer="Example Labs", dated=date(2026, 3, 5))

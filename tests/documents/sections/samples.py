@@ -6,11 +6,11 @@ from html import unescape
 
 from django.template.loader import render_to_string
 
-from sizing.documents.adjustments import Adjustments
 from sizing.documents.sections.view import design_view
 from sizing.engine.request.requirement import Requirement
 from sizing.engine.size import size
 from sizing.engine.values import parse
+from sizing.quote.adjustments import Adjustments
 from sizing.starter import starter_catalog
 
 TRAINING = {

@@ -5,10 +5,10 @@ import pytest
 from django.utils.html import escape
 from hypothesis import given, reject, settings
 
-from sizing.documents.quote import quote
 from sizing.engine.request.requirement import Requirement
 from sizing.engine.size import size
 from sizing.engine.values import RequestError, parse
+from sizing.quote.pricing import quote
 from sizing.starter import starter_catalog
 from tests.documents.sections.samples import ADJUSTMENTS, REQUESTS, page_html, sized, words
 from tests.engine.properties.strategies import requests

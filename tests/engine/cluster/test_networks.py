@@ -1,7 +1,7 @@
 import pytest
 
-from sizing.engine.networks.cables import FABRIC_MEDIA, Need, cheapest_kit
-from sizing.engine.networks.pairs import divide_leaf
+from sizing.engine.cluster.networks.cables import FABRIC_MEDIA, Need, cheapest_kit
+from sizing.engine.cluster.networks.pairs import divide_leaf
 from sizing.starter import starter_catalog
 from tests.engine.cluster.designs import PCIE, catalog_with, design, findings, h200s, quantities, train
 

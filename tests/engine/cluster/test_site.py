@@ -2,7 +2,7 @@ from decimal import Decimal
 
 import pytest
 
-from sizing.engine.racks.feeds import choose_feed
+from sizing.engine.cluster.racks.feeds import choose_feed
 from sizing.starter import starter_catalog
 from tests.engine.cluster.designs import PCIE, design, findings, h200s, quantities, serve, train
 

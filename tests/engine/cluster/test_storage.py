@@ -1,6 +1,6 @@
 import pytest
 
-from sizing.engine.storage.protection import plannable_tb
+from sizing.engine.cluster.storage.protection import plannable_tb
 from sizing.starter import starter_catalog
 from tests.engine.cluster.designs import (
     PCIE,

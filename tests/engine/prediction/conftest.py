@@ -1,6 +1,6 @@
 import pytest
 
-from sizing.engine.prediction.predict import PredictRequest, predict
+from sizing.engine.compute.predict import PredictRequest, predict
 from sizing.engine.prediction.serving import Replica
 from sizing.engine.values import parse
 from sizing.starter import starter_catalog

@@ -4,7 +4,7 @@ from collections import Counter
 from decimal import Decimal
 
 from sizing.engine.catalog.parts import Pdu, Whip
-from sizing.engine.schedule import links, placements
+from sizing.engine.report.cable_schedule import links, placements
 from tests.engine.properties.proving import for_every_design
 from tests.engine.properties.strategies import CATALOG
 

@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 
 from sizing.engine.catalog.parts import Cable, GpuServer, Nic, Optic, StorageNode, Switch
-from sizing.engine.schedule import links
+from sizing.engine.report.cable_schedule import links
 from tests.engine.properties.proving import LARGEST, for_every_design
 from tests.engine.properties.strategies import CATALOG
 

@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 import pytest
 
 from sizing.engine.catalog.parts import Pdu, Switch
-from sizing.engine.schedule import placements
+from sizing.engine.report.cable_schedule import placements
 from tests.engine.properties.proving import LARGEST, blockers, for_every_design
 from tests.engine.properties.strategies import CATALOG
 

@@ -7,8 +7,8 @@ from datetime import date, datetime
 from decimal import ROUND_HALF_UP, Decimal
 from typing import TypeVar
 
+from sizing.engine.common.words import listing
 from sizing.engine.values import CENT
-from sizing.engine.words import listing
 from upstation.catalog.columns import Column, choice_label
 from upstation.catalog.sheets.dates import date_readings
 from upstation.catalog.sheets.grid import Cell, quoted, squeezed, text_of

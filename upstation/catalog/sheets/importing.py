@@ -5,7 +5,7 @@ from functools import cache
 
 from openpyxl.utils import get_column_letter
 
-from sizing.engine.words import count, listing
+from sizing.engine.common.words import count, listing
 from upstation.catalog.changes import PLANNING_KEY, Change, Records
 from upstation.catalog.columns import SCHEMAS, columns_of
 from upstation.catalog.editing import broken_references

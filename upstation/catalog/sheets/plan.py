@@ -6,7 +6,7 @@ from collections import Counter
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from sizing.engine.words import count, listing
+from sizing.engine.common.words import count, listing
 from upstation.catalog.changes import Change
 from upstation.catalog.sheets.cells import AmbiguousError
 

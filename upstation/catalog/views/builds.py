@@ -6,12 +6,12 @@ from django.views.decorators.http import require_safe
 
 from sizing.engine.catalog.memo import once_per_catalog
 from sizing.engine.catalog.snapshot import Catalog
+from sizing.engine.common.words import dollars
 from sizing.engine.design.bill import GROUP_NAMES
 from sizing.engine.design.result import Design
 from sizing.engine.request.requirement import Requirement
 from sizing.engine.size import size
 from sizing.engine.values import RequestError, parse
-from sizing.engine.words import dollars
 from upstation.accounts.models import Company
 from upstation.catalog.builds import BUILDS, Build
 from upstation.catalog.public.terms import price_terms

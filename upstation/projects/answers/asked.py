@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Any
 
-from sizing.documents.numbers import NumberError, read_number, say_number, write_number
 from sizing.engine.catalog.snapshot import Catalog
 from sizing.engine.models.config.errors import ConfigError
 from sizing.engine.request.requirement import Requirement
 from sizing.engine.request.workloads import Hpc, Inference, ModelSize, Other, Training
+from sizing.readers.numbers import NumberError, read_number, say_number, write_number
 from upstation.projects.answers.keys import BY_CONFIG, Answers, Value, split_key, workload_key, workloads_of
 from upstation.projects.answers.models import compact_config, model_of
 from upstation.projects.answers.project import PROJECT_QUESTIONS, UNSURE

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from django import forms
 
-from sizing.documents.numbers import BILLIONS, PERCENT
+from sizing.readers.numbers import BILLIONS, PERCENT
 from upstation.projects.answers.asked import AnswerError, Asked, Questionnaire, choice_text
 from upstation.projects.answers.keys import Changes, Value
 

@@ -1,6 +1,6 @@
 """The questions behind the cost of owning against renting."""
 
-from sizing.documents import numbers as units
+from sizing.readers import numbers as units
 from upstation.projects.answers.question import Question, Setting, convention, for_clusters
 
 

@@ -2,9 +2,9 @@
 
 from dataclasses import replace
 
-from sizing.documents import numbers as units
-from sizing.documents.numbers import counting
 from sizing.engine.catalog.box_parts import WallCircuit
+from sizing.readers import numbers as units
+from sizing.readers.numbers import counting
 from upstation.projects.answers.keys import workloads_of
 from upstation.projects.answers.ownership import OWNERSHIP, in_colocation
 from upstation.projects.answers.question import (

@@ -7,8 +7,8 @@ from typing import Any
 
 from pydantic import BaseModel
 
-from sizing.documents.numbers import PLAIN, Unit
 from sizing.engine.catalog.snapshot import Catalog
+from sizing.readers.numbers import PLAIN, Unit
 from upstation.projects.answers.keys import Answers
 
 Choices = Mapping[Any, str]

@@ -2,11 +2,11 @@
 
 from collections.abc import Callable
 
-from sizing.documents import numbers as units
-from sizing.documents.numbers import counting
-from sizing.engine.exact import round_up
-from sizing.engine.request.resolve import PRESET_NAMES, preset_figures
+from sizing.engine.common.exact import round_up
+from sizing.engine.compute.resolve import PRESET_NAMES, preset_figures
 from sizing.engine.values import Precision
+from sizing.readers import numbers as units
+from sizing.readers.numbers import counting
 from upstation.projects.answers.keys import BY_CONFIG, BY_SIZE
 from upstation.projects.answers.models import model_of
 from upstation.projects.answers.question import Choices, Question, Setting, convention

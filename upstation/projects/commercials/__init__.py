@@ -7,8 +7,8 @@ quote.custom.<id>.description           a custom line, which exists while it has
 
 from collections import defaultdict
 
-from sizing.documents.adjustments import Adjustments
 from sizing.engine.values import parse
+from sizing.quote.adjustments import Adjustments
 from upstation.projects.models import Fields
 
 PREFIX = "quote."

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from decimal import Decimal
 from typing import Any
 
-from sizing.documents.adjustments import CUSTOM_KINDS, MAX_QUANTITY, MAX_TERMS_CHARS
 from sizing.documents.formats import money
-from sizing.documents.numbers import DOLLARS, PLAIN, NumberError, Unit, read_number, write_number
 from sizing.engine.design.bill import GROUP_NAMES
+from sizing.quote.adjustments import CUSTOM_KINDS, MAX_QUANTITY, MAX_TERMS_CHARS
+from sizing.readers.numbers import DOLLARS, PLAIN, NumberError, Unit, read_number, write_number
 from upstation.projects.answers.asked import AnswerError
 from upstation.projects.commercials import CUSTOM, LINES, PREFIX, UNNAMED_LINE
 from upstation.projects.models import Fields

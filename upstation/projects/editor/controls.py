@@ -3,8 +3,8 @@
 import secrets
 from dataclasses import dataclass
 
-from sizing.documents.quote import CUSTOM_GROUP, Quote, QuoteLine
 from sizing.engine.design.bill import GROUP_NAMES
+from sizing.quote.pricing import CUSTOM_GROUP, Quote, QuoteLine
 from upstation.projects.commercials import CUSTOM, LINES, custom_lines
 from upstation.projects.commercials.entries import entry_for
 from upstation.projects.models import Fields

@@ -6,10 +6,10 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
-from sizing.documents.adjustments import line_key
-from sizing.documents.margin import margins
-from sizing.documents.quote import CUSTOM_GROUP
 from sizing.documents.sections.view import design_view
+from sizing.quote.adjustments import line_key
+from sizing.quote.margin import margins
+from sizing.quote.pricing import CUSTOM_GROUP
 from upstation.catalog.versions import costs
 from upstation.projects.access import Access
 from upstation.projects.commercials import CUSTOM, custom_lines

@@ -4,7 +4,6 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from sizing.documents.adjustments import CUSTOM_KINDS
 from sizing.documents.buying.view import Tip, tips
 from sizing.documents.price_terms import inclusions, price_basis
 from sizing.documents.sections.bill import bill_view
@@ -13,8 +12,9 @@ from sizing.documents.sections.room import Room
 from sizing.documents.sections.source import Source
 from sizing.documents.sections.summary import headline_figures, in_brief
 from sizing.documents.sections.workloads import speed
-from sizing.engine.ownership.advice import at_price
+from sizing.engine.report.ownership.advice import at_price
 from sizing.engine.size import with_buying_advice
+from sizing.quote.adjustments import CUSTOM_KINDS
 from upstation.accounts.models import Company
 from upstation.projects.access import Access
 from upstation.projects.answers.asked import Questionnaire

@@ -10,9 +10,9 @@ from pydantic_core import to_json
 
 from sizing.documents.pdf import Cover, Pdf, proposal_pdf
 from sizing.documents.pdf import Proposal as Letter
-from sizing.documents.quote import Quote
 from sizing.engine.design.result import Design
 from sizing.engine.values import Frozen
+from sizing.quote.pricing import Quote
 from upstation import __version__
 from upstation.accounts.models import Company, User
 from upstation.accounts.seller import current_seller

@@ -8,8 +8,8 @@ from typing import Any
 from django.db import transaction
 from django.utils import timezone
 
-from sizing.documents.adjustments import MAX_ADJUSTED_LINES, MAX_CUSTOM_LINES
 from sizing.engine.values import RequestError
+from sizing.quote.adjustments import MAX_ADJUSTED_LINES, MAX_CUSTOM_LINES
 from upstation.accounts.models import User
 from upstation.catalog.models import CatalogVersion
 from upstation.projects.commercials import PREFIX as COMMERCIAL_PREFIX

@@ -4,7 +4,7 @@ from django import template
 from django.conf import settings
 
 from sizing.documents import formats
-from sizing.engine.words import kilowatts
+from sizing.engine.common.words import kilowatts
 
 register = template.Library()
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from sizing.documents.formats import whole_dollars
-from sizing.engine.words import count, kilowatts, listing
+from sizing.engine.common.words import count, kilowatts, listing
 from upstation.projects.answers.work import KINDS
 from upstation.projects.outcome import Outcome
 

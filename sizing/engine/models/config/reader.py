@@ -6,6 +6,7 @@ from typing import Any
 
 from pydantic import ValidationError
 
+from sizing.engine.common.words import parameters
 from sizing.engine.models.config.attention import read_attention
 from sizing.engine.models.config.doubts import note_doubts
 from sizing.engine.models.config.errors import ConfigError
@@ -18,7 +19,6 @@ from sizing.engine.models.config.recurrent import STATE_BYTES, Recurrent, read_r
 from sizing.engine.models.config.vision import vision_params
 from sizing.engine.models.config.wrong_file import refuse_other_file, refuse_other_model
 from sizing.engine.models.shape import AiModel
-from sizing.engine.words import parameters
 
 _HIDDEN_KEYS = ("hidden_size", "d_model", "n_embd", "n_embed", "dim")
 _CONTEXT_KEYS = (

@@ -3,7 +3,7 @@ from typing import Any
 from django.conf import settings
 from django.core.management.base import BaseCommand
 
-from sizing.engine.words import count
+from sizing.engine.common.words import count
 from upstation.projects.services.lifecycle import expire_drafts
 
 

@@ -5,11 +5,11 @@ from typing import Any, NamedTuple
 
 from django import forms
 
-from sizing.engine.request.resolve import PRESET_NAMES, resolve_serving
+from sizing.engine.common.words import count
+from sizing.engine.compute.resolve import PRESET_NAMES, resolve_serving
+from sizing.engine.design.trace import Trace
 from sizing.engine.request.workloads import Inference, Preset
-from sizing.engine.trace import Trace
 from sizing.engine.values import RequestError, parse
-from sizing.engine.words import count
 from upstation.projects.answers.asked import Questionnaire
 from upstation.projects.answers.forms import AnswersForm
 from upstation.projects.answers.keys import Answers, Changes, merged, workload_key, workloads_of

@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 from django import forms
 
-from sizing.documents.numbers import BILLIONS, say_number
+from sizing.engine.common.words import number
 from sizing.engine.compute.memory import planning_gb
 from sizing.engine.models.cache import cache_on_gpu
 from sizing.engine.models.config.errors import ConfigError
@@ -13,7 +13,7 @@ from sizing.engine.models.shape import AiModel
 from sizing.engine.models.weights import weigh
 from sizing.engine.request.requirement import MAX_WORKLOADS
 from sizing.engine.values import Precision
-from sizing.engine.words import number
+from sizing.readers.numbers import BILLIONS, say_number
 from upstation.projects.answers.asked import AnswerError, Asked, Questionnaire
 from upstation.projects.answers.forms import AnswerField, AnswersForm
 from upstation.projects.answers.keys import (

@@ -1,0 +1,1 @@
+"""From an inventory to priced lines, for a cluster or a box."""

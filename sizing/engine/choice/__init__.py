@@ -1,0 +1,1 @@
+"""Which design to recommend, and what would change it."""

@@ -1,0 +1,30 @@
+"""A cluster in a few figures, by which candidates are compared."""
+
+from sizing.engine.cluster.stages import Cluster
+from sizing.engine.compute.results import latencies_ms
+from sizing.engine.design.choices import Headline
+
+
+def headline(cluster: Cluster) -> Headline:
+    racks, devices = cluster.layout.racks if cluster.layout else None, cluster.inventory.devices
+    latencies = [latencies_ms(plan) for plan in cluster.compute.plans]
+    return Headline(
+        gpus=cluster.compute.gpus,
+        nodes=cluster.compute.nodes,
+        racks=racks.count if racks else 0,
+        kw=racks.total_kw if racks else sum(group.kw * group.count for group in devices),
+        typical_kw=racks.typical_kw if racks else sum(group.typical_kw * group.count for group in devices),
+        total=cluster.total,
+        needed_gpus=cluster.compute.needed_gpus,
+        lead_time_weeks=lead_time_weeks(cluster),
+        ttft_ms=max((ttft for ttft, _ in latencies if ttft), default=None),
+        itl_ms=max((itl for _, itl in latencies if itl), default=None),
+    )
+
+
+def lead_time_weeks(cluster: Cluster) -> int:
+    """The longest on the bill."""
+    default = cluster.build.c.default_lead_time_weeks
+    return max(
+        default if part.lead_time_weeks is None else part.lead_time_weeks for part in cluster.bill.parts()
+    )

@@ -1,0 +1,220 @@
+"""A network of MLAG pairs: the front-end, or the storage network."""
+
+from collections.abc import Sequence
+
+from sizing.engine.catalog.parts import Switch
+from sizing.engine.catalog.snapshot import CatalogGapError
+from sizing.engine.cluster.assembly import Build, Wiring
+from sizing.engine.cluster.networks.clos import (
+    BILL_GROUPS,
+    PREFIXES,
+    TITLES,
+    Core,
+    Leaves,
+    add_core,
+    explain_core,
+    plan_core,
+    switches_from,
+)
+from sizing.engine.cluster.networks.pairs import Hosts, PairRun, has_uplink_bank, plan_pairs, with_breakout
+from sizing.engine.common.exact import divide_up
+from sizing.engine.common.words import count, number
+from sizing.engine.design.inventory import Bank, End
+from sizing.engine.design.networks import Attached, Network, NetworkName, Shape
+
+
+def add_mlag(
+    build: Build, name: NetworkName, hosts: Sequence[Hosts], horizon: Network | None, *, has_oob: bool
+) -> Network:
+    c, first_wiring = build.c, len(build.wirings)
+    leaf = build.catalog.switch(horizon.switch) if horizon else _cheapest_leaf(build, hosts)
+    bank: Bank = "uplink" if has_uplink_bank(leaf, c) else "port"
+    gbps = leaf.uplink_gbps if bank == "uplink" and leaf.uplink_gbps else leaf.port_gbps
+    hosts = [with_breakout(each, leaf, build.catalog) for each in hosts]
+    kept_free = c.customer_ports if name == "frontend" and bank == "port" else 0
+
+    runs: list[PairRun]
+    shape: Shape
+    if (
+        build.requirement.growth.is_proof_of_concept
+        and sum(each.cages for each in hosts) + kept_free <= leaf.ports
+    ):
+        shape, runs, sides = "one_switch", [PairRun(1, leaf.ports)], 1
+        message = f"The {TITLES[name]} is one switch: if it fails, no server can be reached over it."
+        build.trace.warn("single_point_of_failure", message, "Add a second switch before production use.")
+    else:
+        hosts = [Hosts(None, "", divide_up(kept_free, 2), gbps), *hosts]
+        (shape, runs), sides = plan_pairs(hosts, leaf, c, all_storage=name == "storage"), 2
+    pairs = sum(run.pairs for run in runs)
+    build.add(
+        f"{PREFIXES[name]}-leaf", f"{TITLES[name]} leaves", "leaf", leaf, BILL_GROUPS[name], pairs * sides
+    )
+    _attach(build, name, hosts, runs, sides)
+    if sides == 2:
+        _join_pairs(build, name, pairs, gbps, bank, square=shape == "mlag_square", has_oob=has_oob)
+
+    core, spine, uplinks, core_links = Core(), None, 0, 0
+    if shape == "leaf_spine":
+        leaves = [Leaves(2 * run.pairs, run.uplinks) for run in runs]
+        spine, core = _spines(build, leaves, gbps, horizon)
+        uplinks, core_links = add_core(build, name, leaves, core, spine, gbps, bank)
+    attached = tuple(
+        Attached(label=h.label, devices=h.hosts, links=h.hosts * sides, gbps=h.gbps)
+        for h in hosts
+        if h.devices
+    )
+    network = Network(
+        switch=leaf.sku,
+        spine_switch=spine.sku if spine else None,
+        shape=shape,
+        description=_describe(build, name, shape, pairs, hosts),
+        leaves=pairs * sides,
+        **core._asdict(),
+        hosts=attached,
+        host_links=sum(each.links for each in attached),
+        uplinks=uplinks,
+        core_links=core_links,
+        uplink_gbps=gbps if sides == 2 else None,
+        ports_used=sum(_switch_ports(wiring) for wiring in build.wirings[first_wiring:]),
+        ports_available=pairs * sides * (leaf.ports + leaf.uplink_ports)
+        + (core.spines + core.super_spines) * (spine.ports if spine else 0),
+    )
+    if build.trace.explains:
+        _explain(build, name, network, hosts, runs)
+        if spine:
+            ahead = "As many as the horizon needs" if horizon and horizon.spines == core.spines else ""
+            explain_core(build, name, core, spine, uplinks, ahead)
+    return network
+
+
+def _cheapest_leaf(build: Build, hosts: Sequence[Hosts]) -> Switch:
+    fastest = max(each.gbps for each in hosts)
+    if leaves := switches_from(fastest, build.catalog):
+        return leaves[0]
+    raise CatalogGapError(f"a switch with {fastest}G ports")
+
+
+def _spines(build: Build, leaves: list[Leaves], gbps: int, horizon: Network | None) -> tuple[Switch, Core]:
+    if horizon and horizon.spine_switch:
+        spine = build.catalog.switch(horizon.spine_switch)
+        return spine, plan_core(leaves, spine.ports) if horizon.pods else Core(horizon.spines)
+    models = switches_from(gbps, build.catalog)
+    if not models:
+        raise CatalogGapError(f"a switch with {gbps}G ports")
+    # A super-spine needs a port for every pod.
+    reaching = (model for model in models if plan_core(leaves, model.ports).pods <= model.ports)
+    spine = next(reaching, max(models, key=lambda model: model.ports))
+    return spine, plan_core(leaves, spine.ports)
+
+
+def _attach(
+    build: Build, name: NetworkName, hosts: Sequence[Hosts], runs: Sequence[PairRun], sides: int
+) -> None:
+    """Hosts take the leaves' ports in order, each the same port on both leaves of its pair."""
+    start = 0
+    for each in hosts:
+        first_cage = first_pair = 0
+        for run in runs:
+            end_cage = first_cage + run.pairs * run.host_ports
+            low, high = max(start, first_cage), min(start + each.cages, end_cage)
+            if each.devices and low < high:
+                first_host = (low - start) * each.fanout
+                links = min(each.hosts - first_host, (high - low) * each.fanout)
+                lower = End(devices=each.devices, bank=each.bank, first=first_host)
+                for side in range(sides):
+                    upper = End(
+                        devices=f"{PREFIXES[name]}-leaf",
+                        bank="port",
+                        first=first_pair * sides + side,
+                        shift=(low - first_cage) * each.fanout,
+                        every=run.host_ports * each.fanout,
+                        step=sides,
+                    )
+                    build.wirings.append(
+                        Wiring(name, "host", links, each.gbps, lower, upper, "host_to_leaf", each.fanout)
+                    )
+            first_cage, first_pair = end_cage, first_pair + run.pairs
+        start += each.cages
+
+
+def _join_pairs(
+    build: Build, name: NetworkName, pairs: int, gbps: int, bank: Bank, *, square: bool, has_oob: bool
+) -> None:
+    leaves, peer_ports = f"{PREFIXES[name]}-leaf", build.c.peer_ports
+    left, right = (End(devices=leaves, bank=bank, first=side, every=peer_ports, step=2) for side in (0, 1))
+    build.wirings.append(Wiring(name, "peer", pairs * peer_ports, gbps, left, right, "in_rack"))
+    if not has_oob:
+        left, right = (End(devices=leaves, bank="mgmt", first=side, step=2) for side in (0, 1))
+        build.wirings.append(Wiring(name, "heartbeat", pairs, 1, left, right, "in_rack"))
+    if square:
+        first, second = (
+            End(devices=leaves, bank=bank, every=2),
+            End(devices=leaves, bank=bank, first=2, cycle=2),
+        )
+        build.wirings.append(Wiring(name, "square", 4, gbps, first, second, "leaf_to_spine"))
+
+
+def _switch_ports(wiring: Wiring) -> int:
+    if wiring.role == "heartbeat":
+        return 0
+    return divide_up(wiring.count, wiring.fanout) if wiring.role == "host" else 2 * wiring.count
+
+
+def _ratio(value: float) -> str:
+    return "4:3" if round(value * 3, 1) == 4 else f"{number(value)}:1"
+
+
+def _describe(build: Build, name: NetworkName, shape: Shape, pairs: int, hosts: Sequence[Hosts]) -> str:
+    c, carries_storage = build.c, any(each.is_storage for each in hosts) or name == "storage"
+    ratio = _ratio(c.storage_oversubscription if name == "storage" else c.frontend_oversubscription)
+    if carries_storage and name == "frontend":
+        ratio += f" ({_ratio(c.storage_oversubscription)} on leaves with storage)"
+    sentences: dict[Shape, str] = {
+        "one_switch": "One switch, with one link to each server.",
+        "mlag_pair": "One MLAG pair, with every server on both switches.",
+        "mlag_square": "Two MLAG pairs joined in a square, with every server on both switches of a pair.",
+        "leaf_spine": f"{count(pairs, 'MLAG pair')} under spines, oversubscribed at most {ratio}.",
+    }
+    return sentences[shape] + (" It carries storage traffic, with PFC and ECN on." if carries_storage else "")
+
+
+def _explain(
+    build: Build, name: NetworkName, network: Network, hosts: Sequence[Hosts], runs: Sequence[PairRun]
+) -> None:
+    key, title, step = f"networks.{name}.", TITLES[name].capitalize(), build.trace.step
+    rule = (
+        "One for each server"
+        if network.shape == "one_switch"
+        else "Two for each server, one to each leaf of its pair"
+    )
+    step(
+        key + "host_links",
+        f"{title} host links",
+        rule,
+        {"Servers": sum(h.devices for h in network.hosts)},
+        network.host_links,
+    )
+    ports: dict[str, object] = {
+        f"Ports for {each.label or 'the customer’s uplink'}"
+        + (f" ({each.fanout} to a port)" if each.fanout > 1 else ""): each.cages
+        for each in hosts
+        if each.hosts
+    }
+    ports["Host ports a leaf"] = " and ".join(str(run.host_ports) for run in runs)
+    rule = (
+        "One switch holds them all"
+        if network.shape == "one_switch"
+        else "The fewest pairs whose host ports hold one side of every server, x 2"
+    )
+    step(key + "leaves", f"{title} leaves", rule, ports, network.leaves)
+    if network.uplinks:
+        inputs = {
+            f"{2 * run.pairs:,} leaves of {run.host_ports} host ports": f"{run.uplinks} each" for run in runs
+        }
+        step(
+            key + "uplinks",
+            f"{title} uplinks",
+            "Enough for a full leaf at its oversubscription",
+            inputs,
+            network.uplinks,
+        )

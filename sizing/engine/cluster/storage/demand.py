@@ -1,0 +1,178 @@
+"""What the work reads, writes and keeps."""
+
+from dataclasses import dataclass
+
+from sizing.engine.catalog.conventions import Conventions
+from sizing.engine.cluster.assembly import Build
+from sizing.engine.common.exact import divide_up, exact
+from sizing.engine.common.words import number, say
+from sizing.engine.compute.memory import weights_gb
+from sizing.engine.compute.plans import EncoderPlan, HpcPlan, JobPlan, ServingPlan
+from sizing.engine.compute.pools import Compute, PoolPlan
+from sizing.engine.compute.resolve import JobTask
+from sizing.engine.request.requirement import GPUS_PER_NODE, DataKind
+
+
+@dataclass(frozen=True, slots=True)
+class Demand:
+    read_gb_s: float = 0
+    write_gb_s: float = 0
+    needed_tb: float = 0
+    checkpoint_gb: float = 0
+    training_gpus: float = 0  # a fine-tuning GPU counts for its fraction
+    serving_gb_s: float = 0
+    weights_tb: float = 0
+
+    @property
+    def peak_gb_s(self) -> float:
+        return max(self.read_gb_s, self.write_gb_s)
+
+
+def read_rate_gb_s(kind: DataKind | None, c: Conventions) -> float:
+    """For one training GPU. Data of an unknown kind is taken for text.
+
+    >>> 2048 * read_rate_gb_s("compressed_media", Conventions())
+    1024.0
+    """
+    rates = {"compressed_media": c.read_compressed_gb_s, "uncompressed_vision": c.read_uncompressed_gb_s}
+    return min(rates.get(kind or "text", c.read_text_gb_s), c.read_ceiling_gb_s)
+
+
+def checkpoint_gb(task: JobTask, c: Conventions) -> float:
+    """Trained parameters x 16 bytes: for LoRA and QLoRA, the adapter alone."""
+    trained_b = task.model.params_b * (1 if task.method == "full" else task.adapter_fraction)
+    return exact(trained_b * c.checkpoint_bytes)
+
+
+def checkpoint_write_gb_s(
+    size_gb: float, pause_s: float, async_interval_min: float | None, c: Conventions
+) -> float:
+    """Asynchronous checkpoints have the whole interval, within bounds, and never need more.
+
+    >>> c = Conventions()
+    >>> checkpoint_write_gb_s(6480, 60, None, c), checkpoint_write_gb_s(6480, 60, 60, c)
+    (108.0, 50.0)
+    """
+    blocking = size_gb / pause_s
+    if async_interval_min is None:
+        return blocking
+    spread = size_gb / (async_interval_min * 60)
+    return float(min(blocking, max(spread, c.async_write_low_gb_s), c.async_write_high_gb_s))
+
+
+def _training_gpus(pool: PoolPlan, build: Build) -> float:
+    if not pool.plans:
+        return min(pool.needed_gpus, pool.working_gpus) if build.requirement.coupled else 0
+    gpus = sum(
+        min(plan.gpus, pool.working_gpus)
+        * (build.c.fine_tuning_read_fraction if plan.task.is_fine_tuning else 1)
+        for plan in pool.plans
+        if isinstance(plan, JobPlan)
+    )
+    return min(gpus * pool.load_scale, pool.working_gpus)
+
+
+def _serving_gb(pool: PoolPlan) -> float:
+    """One copy of the weights for each node that serves them."""
+    return pool.load_scale * sum(
+        weights_gb(plan.task.model.params_b, plan.task.precision)
+        * min(divide_up(plan.gpus, GPUS_PER_NODE), pool.working_nodes)
+        for plan in pool.plans
+        if isinstance(plan, ServingPlan | EncoderPlan)
+    )
+
+
+def storage_demand(build: Build, compute: Compute) -> Demand:
+    c, answers = build.c, build.requirement.storage
+    training_gpus = sum(_training_gpus(pool, build) for pool in compute.pools)
+    serving_gb_s = sum(_serving_gb(pool) for pool in compute.pools) / (c.model_load_minutes * 60)
+    read = max(training_gpus * read_rate_gb_s(answers.data_kind, c) + serving_gb_s, answers.read_gb_s or 0)
+
+    checkpoints = [checkpoint_gb(plan.task, c) for plan in compute.plans if isinstance(plan, JobPlan)]
+    largest = max(checkpoints, default=0)
+    interval = (
+        (answers.checkpoint_interval_min or c.checkpoint_interval_min) if answers.async_checkpoints else None
+    )
+    pause_s = answers.checkpoint_pause_s or c.checkpoint_pause_s
+    write = max(c.write_fraction * read, checkpoint_write_gb_s(largest, pause_s, interval, c))
+
+    tasks = [plan.task for plan in compute.plans if isinstance(plan, ServingPlan | EncoderPlan | JobPlan)]
+    models = {(task.model.name, task.model.params_b, task.precision) for task in tasks}
+    weights_tb = sum(weights_gb(params_b, precision) for _, params_b, precision in models) / 1000
+    needed_tb = (
+        (answers.dataset_tb or 0)
+        + (answers.growth_tb or 0)
+        + (answers.retained_checkpoints or c.retained_checkpoints) * sum(checkpoints) / 1000
+        + weights_tb * (answers.model_versions or 1)
+    )
+    return Demand(
+        exact(read), exact(write), exact(needed_tb), largest, training_gpus, serving_gb_s, weights_tb
+    )
+
+
+def explain_demand(demand: Demand, build: Build, compute: Compute) -> None:
+    """Record the defaults and the working, once it is known that there is a tier."""
+    c, answers, trace = build.c, build.requirement.storage, build.trace
+    if demand.training_gpus and answers.data_kind in (None, "unknown"):
+        trace.assume("storage.data_kind", "Training data", "text")
+        trace.warn(
+            "storage_provisional",
+            "Storage is provisional: it is sized for text, and images or video need several times the "
+            "bandwidth.",
+            "Say what kind of data the training reads.",
+        )
+    if not answers.read_gb_s and any(isinstance(plan, HpcPlan) for plan in compute.plans):
+        message = "Storage is provisional: nothing is allowed for what the HPC work reads and writes."
+        trace.warn("storage_provisional", message, "State the read rate that the whole cluster needs.")
+    if not trace.explains:
+        return
+    given = trace.field_of
+    inputs: dict[str, object] = {
+        "Training GPUs (fine-tuning counts for less)": demand.training_gpus,
+        "Rate a training GPU": say(read_rate_gb_s(answers.data_kind, c), "GB/s"),
+        f"Loading models within {number(c.model_load_minutes)} minutes": say(demand.serving_gb_s, "GB/s"),
+    }
+    if answers.read_gb_s:
+        inputs["Stated"] = say(answers.read_gb_s, "GB/s")
+    rule = "Training GPUs x their rate + loading models, or the stated rate if larger"
+    trace.step("storage.read_gb_s", "Storage reads", rule, inputs, demand.read_gb_s, "GB/s")
+
+    inputs = {"Reads": say(demand.read_gb_s, "GB/s")}
+    kept: dict[str, object] = {
+        "Dataset": say(given(answers, "storage.", "Storage", "dataset_tb", 0, "dataset", "TB"), "TB"),
+        "Its growth": say(answers.growth_tb or 0, "TB"),
+        "Model weights": say(demand.weights_tb, "TB"),
+        "Versions kept": given(answers, "storage.", "Storage", "model_versions", 1, "versions of each model"),
+    }
+    rule = f"{number(c.write_fraction)} x reads"
+    if demand.checkpoint_gb:
+        size = say(demand.checkpoint_gb, "GB")
+        pause_s = given(
+            answers, "storage.", "Checkpoints", "checkpoint_pause_s", c.checkpoint_pause_s, "pause", "s"
+        )
+        given(
+            answers,
+            "storage.",
+            "Checkpoints",
+            "checkpoint_interval_min",
+            c.checkpoint_interval_min,
+            "interval",
+            "minutes",
+        )
+        retained = given(
+            answers, "storage.", "Checkpoints", "retained_checkpoints", c.retained_checkpoints, "kept"
+        )
+        inputs |= {"Checkpoint": size, "Pause": say(pause_s, "s"), "Asynchronous": answers.async_checkpoints}
+        kept |= {"Checkpoint": size, "Checkpoints kept": retained}
+        rule = f"The larger of {rule}, and the checkpoint / the time allowed to write it"
+        per_parameter = f"Trained parameters x {number(c.checkpoint_bytes)} bytes, for the largest job"
+        trace.step(
+            "storage.checkpoint_gb",
+            "Checkpoint",
+            per_parameter,
+            {"Bytes a parameter": c.checkpoint_bytes},
+            size,
+        )
+    trace.step("storage.write_gb_s", "Storage writes", rule, inputs, demand.write_gb_s, "GB/s")
+    rule = "Dataset + its growth + each job's checkpoints + weights x versions"
+    trace.step("storage.needed_tb", "Storage capacity needed", rule, kept, demand.needed_tb, "TB")

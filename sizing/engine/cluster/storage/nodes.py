@@ -1,0 +1,81 @@
+"""The cheapest storage nodes and drives that meet a demand."""
+
+from bisect import bisect_left
+from dataclasses import dataclass
+from decimal import Decimal
+from itertools import product
+from typing import Literal
+
+from sizing.engine.catalog.conventions import Conventions
+from sizing.engine.catalog.parts import Drive, StorageNode
+from sizing.engine.catalog.snapshot import Catalog, CatalogGapError
+from sizing.engine.cluster.storage.demand import Demand
+from sizing.engine.cluster.storage.protection import FEWEST_NODES, plannable_tb
+from sizing.engine.common.exact import round_up
+from sizing.engine.design.storage import StorageBound
+from sizing.engine.request.requirement import Protection
+
+Media = Literal["nvme", "hdd"]
+
+
+@dataclass(frozen=True, slots=True)
+class Fill:
+    """A node type with one size of drive in every bay, and how many each need asks for."""
+
+    node: StorageNode
+    drive: Drive
+    needs: dict[StorageBound, int]  # in the order that settles a tie
+
+    @property
+    def nodes(self) -> int:
+        return max(self.needs.values())
+
+    @property
+    def bound_by(self) -> StorageBound:
+        return max(self.needs, key=self.needs.__getitem__)
+
+    @property
+    def price(self) -> Decimal:
+        return self.nodes * (self.node.price + self.node.drive_count * self.drive.price)
+
+
+def rates_gb_s(node: StorageNode, protection: Protection) -> tuple[float, float]:
+    """One node's read and write."""
+    if protection == "replica3":
+        return node.read_replica3_gb_s, node.write_replica3_gb_s
+    return node.read_ec_gb_s, node.write_ec_gb_s
+
+
+def fill_for(
+    node: StorageNode, drive: Drive, demand: Demand, protection: Protection, fewest: int, c: Conventions
+) -> Fill:
+    def holds(nodes: int) -> bool:
+        return plannable_tb(protection, nodes, node.drive_count, drive.capacity_tb, c) >= demand.needed_tb
+
+    low = high = FEWEST_NODES[protection]
+    while not holds(high):
+        low, high = high, high * 4
+    read, write = rates_gb_s(node, protection)
+    needs: dict[StorageBound, int] = {
+        "protection": max(fewest, FEWEST_NODES[protection]),
+        "read": round_up(demand.read_gb_s / read),
+        "write": round_up(demand.write_gb_s / write),
+        "capacity": bisect_left(range(high), True, lo=low, key=holds),
+    }
+    return Fill(node, drive, needs)
+
+
+def cheapest_fill(
+    media: Media, demand: Demand, protection: Protection, fewest: int, catalog: Catalog
+) -> Fill:
+    nodes = [node for node in catalog.best_buys(StorageNode) if node.media == media]
+    drives = [drive for drive in catalog.best_buys(Drive) if drive.media == media]
+    fills = [
+        fill_for(node, drive, demand, protection, fewest, catalog.sizing)
+        for node, drive in product(nodes, drives)
+    ]
+    if not fills:
+        raise CatalogGapError(
+            f"a storage node with {'NVMe' if media == 'nvme' else 'hard'} drives to fill it"
+        )
+    return min(fills, key=lambda fill: fill.price)

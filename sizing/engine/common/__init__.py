@@ -1,0 +1,1 @@
+"""Exact arithmetic, searching and words, which know nothing of GPUs."""

@@ -1,0 +1,80 @@
+"""Figures as they are said in findings and in the working."""
+
+from collections.abc import Sequence
+from decimal import Decimal
+
+_TERMS = {name: name.upper() for name in ("fp32", "bf16", "fp16", "fp8", "int8", "fp4", "int4")} | {
+    "default": "stock, untuned",
+    "lora": "LoRA",
+    "qlora": "QLoRA",
+}
+
+
+def number(value: float) -> str:
+    """
+    >>> number(1120.0), number(18.6667), number(0.15), number(0.00312)
+    ('1,120', '18.67', '0.15', '0.0031')
+    """
+    if abs(value) >= 1000:
+        return f"{value:,.0f}"
+    if 0 < abs(value) < 0.1:
+        return f"{Decimal(f'{value:.2g}'):f}"
+    return f"{value:.2f}".rstrip("0").rstrip(".")
+
+
+def rough(value: float) -> str:
+    """A prediction, without digits that it can't vouch for.
+
+    >>> rough(37.42), rough(1234.5), rough(3.46)
+    ('37', '1,200', '3.5')
+    """
+    return number(float(f"{value:.2g}"))
+
+
+def kilowatts(kw: float) -> str:
+    """
+    >>> kilowatts(30.712), kilowatts(40)
+    ('30.7 kW', '40 kW')
+    """
+    return f"{number(round(kw, 1 if kw >= 1 else 2))} kW"
+
+
+def parameters(params_b: float) -> str:
+    """
+    >>> parameters(0.0664), parameters(70.5), parameters(1026.4)
+    ('66.4M', '70.5B', '1,030B')
+    """
+    amount, suffix = (params_b * 1000, "M") if params_b < 1 else (params_b, "B")
+    return number(float(f"{amount:.3g}")) + suffix
+
+
+def dollars(amount: Decimal | float) -> str:
+    return f"${amount:,.0f}"
+
+
+def count(how_many: int, noun: str, plural: str = "") -> str:
+    """
+    >>> count(1, "leaf", "leaves"), count(2048, "node")
+    ('1 leaf', '2,048 nodes')
+    """
+    return f"{how_many:,} {noun if how_many == 1 else plural or noun + 's'}"
+
+
+def listing(items: Sequence[str], joint: str = "and") -> str:
+    """
+    >>> listing(["a", "b", "c"], "or")
+    'a, b or c'
+    """
+    return f"{', '.join(items[:-1])} {joint} {items[-1]}" if len(items) > 1 else "".join(items)
+
+
+def say(value: object, unit: str = "") -> str:
+    if isinstance(value, bool):
+        text = "yes" if value else "no"
+    elif isinstance(value, int | float):
+        text = number(value)
+    elif isinstance(value, Decimal):
+        text = f"${value:,.2f}"
+    else:
+        text = _TERMS.get(str(value), str(value))
+    return f"{text} {unit}".rstrip()

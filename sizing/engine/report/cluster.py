@@ -1,0 +1,126 @@
+"""A built cluster, written out as a design."""
+
+from sizing.engine.catalog.snapshot import AnyPart
+from sizing.engine.cluster.headline import headline
+from sizing.engine.cluster.networks.cables import note_cables
+from sizing.engine.cluster.stages import Cluster
+from sizing.engine.common.words import dollars
+from sizing.engine.compute.asked import maybe, said
+from sizing.engine.compute.findings import note_compute
+from sizing.engine.compute.pool_results import explain_pool, pool_result
+from sizing.engine.compute.results import workload_result
+from sizing.engine.compute.working import explain_plan
+from sizing.engine.design.notes import Input
+from sizing.engine.design.result import Design
+from sizing.engine.design.trace import Trace
+from sizing.engine.report.facilities import facilities
+from sizing.engine.report.handover import acceptance_test, software_stack
+from sizing.engine.report.summary import summary
+from sizing.engine.request.requirement import Requirement
+
+_RACKS_FROM = {"upstation": None, "customer": "supplied by the customer", "colo": "in colocation"}
+_OUTLOOKS = {"fixed": "fixed: all bought on day one", "proof_of_concept": "a proof of concept"}
+
+
+def notes_of(trace: Trace) -> dict[str, object]:
+    """The fields of a design that come from its trace."""
+    return {
+        "buildable": not trace.blockers,
+        "findings": trace.ranked_findings(),
+        "assumptions": tuple(trace.assumptions),
+        "working": tuple(trace.steps),
+    }
+
+
+def report(cluster: Cluster) -> Design:
+    build, compute = cluster.build, cluster.compute
+    c, trace, racks = build.c, build.trace, cluster.layout.racks if cluster.layout else None
+    note_compute(compute, c, trace)
+    if trace.explains:
+        _explain_compute(cluster)
+        note_cables(build, cluster.inventory.links, racks.count if racks else 0)
+    all_gpus = sum(plan.gpus for plan in compute.plans)
+    workloads = tuple(workload_result(plan, all_gpus, c) for plan in compute.plans)
+    pools = tuple(
+        pool_result(pool, node.ram_gb, node.nvme_tb)
+        for pool, node in zip(compute.pools, cluster.nodes, strict=True)
+    )
+    site = facilities(cluster, racks) if racks else None
+    design = Design(
+        buildable=True,
+        findings=(),
+        summary=summary(cluster),
+        headline=headline(cluster),
+        asked=_asked(build.requirement),
+        pools=pools,
+        workloads=workloads,
+        management_nodes=cluster.management_nodes,
+        networks=cluster.networks,
+        customer_ports=cluster.customer_ports,
+        storage=cluster.storage.fast,
+        archive=cluster.storage.archive,
+        racks=racks,
+        facilities=site,
+        bom=cluster.bill.build(),
+        stack=software_stack(pools, workloads),
+        acceptance=acceptance_test(pools, workloads, cluster.storage.fast),
+        inventory=cluster.inventory,
+        parts=_parts(cluster),
+    )
+    return design.model_copy(update=notes_of(trace))
+
+
+def _explain_compute(cluster: Cluster) -> None:
+    """The working reads in the order of the rules, so these steps go ahead of the hardware's."""
+    build, compute = cluster.build, cluster.compute
+    later, build.trace.steps = build.trace.steps, []
+    for index, plan in enumerate(compute.plans):
+        explain_plan(plan, index, build.c, build.trace)
+    for index, pool in enumerate(compute.pools):
+        explain_pool(pool, index, build.requirement, compute.stated_gpus, build.trace)
+    build.trace.steps += later
+    if not compute.plans:
+        build.trace.assume(
+            "workloads",
+            "The work",
+            "training, with the GPUs as one"
+            if build.requirement.coupled
+            else "independent, one GPU at a time",
+        )
+
+
+def _parts(cluster: Cluster) -> dict[str, AnyPart]:
+    inventory, by_sku = cluster.inventory, cluster.build.catalog.by_sku
+    skus = [pool.gpu.sku for pool in cluster.compute.pools] + [part.sku for part in cluster.bill.parts()]
+    skus += [group.sku for group in inventory.devices]
+    skus += [fitting.sku for links in inventory.links for fitting in (*links.per_cable, *links.per_link)]
+    if cluster.layout:
+        skus += [cluster.layout.racks.cabinet, *(kind.circuit for kind in cluster.layout.racks.types)]
+    return {sku: cluster.build.made_parts.get(sku) or by_sku[sku] for sku in skus}
+
+
+def _asked(requirement: Requirement) -> tuple[Input, ...]:
+    growth, storage, site = requirement.growth, requirement.storage, requirement.site
+    grows = maybe(growth.extra_gpus, "GPUs") or maybe(growth.load_factor, "times in load")
+    return said(
+        {
+            "GPUs": maybe(requirement.stated_gpus),
+            "Budget": dollars(requirement.budget_usd) if requirement.budget_usd else None,
+            "Sharing": "jobs use what serving leaves idle" if requirement.sharing == "time_shared" else None,
+            "Outlook": f"a platform, growing {'by ' if growth.extra_gpus else ''}{grows}"
+            if grows
+            else _OUTLOOKS.get(growth.outlook or ""),
+            "Dataset": maybe(storage.dataset_tb, "TB"),
+            "Dataset growth": maybe(storage.growth_tb, "TB"),
+            "Archive": maybe(storage.archive_tb, "TB"),
+            "Kind of data": storage.data_kind and storage.data_kind.replace("_", " "),
+            "Storage reads": maybe(storage.read_gb_s, "GB/s"),
+            "Storage": "supplied by the customer" if storage.supplied_by == "customer" else None,
+            "Power a rack": maybe(site.rack_kw, "kW"),
+            "Voltage": maybe(site.voltage, "V"),
+            "Rack positions": maybe(site.rack_positions),
+            "Floor limit": maybe(site.floor_kg_m2, "kg/m²"),
+            "Racks": _RACKS_FROM[site.racks_from],
+            "Spare nodes": maybe(requirement.options.spare_nodes or None),
+        }
+    )

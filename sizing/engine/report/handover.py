@@ -1,0 +1,86 @@
+"""The software that a design is meant to run, and the test that shows that it works."""
+
+from collections.abc import Sequence
+
+from sizing.engine.common.words import count, listing, number, rough
+from sizing.engine.design.choices import AcceptanceStep
+from sizing.engine.design.compute import Pool, WorkloadResult
+from sizing.engine.design.notes import Input
+from sizing.engine.design.storage import Tier
+
+
+def software_stack(pools: Sequence[Pool], workloads: Sequence[WorkloadResult]) -> tuple[Input, ...]:
+    kinds = {work.kind for work in workloads} or {"training"}
+    serves, trains = bool(kinds & {"inference", "other"}), bool(kinds & {"training", "fine_tuning"})
+    schedulers = ["Kubernetes with the NVIDIA GPU Operator for serving"] if serves else []
+    if trains or "hpc" in kinds:
+        schedulers.append("Slurm for jobs")
+    if sum(pool.nodes for pool in pools) == 1:
+        schedulers = [
+            "None is needed on one machine; Slurm or single-node Kubernetes once people queue for it"
+        ]
+    stack = {
+        "Operating system": "Ubuntu LTS with the NVIDIA driver and CUDA",
+        "Containers": "containerd or Docker, with the NVIDIA Container Toolkit",
+        "Scheduler": listing(schedulers),
+        "Serving": "vLLM, SGLang or TensorRT-LLM" if "inference" in kinds else "",
+        "Training": "PyTorch with FSDP or Megatron; PEFT for adapters" if trains else "",
+        "Monitoring": "DCGM exporter, Prometheus and Grafana",
+    }
+    return tuple(Input(name=name, value=value) for name, value in stack.items() if value)
+
+
+def acceptance_test(
+    pools: Sequence[Pool], workloads: Sequence[WorkloadResult], storage: Tier | None = None
+) -> tuple[AcceptanceStep, ...]:
+    """The design's own predictions are the pass marks, taken from the slow end of their range."""
+    gpus = sum(pool.gpus for pool in pools)
+    steps = [
+        ("Run DCGM diagnostics under full load", f"{count(gpus, 'GPU')} seen, with no error or throttling")
+    ]
+    if any(pool.hgx and pool.nodes > 1 for pool in pools):
+        steps.append(
+            ("Run an NCCL all-reduce on every node", "Every link up at its rated speed, with no straggler")
+        )
+    for work in workloads:
+        steps += _workload_steps(work)
+    if storage:
+        rates = f"{number(storage.read_gb_s)} GB/s read and {number(storage.write_gb_s)} GB/s written"
+        steps.append(("Read and write the fast tier from all nodes", f"At least {rates}"))
+    steps.append(
+        ("Watch memory and CPU throughout", "No out-of-memory error, no swapping, and CPUs not saturated")
+    )
+    return tuple(AcceptanceStep(test=test, pass_mark=mark) for test, mark in steps)
+
+
+def _workload_steps(work: WorkloadResult) -> list[tuple[str, str]]:
+    steps = []
+    if work.kind == "inference" and work.ttft_ms:
+        steps.append(
+            (f"Load {work.label}", f"Starts on {count(work.gpus_per_replica or 1, 'GPU')} a replica")
+        )
+        steps.append(_serving_step(work, work.ttft_ms))
+    if work.tokens_per_s_per_gpu:
+        slowest = work.tokens_per_s_range.low if work.tokens_per_s_range else work.tokens_per_s_per_gpu
+        steps.append(
+            (
+                f"Train a batch of {work.label}",
+                f"At least {rough(slowest)} tokens a second a GPU",
+            )
+        )
+    return steps
+
+
+def _serving_step(work: WorkloadResult, ttft_ms: float) -> tuple[str, str]:
+    if not work.itl_ms:
+        rate = f"{number(work.requests_per_s or 0)} requests a second"
+        return (
+            f"Serve {work.label} at {rate}",
+            f"On average at most {rough(work.max_ttft_ms or ttft_ms)} ms an answer",
+        )
+    first_ms = work.ttft_range_ms.high if work.ttft_range_ms else ttft_ms
+    between_ms = work.itl_range_ms.high if work.itl_range_ms else work.itl_ms
+    mark = f"On average at most {rough(between_ms)} ms between tokens and {rough(first_ms)} ms to the first"
+    if work.max_ttft_ms and ttft_ms <= work.max_ttft_ms < first_ms:
+        mark += f" ({number(work.max_ttft_ms)} ms is the aim, and is harder to predict)"
+    return f"Serve {work.label} at {count(work.concurrent_requests or 1, 'request')} at once", mark

@@ -1,0 +1,70 @@
+"""The last stage of a sizing: the box offer, the cost of ownership and the comparison."""
+
+from collections.abc import Sequence
+from decimal import Decimal
+
+from sizing.engine.box.offer import offer_box
+from sizing.engine.catalog.snapshot import Catalog
+from sizing.engine.common.words import say
+from sizing.engine.compute.resolve import Task
+from sizing.engine.design.box import BoxOffer
+from sizing.engine.design.ownership import CostBasis, Ownership
+from sizing.engine.design.result import Design
+from sizing.engine.design.trace import Trace
+from sizing.engine.report.ownership.basis import cost_basis, does_the_work
+from sizing.engine.report.ownership.comparison import compare
+from sizing.engine.report.ownership.costs import HOURS_A_MONTH, Owned, used_gpus
+from sizing.engine.report.ownership.verdict import cost_of_ownership, percent
+from sizing.engine.request.requirement import Requirement
+
+
+def advise(
+    design: Design, requirement: Requirement, tasks: Sequence[Task], catalog: Catalog, trace: Trace
+) -> Design:
+    if design.deployment == "cluster" or not does_the_work(design):
+        design = design.model_copy(update={"box_offer": _offer(design, requirement, tasks, catalog)})
+    design = _costed(design, design.headline.total, cost_basis(design, requirement, tasks, catalog))
+    steps_before = len(trace.steps)
+    if design.ownership:
+        _explain(design, design.ownership, trace)
+    return design.model_copy(update={"working": (*design.working, *trace.steps[steps_before:])})
+
+
+def at_price(design: Design, total: Decimal) -> Design:
+    """The same advice for a quoted total, such as one after a discount."""
+    if not design.ownership or total == design.ownership.purchase:
+        return design
+    return _costed(design, total, design.ownership.basis)
+
+
+def _offer(design: Design, requirement: Requirement, tasks: Sequence[Task], catalog: Catalog) -> BoxOffer:
+    budget_alone = not (tasks or requirement.stated_gpus)
+    if budget_alone and design.pools and design.headline.total <= (requirement.budget_usd or 0):
+        return BoxOffer(
+            fits=False, reason="The budget buys servers, and no workload shows that less would do."
+        )
+    return offer_box(requirement, tasks, catalog)
+
+
+def _costed(design: Design, price: Decimal, basis: CostBasis) -> Design:
+    ownership = cost_of_ownership(Owned(basis, design.headline, price)) if does_the_work(design) else None
+    return design.model_copy(update={"ownership": ownership, "comparison": compare(design, price, basis)})
+
+
+def _explain(design: Design, ownership: Ownership, trace: Trace) -> None:
+    """Only what no quoted price can change."""
+    basis, headline = ownership.basis, design.headline
+    trace.step(
+        "ownership.monthly.electricity",
+        "Electricity a month",
+        f"Busy power x (idle share + the rest x utilisation x GPUs used) x PUE x {HOURS_A_MONTH} h x price",
+        {
+            "Busy power": say(headline.typical_kw, "kW"),
+            "Idle share": percent(basis.idle_power_fraction),
+            "Utilisation": percent(basis.utilization),
+            "GPUs used": f"{used_gpus(headline):,} of {headline.gpus:,}",
+            "PUE": basis.pue,
+            "Price": f"${basis.electricity_usd_kwh:g} a kWh",
+        },
+        ownership.monthly.electricity,
+    )

@@ -1,0 +1,195 @@
+"""Every platform, the box and renting, side by side."""
+
+from decimal import Decimal
+
+from sizing.engine.box.offer import CLOUD_PRICES_CLEARED
+from sizing.engine.common.words import dollars, listing
+from sizing.engine.design.box import BoxOffer
+from sizing.engine.design.choices import Alternative, Headline
+from sizing.engine.design.ownership import Column, Comparison, CostBasis
+from sizing.engine.design.result import Design
+from sizing.engine.report.ownership.basis import does_the_work
+from sizing.engine.report.ownership.costs import Owned
+from sizing.engine.report.ownership.verdict import TERMS, cheapest_rent, how_busy, missing_prices, percent
+
+_BOX = "Desk-side box"
+
+
+def _figures(headline: Headline, price: Decimal, basis: CostBasis) -> dict[str, object]:
+    return {
+        "price": price,
+        "three_year_cost": Owned(basis, headline, price).total(),
+        "gpus": headline.gpus,
+        "racks": headline.racks,
+        "kw": headline.kw,
+        "ttft_ms": headline.ttft_ms,
+        "itl_ms": headline.itl_ms,
+        "spare_gpus": headline.gpus - headline.needed_gpus,
+        "lead_time_weeks": headline.lead_time_weeks,
+    }
+
+
+def _own(design: Design, price: Decimal, basis: CostBasis) -> Column:
+    names = {"key": "box", "kind": "box", "name": _BOX}
+    if design.deployment == "cluster":
+        key = design.pools[0].platform if len(design.pools) == 1 else "design"
+        names = {
+            "key": key,
+            "kind": "cluster",
+            "name": f"{listing([pool.name for pool in design.pools])} servers",
+        }
+    blocker = next((finding.message for finding in design.findings if finding.severity == "blocker"), "")
+    if not does_the_work(design):
+        return Column.model_validate({**names, "status": "ruled_out", "reason": blocker})
+    reason = f"{design.box.name}. {design.platform_reason}" if design.box else design.platform_reason
+    if blocker:
+        reason += f" It can't be built as it stands: {blocker}"
+    figures = _figures(design.headline, price, basis)
+    return Column.model_validate({**names, "status": "chosen", "reason": reason.strip(), **figures})
+
+
+def _against(price: Decimal, own: Column, list_price: Decimal) -> str:
+    if own.price is None:
+        return "Does this work."
+    if own.price != list_price:
+        quoted = f"this design lists at {dollars(list_price)} and is quoted at {dollars(own.price)}"
+        return f"Lists at {dollars(price)}, where {quoted}."
+    if price == own.price:
+        return "Costs the same to buy."
+    return f"Costs {dollars(abs(price - own.price))} {'more' if price > own.price else 'less'} to buy."
+
+
+def _platform(other: Alternative, own: Column, list_price: Decimal, basis: CostBasis) -> Column:
+    names = {"key": other.platform, "kind": "cluster", "name": f"{other.name} servers"}
+    if other.reason or not other.headline:
+        return Column.model_validate({**names, "status": "ruled_out", "reason": other.reason or ""})
+    price = other.headline.total
+    reason = _against(price, own, list_price)
+    # Where it is the cheaper server, something other than the price passed it over.
+    if own.kind == "cluster" and other.why_not and other.headline.total <= list_price:
+        reason += f" {other.why_not}"
+    return Column.model_validate(
+        {
+            **names,
+            "status": "possible",
+            "reason": reason,
+            "adopt": {"deployment": "cluster", "platform": other.platform, **CLOUD_PRICES_CLEARED},
+            **_figures(other.headline, price, basis),
+        }
+    )
+
+
+def _box(offer: BoxOffer, own: Column, list_price: Decimal, basis: CostBasis) -> Column:
+    names = {"key": "box", "kind": "box", "name": _BOX}
+    if not offer.headline:
+        return Column.model_validate({**names, "status": "ruled_out", "reason": offer.reason})
+    price = offer.headline.total
+    reason = " ".join([f"{offer.name}.", _against(price, own, list_price), *offer.caveats])
+    figures = _figures(offer.headline, price, basis)
+    return Column.model_validate(
+        {**names, "status": "possible", "reason": reason, "adopt": offer.adopt, **figures}
+    )
+
+
+def _rent(columns: list[Column], basis: CostBasis) -> Column:
+    if not basis.pools:
+        reason = "No GPU in the catalog does this work, so there is none to rent."
+        return Column(key="rent", kind="rent", name="Renting", status="ruled_out", reason=reason)
+    cheapest = cheapest_rent(basis)
+    if not cheapest:
+        return Column(
+            key="rent", kind="rent", name="Renting", status="unpriced", reason=missing_prices(basis)
+        )
+    cost, terms = cheapest
+    rented = listing([f"{pool.gpus:,} × {pool.name}" for pool in basis.pools])
+    paid = f"for {percent(basis.utilization)} of all hours" if terms == "on_demand" else "for every hour"
+    same = next(c for c in columns if c.status == "chosen" or c.key == basis.pools[0].platform)
+    return Column(
+        key="rent",
+        kind="rent",
+        name=f"Renting {TERMS[terms]}",
+        status="possible",
+        reason=f"{rented} from a cloud provider, paid {paid}. Its storage and data transfer cost extra.",
+        price=Decimal("0.00"),
+        three_year_cost=cost,
+        gpus=sum(pool.gpus for pool in basis.pools),
+        ttft_ms=same.ttft_ms,
+        itl_ms=same.itl_ms,
+    )
+
+
+def _name(column: Column) -> str:
+    return column.name if column.kind == "cluster" else "the desk-side box"
+
+
+def _best_buy(design: Design, priced: list[Column]) -> tuple[Column, str]:
+    """The box is put forward over a design only where nothing is given up for it."""
+    own = next((column for column in priced if column.status == "chosen"), None)
+    if not own:
+        best = min(priced, key=_cost)
+        return best, f"Of what can do this work, the best buy is {_name(best)}."
+    box = next((column for column in priced if column.kind == "box"), own)
+    offer, box_saves = design.box_offer, _cost(own) - _cost(box)
+    for_less = f"does this work for {dollars(box_saves)} less over three years"
+    if offer and not offer.caveats and box_saves > 0:
+        return box, f"The best buy is {_name(box)}: it {for_less}."
+    if not design.buildable:
+        return own, f"This design needs changes to the site first. It uses {_name(own)}."
+    if offer and offer.only_needs_circuit and box_saves > 0:
+        return own, (
+            f"This design uses {_name(own)}. The desk-side box {for_less}, given a circuit of its own."
+        )
+    cheapest = min((column for column in priced if column.kind == own.kind), key=_cost)
+    if cheapest is not own:
+        return own, (
+            f"This design uses {_name(own)}. Over three years, {cheapest.name} would cost "
+            f"{dollars(_cost(own) - _cost(cheapest))} less: see below why they were not taken."
+        )
+    return (
+        own,
+        f"The best buy is this design, with {_name(own)}."
+        if own.kind == "cluster"
+        else "The best buy is this box.",
+    )
+
+
+def _cost(column: Column) -> Decimal:
+    return column.three_year_cost or Decimal(0)
+
+
+def _recommendation(design: Design, columns: list[Column], basis: CostBasis) -> str:
+    priced, rent = [column for column in columns[:-1] if column.price is not None], columns[-1]
+    if not priced:
+        return "Nothing in the catalog does this work as it is asked. Each reason is given below."
+    best, advice = _best_buy(design, priced)
+    if rent.three_year_cost is None or _cost(rent) >= _cost(best):
+        return advice
+    saved = dollars(_cost(best) - _cost(rent))
+    less = (
+        "less again"
+        if best.kind == "box" and design.ownership and not design.box
+        else "less over three years"
+    )
+    return f"{advice} But at {how_busy(basis)}, {rent.name.lower()} costs {saved} {less}."
+
+
+def compare(design: Design, price: Decimal, basis: CostBasis) -> Comparison:
+    """`price` is the design's own; the other columns are at list prices."""
+    own = _own(design, price, basis)
+    others = [
+        _platform(other, own, design.headline.total, basis)
+        for other in design.alternatives
+        if other.platform != own.key
+    ]
+    columns = [own, *sorted(others, key=lambda column: (column.price is None, column.price or 0))]
+    if design.box_offer and own.kind == "cluster":
+        columns.append(_box(design.box_offer, own, design.headline.total, basis))
+    elif design.box_offer and design.box_offer.fits:
+        columns[0] = _box(design.box_offer, own, design.headline.total, basis)
+    columns.append(_rent([c for c in columns if c.status != "ruled_out"], basis))
+    costs = [column.three_year_cost for column in columns if column.three_year_cost is not None]
+    lowest = min(costs) if len(costs) > 1 else -1
+    columns = [
+        c.model_copy(update={"lowest_cost": True}) if c.three_year_cost == lowest else c for c in columns
+    ]
+    return Comparison(recommendation=_recommendation(design, columns, basis), columns=tuple(columns))

@@ -1,0 +1,1 @@
+"""From a design and a sales engineer's adjustments to money."""
