@@ -1,8 +1,10 @@
+from importlib import import_module
+from types import SimpleNamespace
+
 import pytest
 from django.db import connection
 from django.urls import reverse
 
-from upstation.projects import search_index
 from upstation.projects.models import Project
 from upstation.projects.services.lifecycle import change, delete_project, erase_details
 
@@ -54,36 +56,37 @@ def test_a_search_follows_a_new_name(engineer_client, project):
     assert (found(engineer_client, "before"), found(engineer_client, "afterw")) == (set(), {"Afterwards"})
 
 
-def stored_index():
-    with connection.cursor() as cursor:
-        if connection.vendor == "postgresql":
-            cursor.execute("SELECT indexdef FROM pg_indexes WHERE indexname = 'project_search'")
-            return cursor.fetchone()[0]
-        return b"".join(
-            block for (block,) in cursor.execute("SELECT block FROM project_search_data").fetchall()
-        )
+@pytest.mark.parametrize("text", ["{} revision 2", "Re: {}, revision 2", "proposal-{}-r2.pdf", "{}"])
+def test_a_number_is_found_as_a_proposal_prints_it(engineer_client, project, text):
+    change(project, name="Wanted")
+    Project.objects.create(name="Revision 2")
+    assert found(engineer_client, text.format(project.number)) == {"Wanted"}
 
 
-def test_an_index_that_a_migration_broke_is_put_back(project):
-    with connection.cursor() as cursor:
-        on_sqlite = connection.vendor == "sqlite"
-        cursor.execute("DROP TRIGGER project_search_update" if on_sqlite else "DROP INDEX project_search")
-    change(project, name="Zebra")
-    assert search_index.candidates(["zebra"], 10) is None
-    connection.check_constraints()
-    search_index.install()
-    if on_sqlite:
-        assert search_index.candidates(["zebra"], 10) == [project.pk]
-    else:
-        assert "gin_trgm_ops" in stored_index()
+def test_a_name_is_found_without_its_space(engineer_client):
+    for name in ("Llama 70B pilot", "Llama 8B pilot", "llama70b"):
+        Project.objects.create(name=name)
+    assert found(engineer_client, "llama70b") == {"Llama 70B pilot", "llama70b"}
 
 
 @pytest.mark.parametrize("erase", [erase_details, delete_project])
-def test_erasing_leaves_no_letters_in_sqlites_index(engineer_client, project, erase):
+def test_what_was_erased_is_not_found(engineer_client, project, erase):
     change(project, name="qzx")
-    search_index.forget_removed()
-    on_sqlite = connection.vendor == "sqlite"
-    assert not on_sqlite or b"qzx" in stored_index()
     erase(project)
     assert found(engineer_client, "qzx") == set()
-    assert not on_sqlite or b"qzx" not in stored_index()
+
+
+def test_the_first_releases_index_is_dropped(project):
+    if connection.vendor != "sqlite":
+        pytest.skip("PostgreSQL had a plain index, which no write depends on")
+    with connection.cursor() as cursor:
+        cursor.execute("CREATE VIRTUAL TABLE project_search USING fts5(search_text)")
+        for event in ("insert", "update", "delete"):
+            body = "BEGIN INSERT INTO project_search VALUES ('x'); END"
+            cursor.execute(f"CREATE TRIGGER project_search_{event} AFTER {event} ON projects_project {body}")
+        migration = import_module("upstation.projects.migrations.0002_no_search_index")
+        migration.drop_index(None, SimpleNamespace(connection=connection, execute=cursor.execute))
+        assert not cursor.execute(
+            "SELECT name FROM sqlite_master WHERE name LIKE 'project_search%'"
+        ).fetchall()
+    change(project, name="Still saved")

@@ -35,6 +35,13 @@ def test_a_model_is_found_however_its_name_is_typed(query):
     assert [model.slug for model in find_models(query, starter_catalog()).models] == ["llama-3.1-8b"]
 
 
+@pytest.mark.parametrize("query", ["llama70b", "Llama70B", "lama70b", "llama-70b"])
+def test_a_name_and_a_size_are_found_run_together(query):
+    found = {model.slug for model in find_models(query, starter_catalog()).models}
+    assert {"llama-3.1-70b", "llama-3.3-70b"} <= found
+    assert all("llama" in slug and "70b" in slug for slug in found)
+
+
 def test_each_precision_shows_the_memory_it_needs(start):
     page = start.send("add:~size", {"q": " 70B "})
     assert page.workloads == [{"kind": "inference", "model": "~size", "params_b": 70}]

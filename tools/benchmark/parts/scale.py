@@ -9,7 +9,7 @@ from django.db import connection, transaction
 from django.utils import timezone
 
 from tools.benchmark.figures import Figure, time_ms
-from tools.benchmark.parts.pages import YARDSTICK, page_times_ms, visit_yardstick
+from tools.benchmark.parts.pages import FRUITLESS, YARDSTICK, page_times_ms, visit_yardstick
 from tools.benchmark.people import download_estimate, new_project, typical_projects
 from tools.benchmark.requirements import training_cluster
 from tools.benchmark.run import Run
@@ -20,6 +20,7 @@ from upstation.catalog.changes import Change, commit, locked
 from upstation.projects.models import Link, Project, Revision, Scenario, Status
 
 FEW_PROJECTS, MANY_PROJECTS, BATCH = 250, 100_000, 5000
+SCAN_MS = 40
 PDF = "The estimate PDF"
 
 
@@ -102,4 +103,8 @@ def measure(run: Run) -> Iterator[Figure]:
             # Minutes have passed, in which a shared machine's speed can change by half.
             was_ms, drift = before[name][0], yardstick_ms / before[name][1]
             beside = f"median {ms:.1f} ms against {was_ms:.1f} ms; yardstick {drift:.2f} times"
-            yield Figure(f"{stage}: {name[0].lower()}{name[1:]}", ms / was_ms / drift, "times", 1.5, beside)
+            label = f"{stage}: {name[0].lower()}{name[1:]}"
+            if name == FRUITLESS:
+                yield Figure(f"{label}, reading every project", ms / drift - was_ms, "ms", SCAN_MS, beside)
+            else:
+                yield Figure(label, ms / was_ms / drift, "times", 1.5, beside)

@@ -9,7 +9,6 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from upstation.core.operations import forget_replies
-from upstation.projects import search_index
 from upstation.projects.commercials import SUMMARY
 from upstation.projects.models import KeptPdf, Project, Revision
 
@@ -29,7 +28,6 @@ def erase_details(project: Project) -> None:
     """Leaves the designs, and the issued proposals, which are business records."""
     change(project, quote_requested_at=None, **dict.fromkeys(Project.DETAILS, ""))
     forget_replies()
-    search_index.forget_removed()
     project.notes.all().delete()
     project.links.all().delete()
     KeptPdf.objects.filter(scenario__project=project).delete()
@@ -44,7 +42,6 @@ def delete_project(project: Project) -> None:
     project.proposals.all().delete()
     project.delete()
     forget_replies()
-    search_index.forget_removed()
 
 
 def _abandoned() -> QuerySet[Project]:

@@ -13,7 +13,6 @@ from django.views.decorators.http import require_POST, require_safe
 
 from upstation.accounts.access import engineer_required, signed_in_user
 from upstation.accounts.models import User
-from upstation.projects import search_index
 from upstation.projects.models import Project, Status
 from upstation.projects.models.project import IN_INBOX
 from upstation.projects.models.stored import dollars_of
@@ -25,7 +24,10 @@ LISTED_AT_ONCE, FOUND_AT_ONCE = 1000, 100
 # Words that are in more projects than this fill a page sooner by reading from the newest.
 RARE_PROJECTS = 700
 MAX_SEARCH_WORDS = 8
-PROJECT_NUMBER = re.compile(r"(?:q-\d{4}-|project )?(\d{1,9})", re.ASCII)
+# A number is found wherever it stands, as in "Re: Q-2026-00001 revision 2" or a file's name.
+PROJECT_NUMBER = re.compile(r"(?<![a-z\d])q[- ]?\d{4}[- ](\d{1,9})|^(?:project |#)?(\d{1,9})$", re.ASCII)
+# "llama70b" is two words, and "h200" is one.
+BETWEEN_WORDS = re.compile(r"\s+|(?<=[a-z]{3})(?=\d)")
 
 
 class FilterForm(forms.Form):
@@ -47,14 +49,14 @@ class FilterForm(forms.Form):
 
 def _searched(text: str, wanted: Q) -> QuerySet[Project]:
     text = text.casefold()
-    words, number = text.split()[:MAX_SEARCH_WORDS], PROJECT_NUMBER.fullmatch(text)
-    numbered = [int(number[1])] if number else []
-    wanted &= Q(*(Q(search_text__contains=word) for word in words)) | Q(pk__in=numbered)
-    few = search_index.candidates(words, RARE_PROJECTS)
-    if few is None:
-        return Project.objects.filter(wanted)
-    # Inside a CASE the filters tempt SQLite with no index, along which it would read every project.
-    return Project.objects.filter(Case(When(wanted, then=True), default=False), pk__in=[*few, *numbered])
+    words, number = BETWEEN_WORDS.split(text)[:MAX_SEARCH_WORDS], PROJECT_NUMBER.search(text)
+    matches = Q(*(Q(search_text__contains=word) for word in words))
+    if number:
+        matches |= Q(pk=int(number[1] or number[2]))
+    # Inside a CASE the filters tempt SQLite with no index: one pass through the table is quicker.
+    scan = Project.objects.filter(matches, Case(When(wanted, then=True), default=False))
+    few = list(scan.values_list("pk", flat=True)[: RARE_PROJECTS + 1])
+    return Project.objects.filter(Q(pk__in=few) if len(few) <= RARE_PROJECTS else wanted & matches)
 
 
 def _with_status(status: str) -> Q:

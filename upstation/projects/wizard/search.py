@@ -43,10 +43,13 @@ def _is_near(word: str, model: AiModel) -> bool:
 def find_models(query: str, catalog: Catalog, *, show_all: bool = False) -> Found:
     """Every word must match. A Hugging Face name such as `meta-llama/Llama-3.1-8B` works too."""
     listed = sorted((m for m in catalog.ai_models if not m.retired), key=lambda m: m.name.casefold())
-    words = re.findall(r"[^\s_-]+", query.casefold().rpartition("/")[2])
-    if words:
+    name = query.casefold().rpartition("/")[2]
+    if words := re.findall(r"[^\s_-]+", name):
         matching = [model for model in listed if all(_matches(word, model) for word in words)]
-        matching = matching or [model for model in listed if all(_is_near(word, model) for word in words)]
+        if not matching:
+            # Words run together come apart where letters meet digits, as in "llama70b".
+            words = re.findall(r"\d[\d.]*(?:b(?![a-z]))?|[^\s\d_-]+", name)
+            matching = [model for model in listed if all(_is_near(word, model) for word in words)]
         matching.sort(key=lambda model: -sum(_starts_a_word(word, model) for word in words))
         return Found(matching if show_all else matching[:MOST_SHOWN], len(matching), len(listed))
     known = [model for slug in WELL_KNOWN for model in listed if model.slug == slug]
