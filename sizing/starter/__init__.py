@@ -21,6 +21,5 @@ def starter_catalog() -> Catalog:
             "price_date": hardware["price_date"],
             "parts": hardware["parts"] + read("workstation"),
             "ai_models": read("models"),
-            "prediction": read("prediction"),
         }
     )

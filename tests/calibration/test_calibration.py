@@ -8,6 +8,7 @@ import pytest
 
 from sizing.engine.prediction.constants import PredictionConstants
 from sizing.engine.prediction.serving import Replica
+from sizing.engine.prediction.shipped import FITTED
 from sizing.starter import starter_catalog
 from tools.calibration import scoring
 from tools.calibration.__main__ import main
@@ -27,8 +28,8 @@ def write(path, rows):
 
 
 def serving_rows(slow_model=""):
-    serving = CATALOG.prediction.serving.model_copy(update={"bandwidth_share": TRUE_BANDWIDTH_SHARE})
-    constants = CATALOG.prediction.model_copy(update={"serving": serving})
+    serving = FITTED.serving.model_copy(update={"bandwidth_share": TRUE_BANDWIDTH_SHARE})
+    constants = FITTED.model_copy(update={"serving": serving})
     rows = []
     for slug, gpu, width, batch in product(MODELS, ("h100", "h200"), (1, 2), (1, 4, 16)):
         setup = {"precision": "bf16", "kv_precision": "bf16", "software": "tuned", "tensor_parallel": width}
@@ -58,14 +59,14 @@ def folder(tmp_path):
 
 
 def test_a_fit_finds_the_constant_that_made_the_measurements(folder):
-    fitted = fit("serving", load(folder, CATALOG).runs["serving"], CATALOG.prediction)
+    fitted = fit("serving", load(folder, CATALOG).runs["serving"], FITTED)
     assert fitted.serving.bandwidth_share == pytest.approx(TRUE_BANDWIDTH_SHARE, rel=0.05)
 
 
 def test_no_group_has_a_say_in_its_own_prediction(folder):
     def held_out_predictions():
         runs = load(folder, CATALOG).runs["serving"]
-        held_out = cross_validate("serving", runs, CATALOG.prediction, 3, key=lambda group: group.model)
+        held_out = cross_validate("serving", runs, FITTED, 3, key=lambda group: group.model)
         return [run.predicted for run in held_out if run.group.model == "qwen3-32b"]
 
     before = held_out_predictions()
@@ -83,7 +84,7 @@ def test_a_fold_is_held_to_the_margin_of_the_others():
 
 def test_fit_writes_constants_that_the_engine_reads(folder, capsys):
     assert main(["fit", str(folder), "--folds", "2", "--out", str(folder)]) == 0
-    constants = PredictionConstants.model_validate_json((folder / "prediction.json").read_text())
+    constants = PredictionConstants.model_validate_json((folder / "fitted.json").read_text())
     assert [gpu.sku for gpu in constants.measured.gpus] == ["h100", "h200"]
     assert json.loads((folder / "accuracy.json").read_text())["folds"] == 2
     assert "Time between tokens" in capsys.readouterr().out

@@ -4,6 +4,7 @@ import pytest
 from django.urls import reverse
 
 from sizing.engine.catalog.snapshot import Catalog
+from sizing.engine.prediction.shipped import FITTED
 from tests.catalog.edits import edit_part
 from upstation.accounts.models import Company
 from upstation.catalog.public.tables import KINDS
@@ -73,6 +74,13 @@ def test_catalog_json_is_the_catalog_that_the_site_sizes_with(client):
     assert Catalog.model_validate_json(response.content).model_dump() == current_catalog().model_dump()
     assert response.json()["sizing"]["memory_factor"] == 1.2
     assert client.get("/catalog.json", headers={"If-None-Match": response["ETag"]}).status_code == 304
+
+
+def test_catalog_json_shows_the_fitted_constants_and_nothing_reads_them_back(client):
+    served = client.get("/catalog.json").json()
+    assert served["prediction"] == FITTED.model_dump(mode="json")
+    other_release = served | {"prediction": {"serving": {"bandwidth_share": 0.01, "since_removed": 1}}}
+    assert Catalog.model_validate(other_release).model_dump() == current_catalog().model_dump()
 
 
 @pytest.mark.parametrize("path", ["/sizing/", "/sizing.md"])

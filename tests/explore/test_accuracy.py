@@ -1,7 +1,7 @@
 import pytest
 from django.urls import reverse
 
-from sizing.starter import read
+from sizing.engine.prediction.shipped import shipped_accuracy
 
 
 @pytest.mark.django_db
@@ -9,10 +9,9 @@ def test_shows_the_shipped_scores_with_stock_and_tuned_apart(client):
     response = client.get(reverse("explore:accuracy"))
     shown = [(row.name, row.software) for row in response.context["rows"]]
     assert {("Time between tokens", "Tuned"), ("Time between tokens", "Stock")} <= set(shown)
-    for score in read("accuracy")["scores"]:
-        assert not score["software"] or f"{score['p90_percent']}%" in response.text
+    for score in shipped_accuracy().scores:
+        assert not score.software or f"{score.p90_percent}%" in response.text
     assert response.text.count("predicted against measured</title>") == 4
-    assert "different calibration" not in response.text
 
 
 @pytest.mark.parametrize("width", [360, 1280])

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from sizing import starter
+from sizing.engine import prediction
 from sizing.engine.prediction.accuracy import Accuracy
 from tools.calibration.calibrate import calibrate
 from tools.calibration.configs import TOLERANCE_PERCENT, config_errors_percent
@@ -29,9 +30,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return 2
     if options.command == "fit":
         constants = result.constants.model_dump_json(indent=2)
-        (options.out / "prediction.json").write_text(constants + "\n", encoding="utf-8")
+        (options.out / "fitted.json").write_text(constants + "\n", encoding="utf-8")
         (options.out / "accuracy.json").write_text(_a_row_a_line(result.accuracy), encoding="utf-8")
-        print(f"Wrote prediction.json and accuracy.json in {options.out}.")
+        print(f"Wrote fitted.json and accuracy.json in {options.out}.")
     print("\n".join(report_lines(result.accuracy, result.held_out)))
     return 0
 
@@ -47,7 +48,7 @@ def _parser() -> argparse.ArgumentParser:
     for command in (fit, report):
         command.add_argument("--folds", type=int, default=10, choices=range(2, 101), metavar="2..100")
     fit.add_argument(
-        "--out", type=Path, default=Path(starter.__file__).parent, help="default: the starter catalog"
+        "--out", type=Path, default=Path(prediction.__file__).parent, help="default: the engine's own"
     )
     return parser
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from sizing.engine.catalog.snapshot import Catalog
 from sizing.engine.prediction.accuracy import Accuracy
 from sizing.engine.prediction.constants import GpuRuns, Measured, PredictionConstants
+from sizing.engine.prediction.shipped import FITTED
 from tools.calibration import scoring
 from tools.calibration.fitting import HeldOut, cross_validate, fit
 from tools.calibration.priors import PRIORS
@@ -20,7 +21,7 @@ class Calibration:
 
 
 def calibrate(measurements: Measurements, catalog: Catalog, folds: int) -> Calibration:
-    constants = catalog.prediction
+    constants = FITTED
     by_group: list[HeldOut] = []
     by_model: list[HeldOut] = []
     # Memory comes first: what it holds caps the batches that serving is fitted on.

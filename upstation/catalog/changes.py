@@ -71,7 +71,6 @@ def catalog_after(records: Records, changes: Sequence[Change]) -> Catalog:
             "parts": parts,
             "ai_models": list(merged["ai_model"].values()),
             "sizing": conventions,
-            "prediction": starter_catalog().prediction,
         }
     )
 

@@ -36,7 +36,7 @@ def load_starter() -> CatalogVersion:
         latest = _latest()
         if latest is None:
             return commit(records, additions, None, "Loaded the starter catalog")
-        # A new release may also bring new conventions and prediction constants.
+        # A new release may also bring new conventions.
         if additions or snapshot_after(records, [])[1] != latest.digest:
             return commit(records, additions, None, "Added what is new in this release's starter catalog")
         return latest

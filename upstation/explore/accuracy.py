@@ -7,8 +7,8 @@ from sizing.documents.drawings import palette
 from sizing.documents.drawings.axes import log_axis
 from sizing.documents.drawings.chart import Chart
 from sizing.engine.catalog.snapshot import Catalog
-from sizing.engine.prediction.accuracy import MEASURE_NAMES, Accuracy, Measure, Score
-from sizing.starter import read, starter_catalog
+from sizing.engine.prediction.accuracy import MEASURE_NAMES, Measure, Score
+from sizing.engine.prediction.shipped import FITTED, shipped_accuracy
 
 _SOFTWARE_NAMES = {"tuned": "Tuned", "default": "Stock", None: "Any"}
 _PLOT_WIDTH = 320
@@ -27,13 +27,8 @@ class ScoreRow(NamedTuple):
     unseen_model: Score
 
 
-@cache
-def _accuracy() -> Accuracy:
-    return Accuracy.model_validate(read("accuracy"))
-
-
 def accuracy_context(catalog: Catalog) -> dict[str, Any]:
-    accuracy, measured = _accuracy(), catalog.prediction.measured
+    accuracy, measured = shipped_accuracy(), FITTED.measured
     split = {score.measure for score in accuracy.scores if score.software}
     runs = {each.sku: each for each in measured.gpus}
     return {
@@ -48,8 +43,7 @@ def accuracy_context(catalog: Catalog) -> dict[str, Any]:
         "plots": _plots(),
         "gpus": sorted((gpu.name, runs.get(gpu.sku)) for gpu in catalog.gpus.values() if not gpu.retired),
         "measured": measured,
-        "assumed": catalog.prediction.assumed,
-        "is_other_fit": catalog.prediction != starter_catalog().prediction,
+        "assumed": FITTED.assumed,
     }
 
 
@@ -59,7 +53,7 @@ def _plots() -> list[tuple[str, str]]:
 
 
 def _plot(measure: Measure, width: int) -> str:
-    points = [point for point in _accuracy().sample if point.measure == measure]
+    points = [point for point in shipped_accuracy().sample if point.measure == measure]
     values = [value for point in points for value in (point.measured, point.predicted)]
     unit = _PLOT_UNITS[measure]
     across = log_axis(f"Measured, {unit}", values)

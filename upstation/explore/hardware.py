@@ -10,6 +10,7 @@ from sizing.engine.common.words import count, number, rough
 from sizing.engine.design.compute import GpuMemory, MemorySlice
 from sizing.engine.prediction.answer import Prediction, ReplicaMemory
 from sizing.engine.prediction.hardware import capacity_gb
+from sizing.engine.prediction.shipped import FITTED
 from upstation.explore.forms import HardwareForm
 from upstation.explore.question import Answer, ask
 
@@ -38,7 +39,7 @@ def answer_context(form: HardwareForm, catalog: Catalog) -> dict[str, Any]:
         "prediction": prediction,
         "hardware": f"{answers['gpus']} × {gpu.name}",
         "label_gb": number(gpu.memory_gb),
-        "capacity_gb": capacity_gb(gpu, catalog.prediction.memory),
+        "capacity_gb": capacity_gb(gpu, FITTED.memory),
         "verdict": _verdict(answer, f"{answer.gpus} × {gpu.name}"),
         "facts": _facts(answer, answers["gpus"]),
         "figures": _figures(answer),

@@ -56,10 +56,8 @@ def with_box_margin(catalog: Catalog) -> Catalog:
     That margin also stands in for the room that a cluster keeps in its KV cache.
     """
     usable = 1 / (1 + catalog.sizing.box_vram_margin)
-    memory = catalog.prediction.memory.model_copy(update={"utilization": usable})
     fields = {name: getattr(catalog, name) for name in Catalog.model_fields}
-    fields["prediction"] = catalog.prediction.model_copy(update={"memory": memory})
-    fields["sizing"] = catalog.sizing.model_copy(update={"kv_fill": 1})
+    fields["sizing"] = catalog.sizing.model_copy(update={"memory_utilization": usable, "kv_fill": 1})
     return Catalog.model_construct(**fields)
 
 

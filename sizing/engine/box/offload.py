@@ -15,6 +15,7 @@ from sizing.engine.compute.replicas import Layout
 from sizing.engine.compute.resolve import ServingTask
 from sizing.engine.models.weights import weigh
 from sizing.engine.prediction.serving import Point
+from sizing.engine.prediction.shipped import FITTED
 from sizing.engine.values import MAX_GPUS
 
 _BOUNDLESS_GB = 1e6
@@ -36,7 +37,7 @@ class _OffloadedLayout(Layout):
         self.offloaded_share = 0.0
         self._ms_per_gb = 1e3 / pcie_gb_s(gpu, catalog)
         self._weights = weigh(task.model, task.precision)
-        self._chunk_tokens = catalog.prediction.memory.batched_tokens
+        self._chunk_tokens = FITTED.memory.batched_tokens
         boundless = gpu.model_copy(update={"memory_gb": _BOUNDLESS_GB, "visible_memory_gib": None})
         super().__init__(replace(task, measured_on=None), boundless, 1, catalog)
 

@@ -11,7 +11,6 @@ from sizing.engine.catalog import parts as p
 from sizing.engine.catalog.box_parts import BoxPart
 from sizing.engine.catalog.conventions import Conventions
 from sizing.engine.models.shape import AiModel
-from sizing.engine.prediction.constants import PredictionConstants
 from sizing.engine.values import Flag, Frozen, refuse
 
 _Kinds = (
@@ -51,7 +50,12 @@ class Catalog(Frozen):
     parts: tuple[AnyPart, ...]
     ai_models: tuple[AiModel, ...]
     sizing: Conventions = Conventions()
-    prediction: PredictionConstants
+
+    @model_validator(mode="before")
+    @classmethod
+    def _without_fitted_constants(cls, data: object) -> object:
+        """`/catalog.json` shows the engine's constants, and old versions stored them. Neither is read."""
+        return {k: v for k, v in data.items() if k != "prediction"} if isinstance(data, dict) else data
 
     @model_validator(mode="after")
     def _skus_are_unique(self) -> Self:

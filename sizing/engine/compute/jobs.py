@@ -18,7 +18,7 @@ _MOST_FOR_ACTIVATIONS = 0.75
 
 def size_job(task: JobTask, gpu: Gpu, catalog: Catalog) -> JobPlan:
     """A job with no deadline gets its memory floor here; the split may give it more."""
-    job = job_for(task, gpu, catalog.prediction)
+    job = job_for(task, gpu)
     shards = _sequence_shards(job)
     floor = max(
         shards, whole_group(bisect_left(range(MAX_GPUS + 1), True, lo=1, key=lambda n: job.fits(n, shards)))

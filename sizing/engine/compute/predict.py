@@ -12,7 +12,6 @@ from sizing.engine.compute.resolve import JobTask, ServingTask, resolve_job, res
 from sizing.engine.design.trace import Trace
 from sizing.engine.models.shape import AiModel
 from sizing.engine.prediction.answer import Prediction, ReplicaMemory
-from sizing.engine.prediction.constants import PredictionConstants
 from sizing.engine.prediction.encoders import UNMEASURED
 from sizing.engine.prediction.request import JobQuestion, PredictRequest, ServingQuestion
 from sizing.engine.prediction.serving import WIDTHS, Replica, usable_widths
@@ -35,12 +34,12 @@ def predict(request: PredictRequest, catalog: Catalog) -> Prediction:
     task: JobTask | ServingTask
     if isinstance(question, JobQuestion):
         task = resolve_job(question, catalog, trace, platform=gpu.sku)
-        fields, longest = _job(question, task, gpu, catalog.prediction), task.sequence_tokens
+        fields, longest = _job(question, task, gpu), task.sequence_tokens
     else:
         task = resolve_serving(question, catalog, trace, platform=gpu.sku)
         _check_width(task.model, question.tensor_parallel)
         answer = _encoder if task.model.is_encoder else _serving
-        fields, longest = answer(question, task, gpu, catalog.prediction), task.max_context_tokens
+        fields, longest = answer(question, task, gpu, catalog), task.max_context_tokens
     has_users = isinstance(question, ServingQuestion) and question.users
     unused = _UNUSED_DEFAULTS | (set() if has_users else {"concurrent_requests"})
     faults = fields.pop("faults")
@@ -91,11 +90,13 @@ def _too_heavy(weights_gb: float, capacity_gb: float) -> str:
     return f"The weights do not load: {weights_gb:,.1f} GB on each GPU, which has {capacity_gb:,.1f} GB."
 
 
-def _serving(
-    question: ServingQuestion, task: ServingTask, gpu: Gpu, constants: PredictionConstants
-) -> Fields:
+def _serving(question: ServingQuestion, task: ServingTask, gpu: Gpu, catalog: Catalog) -> Fields:
     replica = replica_for(
-        task, gpu, constants, question.tensor_parallel, question.pipeline_stages, question.memory_utilization
+        task,
+        gpu,
+        question.tensor_parallel,
+        question.pipeline_stages,
+        question.memory_utilization or catalog.sizing.memory_utilization,
     )
     batch, faults = _load(question, task, replica)
     memory = replica.memory(batch)
@@ -150,11 +151,9 @@ def _load(question: ServingQuestion, task: ServingTask, replica: Replica) -> tup
     return batch, []
 
 
-def _encoder(
-    question: ServingQuestion, task: ServingTask, gpu: Gpu, constants: PredictionConstants
-) -> Fields:
+def _encoder(question: ServingQuestion, task: ServingTask, gpu: Gpu, catalog: Catalog) -> Fields:
     """An encoder is never split: each GPU runs a copy."""
-    encoder = encoder_for(task, gpu, constants)
+    encoder = encoder_for(task, gpu)
     sizes = {"weights_gb": encoder.weights_gb, "kv_gb_per_request": 0, "memory_gb_per_gpu": encoder.memory_gb}
     if encoder.memory_gb > encoder.capacity_gb:
         return {**sizes, "faults": [_too_heavy(encoder.memory_gb, encoder.capacity_gb)]}
@@ -172,8 +171,8 @@ def _encoder(
     }
 
 
-def _job(question: JobQuestion, task: JobTask, gpu: Gpu, constants: PredictionConstants) -> Fields:
-    job = job_for(task, gpu, constants)
+def _job(question: JobQuestion, task: JobTask, gpu: Gpu) -> Fields:
+    job = job_for(task, gpu)
     gpus, measured = question.gpus, task.measured(gpu.sku)
     speed = measured or job.tokens_per_s_per_gpu
     seconds = (task.tokens_b or 0) * 1e9 * job.whole_run_factor / (speed * gpus)

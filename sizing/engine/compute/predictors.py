@@ -2,16 +2,15 @@
 
 from sizing.engine.catalog.parts import Gpu
 from sizing.engine.compute.resolve import JobTask, ServingTask
-from sizing.engine.prediction.constants import PredictionConstants
 from sizing.engine.prediction.encoders import Encoder
 from sizing.engine.prediction.serving import Replica
+from sizing.engine.prediction.shipped import FITTED
 from sizing.engine.prediction.training import Job
 
 
 def replica_for(
     task: ServingTask,
     gpu: Gpu,
-    constants: PredictionConstants,
     tensor_parallel: int,
     pipeline_stages: int = 1,
     memory_utilization: float | None = None,
@@ -19,7 +18,7 @@ def replica_for(
     return Replica(
         task.model,
         gpu,
-        constants,
+        FITTED,
         precision=task.precision,
         kv_precision=task.kv_precision,
         software=task.software,
@@ -31,22 +30,22 @@ def replica_for(
     )
 
 
-def encoder_for(task: ServingTask, gpu: Gpu, constants: PredictionConstants) -> Encoder:
+def encoder_for(task: ServingTask, gpu: Gpu) -> Encoder:
     return Encoder(
         task.model,
         gpu,
-        constants,
+        FITTED,
         precision=task.precision,
         software=task.software,
         input_tokens=task.input_tokens,
     )
 
 
-def job_for(task: JobTask, gpu: Gpu, constants: PredictionConstants) -> Job:
+def job_for(task: JobTask, gpu: Gpu) -> Job:
     return Job(
         task.model,
         gpu,
-        constants,
+        FITTED,
         method=task.method,
         precision=task.precision,
         software=task.software,

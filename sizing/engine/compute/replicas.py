@@ -30,7 +30,7 @@ class Layout:
         self.task, self.width = task, width
         self.tensor_parallel = max(w for w in usable_widths(task.model) if w <= width)
         self.replica = replica = replica_for(
-            task, gpu, catalog.prediction, self.tensor_parallel, width // self.tensor_parallel
+            task, gpu, self.tensor_parallel, width // self.tensor_parallel, catalog.sizing.memory_utilization
         )
         measured = task.measured(gpu.sku)
         self.measured_tokens_per_s = measured * width if measured else None

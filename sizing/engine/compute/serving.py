@@ -14,6 +14,7 @@ from sizing.engine.compute.predictors import encoder_for
 from sizing.engine.compute.replicas import Layout, known_layouts
 from sizing.engine.compute.resolve import ServingTask
 from sizing.engine.prediction.serving import WIDTHS, Point, usable_widths
+from sizing.engine.prediction.shipped import FITTED
 from sizing.engine.request.requirement import GPUS_PER_NODE
 
 # A limit that is out of reach gives way to this times the best, so that the rest can still be sized.
@@ -119,10 +120,10 @@ def _plan(
 def _size_encoder(
     task: ServingTask, gpu: Gpu, catalog: Catalog, floor: int, widths: Sequence[int]
 ) -> EncoderPlan:
-    encoder = encoder_for(task, gpu, catalog.prediction)
+    encoder = encoder_for(task, gpu)
     width = max(floor, gpus_to_hold(encoder.memory_gb, encoder.capacity_gb))
     measured = task.measured(gpu.sku)
-    margin = 1 if measured else catalog.prediction.spread(task.software).itl_margin
+    margin = 1 if measured else FITTED.spread(task.software).itl_margin
     per_replica = measured * width / task.input_tokens if measured else encoder.requests_per_s / margin
     # Requests that arrive together must all be answered within the limit.
     limit_ms = task.max_ttft_ms or catalog.sizing.chat_ttft_ms

@@ -3,6 +3,7 @@ import math
 import pytest
 
 from sizing.engine.compute.memory import gpus_to_hold, planning_gb
+from sizing.engine.prediction.shipped import FITTED
 from sizing.starter import starter_catalog
 from tests.engine.cluster.designs import PCIE, design, findings, h200s, hpc, serve, train, tune
 
@@ -48,7 +49,7 @@ def test_a_width_must_divide_the_heads():
 @pytest.mark.parametrize("load", [{"concurrent_requests": 500}, {"requests_per_s": 40}])
 def test_serving_stays_inside_both_limits_with_the_margin(load):
     work = design(serve("llama-3.1-70b", **load)).workloads[0]
-    margin = starter_catalog().prediction.spread("default").itl_margin
+    margin = FITTED.spread("default").itl_margin
     assert work.itl_ms * margin <= 50.01
     assert work.ttft_ms <= 2000
     assert work.gpus == work.replicas * work.gpus_per_replica

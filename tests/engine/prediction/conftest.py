@@ -2,6 +2,7 @@ import pytest
 
 from sizing.engine.compute.predict import PredictRequest, predict
 from sizing.engine.prediction.serving import Replica
+from sizing.engine.prediction.shipped import FITTED
 from sizing.engine.values import parse
 from sizing.starter import starter_catalog
 
@@ -23,6 +24,6 @@ def replica():
         model = catalog.models[slug]
         options = {"precision": model.native_precision, **usual, **options}
         card = catalog.gpus[gpu] if isinstance(gpu, str) else gpu
-        return Replica(model, card, catalog.prediction, tensor_parallel=width, **options)
+        return Replica(model, card, FITTED, tensor_parallel=width, **options)
 
     return build

@@ -4,10 +4,9 @@ from pathlib import Path
 
 import pytest
 
-from sizing.engine.prediction.accuracy import Accuracy
-from sizing.starter import read, starter_catalog
+from sizing.engine.prediction.shipped import FITTED, shipped_accuracy
 
-ACCURACY = Accuracy.model_validate(read("accuracy"))
+ACCURACY = shipped_accuracy()
 SCORES = {(score.measure, score.software): score for score in ACCURACY.scores}
 
 
@@ -29,7 +28,7 @@ def test_the_shipped_fit_meets_its_targets(measure, software, median, p90):
 @pytest.mark.parametrize("coverage", ACCURACY.coverage, ids=lambda coverage: coverage.software)
 def test_the_shipped_margin_held_nine_runs_in_ten(coverage):
     assert coverage.met_percent >= 90
-    assert starter_catalog().prediction.spread(coverage.software).itl_margin == coverage.margin
+    assert FITTED.spread(coverage.software).itl_margin == coverage.margin
 
 
 def test_the_manual_gives_the_shipped_scores():

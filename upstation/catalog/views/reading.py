@@ -1,17 +1,21 @@
 """The public pages. They read the snapshot alone, which holds no costs."""
 
+import hashlib
+
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.template.loader import render_to_string
 from django.urls import reverse
 from django.views.decorators.http import etag, require_safe
+from pydantic_core import to_json
 
 from sizing.engine.catalog.memo import once_per_catalog
 from sizing.engine.catalog.snapshot import Catalog
+from sizing.engine.prediction.shipped import FITTED
 from upstation.accounts.models import Company
 from upstation.catalog.public import markdown, method, tables
 from upstation.catalog.public.terms import ESTIMATE_MARK, price_terms
-from upstation.catalog.versions import current_catalog, current_version
+from upstation.catalog.versions import current_catalog
 from upstation.catalog.views.paging import page_of
 
 MARKDOWN = "text/markdown; charset=utf-8"
@@ -27,8 +31,13 @@ def _short_tables(catalog: Catalog) -> str:
 
 
 @once_per_catalog
-def _json(catalog: Catalog) -> str:
-    return catalog.model_dump_json()
+def _json(catalog: Catalog) -> bytes:
+    return to_json({**catalog.model_dump(mode="json"), "prediction": FITTED})
+
+
+@once_per_catalog
+def _json_digest(catalog: Catalog) -> str:
+    return hashlib.sha256(_json(catalog)).hexdigest()
 
 
 @require_safe
@@ -60,7 +69,7 @@ def sizing(request: HttpRequest) -> HttpResponse:
 
 
 @require_safe
-@etag(lambda request: current_version().digest)
+@etag(lambda request: _json_digest(current_catalog()))
 def catalog_json(request: HttpRequest) -> HttpResponse:
     return HttpResponse(_json(current_catalog()), "application/json", headers={"Cache-Control": "no-cache"})
 

@@ -97,6 +97,14 @@ class ComputeConventions(Frozen):
     memory_factor: float = convention(
         1.2, 1, 2, "times", "Planning memory", "Multiplies the weights, to allow for the runtime"
     )
+    memory_utilization: float = convention(
+        0.92,
+        0.5,
+        1,
+        "fraction",
+        "GPU memory in use",
+        "Share of each GPU's memory that a serving engine is allowed to take",
+    )
     kv_fill: float = convention(
         0.9,
         0.5,
