@@ -7,6 +7,8 @@ from hypothesis import settings as hypothesis_settings
 
 from upstation.accounts.models import User
 
+pytest_plugins = ["tests.command"]
+
 PASSWORD = "a long test password"
 WCAG_22_AA = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"]
 

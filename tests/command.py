@@ -1,4 +1,4 @@
-"""These tests run the command as a user does: in its own process, from an empty folder."""
+"""Fixtures that run the command as a user does: in its own process, from an empty folder."""
 
 import os
 import socket
@@ -10,7 +10,7 @@ from types import SimpleNamespace
 
 import pytest
 
-MANAGE = [sys.executable, str(Path(__file__).parents[2] / "manage.py")]
+MANAGE = [sys.executable, str(Path(__file__).parents[1] / "manage.py")]
 
 
 @pytest.fixture
@@ -47,13 +47,18 @@ def free_port():
 @pytest.fixture
 def serving(tmp_path, environ, free_port):
     @contextmanager
-    def serve():
+    def serve(**settings):
         log = tmp_path / "server.log"
         command = [*MANAGE, "serve", "--port", str(free_port)]
         with (
             log.open("w") as stderr,
             subprocess.Popen(
-                command, env=environ, cwd=tmp_path, stdout=subprocess.PIPE, stderr=stderr, text=True
+                command,
+                env=environ | settings,
+                cwd=tmp_path,
+                stdout=subprocess.PIPE,
+                stderr=stderr,
+                text=True,
             ) as server,
         ):
             try:
