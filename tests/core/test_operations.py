@@ -102,9 +102,9 @@ def test_a_refusal_is_not_kept(administrator_client):
 def test_replies_expire(engineer_client):
     form = drawn(engineer_client)
     first = engineer_client.post(NEW, form)
-    Operation.objects.update(started_at=timezone.now() - timedelta(hours=1))
+    Operation.objects.update(started_at=timezone.now() - timedelta(days=2))
     assert engineer_client.post(NEW, form).url != first.url
-    Operation.objects.update(started_at=timezone.now() - timedelta(hours=1))
+    Operation.objects.update(started_at=timezone.now() - timedelta(days=2))
     tidy_if_due()
     assert not Operation.objects.exists()
 

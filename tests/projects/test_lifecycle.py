@@ -7,8 +7,9 @@ from django.urls import reverse
 from django.utils import timezone
 
 from upstation.projects.models import KeptPdf, Project, Proposal, Revision
-from upstation.projects.services.creating import copy_scenario, create_project, duplicate_project
+from upstation.projects.services.creating import create_project, duplicate_project
 from upstation.projects.services.lifecycle import change
+from upstation.projects.services.scenarios import copy_scenario
 
 
 def left_for(days, **values):
@@ -77,7 +78,7 @@ def test_a_duplicate_has_neither_the_companys_name_nor_the_summary(project, engi
     change(project, customer="Quuxlabs")
     edit({"quote.summary": "For Quuxlabs", "quote.discount_pct": "5"})
     copy = duplicate_project(project, engineer)
-    assert copy.name == f"Copy of {project.number}"
+    assert copy.name == ""
     assert copy.scenario.commercials == {"quote.discount_pct": "5"}
 
 

@@ -9,6 +9,7 @@ from upstation.projects.movement import moved
 from upstation.projects.outcome import outcome_of
 from upstation.projects.services.lifecycle import change
 from upstation.projects.services.saving import Conflict, SaveRefusedError, save
+from upstation.projects.services.scenarios import copy_scenario
 
 
 def opened_again(scenario):
@@ -43,10 +44,18 @@ def test_a_page_whose_reply_was_lost_does_not_conflict_with_itself(scenario, sto
     assert stored()["gpus"] == 32
 
 
-def test_a_request_that_arrives_after_its_successor_overwrites_nothing(scenario, stored):
-    save(scenario, {"gpus": 32}, base=1, tab="mine", turn=2)
-    save(scenario, {"gpus": 3}, base=1, tab="mine", turn=1)
-    assert stored()["gpus"] == 32
+@pytest.mark.parametrize("later", [32, 16])
+def test_a_request_that_arrives_after_its_successor_changes_nothing(scenario, stored, later):
+    save(scenario, {"gpus": later}, base=1, tab="mine", turn=2)
+    late = save(scenario, {"gpus": 3, "site.rack_kw": 30}, base=1, tab="mine", turn=1)
+    assert (stored()["gpus"], late.changed, late.conflicts.keys()) == (later, [], {"gpus", "site.rack_kw"})
+
+
+def test_a_save_to_a_scenario_that_has_just_been_deleted_says_so(scenario, engineer):
+    side = copy_scenario(scenario, "Side", engineer)
+    opened_again(side).delete()
+    with pytest.raises(SaveRefusedError, match="deleted"):
+        save(side, {"gpus": 32}, base=1, author=engineer)
 
 
 def test_none_takes_an_answer_back_and_incomplete_answers_are_kept(scenario, stored):

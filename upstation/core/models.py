@@ -34,10 +34,11 @@ class SharedSecret(models.Model):
 
 
 class Operation(models.Model):
-    """A form that was sent lately, and what it was answered: see `operations`."""
+    """A form that was sent lately, or an open page's latest save, with its reply: see `operations`."""
 
     id = models.CharField(primary_key=True, max_length=64)
-    page = models.CharField(max_length=64, db_index=True, help_text="The drawn page that sent it.")
+    page = models.CharField(max_length=64, db_index=True, help_text="The drawn page that sent a form.")
+    turn = models.PositiveIntegerField(default=0, help_text="A save's place among its page's saves.")
     reply = models.JSONField(null=True, help_text="Null while its view runs.")
     started_at = models.DateTimeField(default=timezone.now)
 

@@ -1,11 +1,12 @@
-"""Makes every form safe to send twice, with no code in its view or its template.
+"""Makes whatever is sent twice happen once, and get the same reply.
 
-Django masks the CSRF token afresh for each page that it draws, so the token names that page. An operation's
-id is that name with the form's address and contents. A view that changes something answers with a
-redirect, which is kept with its cookies (the messages, and a new session). A repeat gets the same, and the
-view doesn't run. Any other answer is a refusal, which is worked out again.
+A form needs no code for this. Django masks the CSRF token afresh for each page that it draws, so the token
+names that page, and an operation's id is that name with the form's address and contents. A view that
+changes something answers with a redirect, which is kept with its cookies (the messages, and a new session).
+A repeat gets the same, and the view doesn't run. Any other answer is a refusal, which is worked out again.
 
-Saves made while typing don't come this way: the revision that they write records their id.
+A page that saves while it is typed in names itself and numbers its saves. Its latest turn is recorded in the
+transaction that writes, so a repeat or a straggler is known for what it is.
 """
 
 import hashlib
@@ -23,7 +24,7 @@ from upstation.core.errors import problem
 from upstation.core.logs import Handler
 from upstation.core.models import Operation
 
-KEPT_FOR = timedelta(minutes=30)
+KEPT_FOR = timedelta(days=1)
 # Less than a proxy's usual 60 seconds.
 LONGEST_WAIT = timedelta(seconds=50)
 LOOK_EVERY_S = 0.05
@@ -41,6 +42,17 @@ def forget_expired() -> None:
 def _digest(value: object) -> str:
     """Keyed, since a form may hold a password."""
     return salted_hmac("operation", repr(value), algorithm="sha256").hexdigest()
+
+
+def take_turn(page: str, turn: int, reply: dict[str, Any]) -> bool:
+    """False if a later turn of this page came first. Call it in the transaction that writes."""
+    record = {"turn": turn, "reply": reply, "started_at": timezone.now()}
+    Operation.objects.bulk_create([Operation(pk=_digest(page))], ignore_conflicts=True)
+    return bool(Operation.objects.filter(pk=_digest(page), turn__lte=turn).update(**record))
+
+
+def reply_to_turn(page: str, turn: int) -> dict[str, Any] | None:
+    return Operation.objects.filter(pk=_digest(page), turn=turn).values_list("reply", flat=True).first()
 
 
 def _contents(request: HttpRequest) -> list[object]:

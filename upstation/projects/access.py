@@ -14,6 +14,7 @@ from django.utils import timezone
 from upstation.accounts.access import engineer_required, signed_in_user
 from upstation.accounts.models import User
 from upstation.catalog.models import without_bulk
+from upstation.projects.forms import whole_number
 from upstation.projects.models import Link, Project, Scenario
 
 
@@ -34,6 +35,11 @@ class Access:
     def stamp(self) -> str:
         """Changes whenever anything in the project does."""
         return f"{self.project.updated_at:%Y%m%d%H%M%S%f}"
+
+    @property
+    def here(self) -> str:
+        """Added to the address of a project's own page, so that its tabs lead back to this scenario."""
+        return "" if self.scenario.pk == self.project.main_id else f"?scenario={self.scenario.pk}"
 
     @property
     def holds_edit_link(self) -> bool:
@@ -61,11 +67,19 @@ def by_link(token: str, *, edit: bool = False) -> Access:
 
 
 def by_staff(request: HttpRequest, *, project: int | None = None, scenario: int | None = None) -> Access:
-    """One scenario, or a project's main one. All staff may open all projects."""
+    """One scenario. A project's own pages have the one that `here` names, or else the main one.
+
+    All staff may open all projects.
+    """
     user = signed_in_user(request)
     scenarios = Scenario.objects.select_related("project__owner", "catalog_version")
-    which = {"pk": scenario} if project is None else {"project": project, "project__main": F("pk")}
-    found = get_object_or_404(scenarios.defer(*without_bulk("catalog_version")), **which)
+    scenarios = scenarios.defer(*without_bulk("catalog_version"))
+    if project is None:
+        found = get_object_or_404(scenarios, pk=scenario)
+    else:
+        own, came_from = scenarios.filter(project=project), whole_number(request.GET.get("scenario"))
+        named = own.filter(pk=came_from).first() if came_from else None
+        found = named or get_object_or_404(own, project__main=F("pk"))
     return Access(found.project, found, user=user)
 
 

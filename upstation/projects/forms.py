@@ -1,5 +1,6 @@
 """Forms that customers and staff share."""
 
+import re
 import unicodedata
 from typing import TYPE_CHECKING, Any
 
@@ -16,6 +17,11 @@ else:
 def one_line(text: str) -> str:
     """Text that is safe in a mail header or a file name: no line breaks or other control characters."""
     return " ".join("".join(" " if unicodedata.category(c) == "Cc" else c for c in text).split())
+
+
+def whole_number(text: str | None) -> int:
+    """An id or a version that a page sent back, or 0, which none has."""
+    return int(text) if text and re.fullmatch(r"[0-9]{1,9}", text) else 0
 
 
 class ContactForm(ModelForm):

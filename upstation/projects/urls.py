@@ -8,7 +8,7 @@ from upstation.projects.editor import folded, issue
 from upstation.projects.editor import views as editor
 from upstation.projects.editor.panes import PANES
 from upstation.projects.proposals.views import compare_revisions, proposal, proposal_file
-from upstation.projects.staff import details, erasing, history, listing, repricing, scenarios
+from upstation.projects.staff import actions, details, erasing, history, listing, repricing, scenarios
 
 app_name = "projects"
 
@@ -25,7 +25,7 @@ by_link = [
 by_project = [
     path("", for_staff(details.open_project), name="open"),
     path("about/", for_staff(details.details), name="about"),
-    path("act/", for_staff(details.act), name="act"),
+    path("act/", for_staff(actions.act), name="act"),
     path("erase/", administrator_required(for_staff(erasing.erase)), name="erase"),
     path("proposals/compare/", for_staff(compare_revisions), name="staff_compare"),
     path("proposals/<int:revision>/", for_staff(proposal), name="staff_proposal"),

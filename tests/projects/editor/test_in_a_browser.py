@@ -5,8 +5,9 @@ from playwright.sync_api import expect
 
 from tests.catalog.edits import edit_part
 from upstation.projects.models import Proposal
-from upstation.projects.services.creating import copy_scenario, create_project
+from upstation.projects.services.creating import create_project
 from upstation.projects.services.issuing import issue
+from upstation.projects.services.scenarios import copy_scenario
 
 
 @pytest.fixture(autouse=True)

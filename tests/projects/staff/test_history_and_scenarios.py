@@ -1,14 +1,16 @@
+from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
 from decimal import Decimal
 
+from django.db import connection
 from django.urls import reverse
 from django.utils.html import strip_tags
 
 from tests.catalog.edits import edit_part
 from upstation.projects.models import Project, Scenario
 from upstation.projects.outcome import outcome_of
-from upstation.projects.services.creating import copy_scenario
-from upstation.projects.services.saving import save
+from upstation.projects.services.saving import SaveRefusedError, save
+from upstation.projects.services.scenarios import copy_scenario
 
 
 def test_history_says_who_changed_what(engineer_client, at, scenario, edit):
@@ -28,7 +30,7 @@ def test_restoring_is_a_new_version_and_brings_back_the_old_total(
     edit({"gpus": 32, "quote.discount_pct": "5.00"})
     edit_part("hgx-h200", None, price="400000.00")
     engineer_client.post(at("reprice"), {"shown": engineer_client.get(at("reprice")).context["shown"]})
-    engineer_client.post(at("restore", 1))
+    engineer_client.post(at("restore", 1), {"version": 3})
     assert (stored(), Project.objects.get().total) == (first, total)
     assert scenario.revisions.latest("number").number == 4
 
@@ -85,22 +87,31 @@ def test_the_customer_and_the_list_follow_the_main_scenario(
     larger = copy_scenario(scenario, "Larger", engineer)
     save(larger, {"gpus": 64}, base=1, author=engineer)
     assert Project.objects.get().gpus == 16
-    act(engineer_client, larger, "make-main")
+    act(engineer_client, larger, "make-main", **{"seen-main": scenario.pk})
     assert Project.objects.get().gpus == 64
     assert client.get(view_link.get_absolute_url()).context["access"].scenario == larger
 
 
 def test_only_a_scenario_that_is_not_the_main_one_can_be_deleted(engineer_client, scenario, engineer):
     other = copy_scenario(scenario, "Other", engineer)
-    act(engineer_client, scenario, "delete")
-    act(engineer_client, other, "delete")
+    act(engineer_client, scenario, "delete", version=1)
+    act(engineer_client, other, "delete", version=1)
     assert list(Scenario.objects.all()) == [scenario]
 
 
-def test_a_project_holds_eight_scenarios(engineer_client, scenario):
-    for _ in range(9):
-        act(engineer_client, scenario, "copy")
-    assert Scenario.objects.count() == 8
+def test_a_project_holds_eight_scenarios_however_many_are_added_at_once(transactional_db, scenario, engineer):
+    def add(_):
+        try:
+            return bool(copy_scenario(Scenario.objects.get(pk=scenario.pk), "", engineer))
+        except SaveRefusedError:
+            return False
+        finally:
+            connection.close()
+
+    assert all(add(place) for place in range(3))
+    with ThreadPoolExecutor(8) as pool:
+        assert sum(pool.map(add, range(8))) == 4
+    assert len({each.name for each in Scenario.objects.all()}) == Scenario.objects.count() == 8
 
 
 def test_keystrokes_are_one_entry_and_each_can_still_be_restored(engineer_client, at, edit, monkeypatch):

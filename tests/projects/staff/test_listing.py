@@ -7,8 +7,8 @@ from django.urls import reverse
 from django.utils import timezone
 
 from upstation.projects.models import Project
-from upstation.projects.services.creating import copy_scenario
 from upstation.projects.services.lifecycle import change
+from upstation.projects.services.scenarios import copy_scenario
 
 TODAY = timezone.localdate()
 
@@ -96,7 +96,7 @@ def test_a_duplicate_has_the_scenarios_and_nothing_of_the_customer(
     act(engineer_client, project, "duplicate")
     copy = Project.objects.exclude(pk=project.pk).get()
     assert (copy.name, copy.status, copy.contact_email, copy.owner) == (
-        "Copy of Pilot",
+        "",
         "draft",
         "",
         engineer,
@@ -115,14 +115,6 @@ def test_statuses(engineer_client, project, issued):
     for action, status in [("won", "won"), ("reopen", "issued"), ("lost", "lost")]:
         act(engineer_client, project, action)
         assert Project.objects.get().standing == status
-
-
-def test_two_people_editing_different_details_both_hold(engineer_client, project):
-    change(project, customer="Saved meanwhile")
-    form = {"form": "details", "name": "Pilot", "initial-name": "", "customer": "", "initial-customer": ""}
-    engineer_client.post(reverse("projects:about", args=[project.pk]), form)
-    assert Project.objects.values_list("name", "customer").get() == ("Pilot", "Saved meanwhile")
-    assert Project.objects.get().search_text == "pilot saved meanwhile"
 
 
 def test_taking_over_from_the_inbox_opens_the_project(engineer_client, project):

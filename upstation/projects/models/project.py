@@ -93,6 +93,11 @@ class Project(Totalled):
         return self.owner_id is not None
 
     @property
+    def hand_back(self) -> "Change | None":
+        """Who gave it back to the customer, and when; None unless that is how it stands."""
+        return None if self.taken_over else self.changes.filter(column="owner").last()
+
+    @property
     def expires(self) -> bool:
         """Whether it is an anonymous draft, which is deleted if nobody returns to it."""
         return not (self.taken_over or self.quote_requested_at or self.valid_until)
@@ -114,3 +119,39 @@ class Note(models.Model):
 
     def __str__(self) -> str:
         return self.text
+
+
+class Change(models.Model):
+    """A project's own history: its details, owner, status and main design. Each scenario has its own."""
+
+    COLUMNS = {
+        "name": "Project name",
+        "customer": "Company",
+        "contact_name": "Contact name",
+        "contact_email": "Contact e-mail",
+        "contact_phone": "Contact phone",
+        "message": "Message",
+        "owner": "Owner",
+        "status": "Status",
+        "archived": "Archived",
+        "main": "Main design",
+    }
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="changes")
+    author = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+", help_text="Null: the customer."
+    )
+    column = models.CharField(max_length=20)
+    before = models.TextField(blank=True)
+    after = models.TextField(blank=True)
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        ordering = ["pk"]
+
+    def __str__(self) -> str:
+        return self.COLUMNS[self.column]
+
+    @property
+    def who(self) -> str:
+        return str(self.author or "The customer")

@@ -8,7 +8,7 @@ from upstation.projects.models.stored import State, Totalled
 
 
 class Scenario(State):
-    """One way to meet a project's need. It holds its latest state; change it only through `saving`."""
+    """One way to meet a project's need. It holds its latest state; change it only through `services`."""
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="scenarios")
     name = models.CharField("scenario name", max_length=60)
@@ -35,7 +35,6 @@ class Revision(State, Totalled):
         settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+", help_text="Null: the customer."
     )
     tab = models.CharField(max_length=32, blank=True, help_text="The open page that sent it.")
-    turn = models.PositiveIntegerField(default=0, help_text="Its place among that page's saves.")
     nodes = models.PositiveIntegerField(null=True)
     racks = models.PositiveIntegerField(null=True)
     kw = models.FloatField(null=True)

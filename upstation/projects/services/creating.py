@@ -1,4 +1,4 @@
-"""New projects and scenarios."""
+"""New projects."""
 
 from django.db import transaction
 
@@ -12,12 +12,12 @@ from upstation.projects.services.saving import new_revision
 FIRST_SCENARIO = "First design"
 
 
-def _first_revision(fields: Fields, prices: CatalogVersion, author: User | None, event: str) -> Revision:
+def first_revision(fields: Fields, prices: CatalogVersion, author: User | None, event: str) -> Revision:
     said = {key: value for key, value in fields.items() if value is not None}
     return new_revision(Scenario(), said, prices, number=1, changed=list(said), author=author, event=event)
 
 
-def _add(project: Project, name: str, first: Revision) -> Scenario:
+def add_scenario(project: Project, name: str, first: Revision) -> Scenario:
     first.scenario = project.scenarios.create(
         name=name, answers=first.answers, commercials=first.commercials, catalog_version=first.catalog_version
     )
@@ -31,7 +31,7 @@ def _found(project: Project, scenarios: list[tuple[str, Revision]]) -> Link:
     project.gpus, project.total_cents = first.gpus, first.total_cents
     with transaction.atomic():
         project.save()
-        project.main, *_ = [_add(project, name, revision) for name, revision in scenarios]
+        project.main, *_ = [add_scenario(project, name, revision) for name, revision in scenarios]
         project.save(update_fields=["main"])
         project.links.create(kind=Link.Kind.VIEW)
         return project.links.create(kind=Link.Kind.EDIT)
@@ -39,7 +39,7 @@ def _found(project: Project, scenarios: list[tuple[str, Revision]]) -> Link:
 
 def create_project(answers: Fields | None = None, *, owner: User | None = None, name: str = "") -> Link:
     """Starts a project on today's catalog, and gives its edit link."""
-    first = _first_revision(answers or {}, current_version(), owner, "Started the project")
+    first = first_revision(answers or {}, current_version(), owner, "Started the project")
     return _found(Project(name=name, owner=owner), [(FIRST_SCENARIO, first)])
 
 
@@ -47,18 +47,12 @@ def copied_from(name: str) -> str:
     return f"Copied from {name}"
 
 
-def copy_scenario(source: Scenario, name: str, author: User) -> Scenario:
-    first = _first_revision(source.fields, source.catalog_version, author, copied_from(source.name))
-    with transaction.atomic():
-        return _add(source.project, name, first)
-
-
 def duplicate_project(source: Project, owner: User) -> Project:
-    """Copies every scenario. The customer, contact, summaries, links, notes and proposals stay behind."""
+    """Copies every scenario, and nothing that is about the customer: not even the name, which is printed."""
     event = copied_from(source.number)
     scenarios = sorted(source.scenarios.all(), key=lambda scenario: scenario.pk != source.main_id)
     copies = [
-        (s.name, _first_revision(s.fields | {SUMMARY: None}, s.catalog_version, owner, event))
+        (s.name, first_revision(s.fields | {SUMMARY: None}, s.catalog_version, owner, event))
         for s in scenarios
     ]
-    return _found(Project(name=f"Copy of {source.name or source.number}"[:120], owner=owner), copies).project
+    return _found(Project(owner=owner), copies).project

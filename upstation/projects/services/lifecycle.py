@@ -29,6 +29,7 @@ def erase_details(project: Project) -> None:
     change(project, quote_requested_at=None, **dict.fromkeys(Project.DETAILS, ""))
     forget_replies()
     project.notes.all().delete()
+    project.changes.all().delete()
     project.links.all().delete()
     KeptPdf.objects.filter(scenario__project=project).delete()
     for states in (project.scenarios.all(), Revision.objects.filter(scenario__project=project)):

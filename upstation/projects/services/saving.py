@@ -1,17 +1,19 @@
 """Every change to a scenario goes through here, and leaves a revision."""
 
 import json
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
 from django.db import transaction
+from django.db.models import F
 from django.utils import timezone
 
 from sizing.engine.values import RequestError
 from sizing.quote.adjustments import MAX_ADJUSTED_LINES, MAX_CUSTOM_LINES
 from upstation.accounts.models import User
 from upstation.catalog.models import CatalogVersion
+from upstation.core import operations
 from upstation.projects.commercials import PREFIX as COMMERCIAL_PREFIX
 from upstation.projects.commercials import adjustments_from
 from upstation.projects.models import Fields, Project, Revision, Scenario
@@ -39,6 +41,7 @@ class Saved:
     version: int
     changed: list[str]
     conflicts: dict[str, Conflict] = field(default_factory=dict)
+    errors: dict[str, str] = field(default_factory=dict)
 
 
 def differing(before: Fields, after: Fields) -> list[str]:
@@ -54,24 +57,23 @@ def _merged(fields: Fields, changes: Mapping[str, Any]) -> Fields:
     return merged
 
 
-def _conflicts(
-    scenario: Scenario, changes: Mapping[str, Any], base: int, tab: str, turn: int
-) -> dict[str, Conflict]:
-    """The changes that would overwrite a value that their sender never saw."""
-    if base >= scenario.version:
+def written_by_others(scenario: Scenario, since: int, tab: str) -> dict[str, Revision]:
+    """The keys that another page was the last to change after version `since`, each with that revision."""
+    if since >= scenario.version:
         return {}
-    since = scenario.revisions.filter(number__gt=base, number__lte=scenario.version).order_by("number")
+    revisions = scenario.revisions.filter(number__gt=since, number__lte=scenario.version).order_by("number")
     last_writer = {
         key: revision
-        for revision in since.select_related("author").defer("answers", "commercials")
+        for revision in revisions.select_related("author").defer("answers", "commercials")
         for key in revision.changed
     }
-    # A page has seen its own earlier saves, even if their replies were lost. It has not seen its later
-    # ones, which overtake a request that was given up on and then arrives after all.
-    unseen = {
-        key: last for key, last in last_writer.items() if not (tab and last.tab == tab and last.turn <= turn)
-    }
-    current = scenario.fields
+    # A page has seen its own saves, even if their replies were lost.
+    return {key: last for key, last in last_writer.items() if not (tab and last.tab == tab)}
+
+
+def _conflicts(scenario: Scenario, changes: Mapping[str, Any], base: int, tab: str) -> dict[str, Conflict]:
+    """The changes that would overwrite a value that their sender never saw."""
+    unseen, current = written_by_others(scenario, base, tab), scenario.fields
     return {
         key: Conflict(current.get(key), unseen[key].who)
         for key, value in changes.items()
@@ -106,23 +108,37 @@ def new_revision(
     return revision
 
 
-def _commit(scenario: Scenario, revision: Revision) -> bool:
-    """False if another save got in first."""
-    state = {
-        "version": revision.number,
-        "answers": revision.answers,
-        "commercials": revision.commercials,
-        "catalog_version": revision.catalog_version,
-    }
+def _next_revision(
+    scenario: Scenario, fields: Fields, prices: CatalogVersion, **about: Any
+) -> Revision | None:
+    """None if it would change nothing."""
+    changed = differing(scenario.fields, fields)
+    if not changed and prices.pk == scenario.catalog_version_id:
+        return None
+    return new_revision(scenario, fields, prices, number=scenario.version + 1, changed=changed, **about)
+
+
+def _commit(scenario: Scenario, revision: Revision | None, author: User | None) -> bool:
+    """Inside a transaction. False if another save got in first: `scenario` is then read afresh."""
     project = Project.objects.filter(pk=scenario.project_id)
-    with transaction.atomic():
-        # The project's row is always locked first, so that no two transactions wait for each other.
-        if not (project if revision.author else project.filter(owner=None)).update(updated_at=timezone.now()):
-            raise SaveRefusedError(
-                "A sales engineer has taken this project over, so it can't be edited here."
-            )
-        if not Scenario.objects.filter(pk=scenario.pk, version=scenario.version).update(**state):
-            return False
+    # The project's row is always locked first, so that no two transactions wait for each other.
+    stamp = timezone.now() if revision else F("updated_at")
+    if not (project if author else project.filter(owner=None)).update(updated_at=stamp):
+        raise SaveRefusedError("A sales engineer has taken this project over, so it can't be edited here.")
+    latest = revision or scenario
+    state = {
+        "version": revision.number if revision else scenario.version,
+        "answers": latest.answers,
+        "commercials": latest.commercials,
+        "catalog_version": latest.catalog_version,
+    }
+    if not Scenario.objects.filter(pk=scenario.pk, version=scenario.version).update(**state):
+        try:
+            scenario.refresh_from_db(fields=list(state))
+        except Scenario.DoesNotExist:
+            raise SaveRefusedError("This scenario has just been deleted.") from None
+        return False
+    if revision:
         revision.save()
         unissued = project.filter(main=scenario, valid_until=None)
         unissued.update(gpus=revision.gpus, total_cents=revision.total_cents)
@@ -131,25 +147,8 @@ def _commit(scenario: Scenario, revision: Revision) -> bool:
     return True
 
 
-def _advance(
-    scenario: Scenario,
-    edit: Callable[[], Fields],
-    catalog_version: CatalogVersion | None = None,
-    **about: Any,
-) -> list[str]:
-    """Applies `edit` to the latest state, again if need be. A miss means that another save succeeded."""
-    while True:
-        fields = edit()
-        changed = differing(scenario.fields, fields)
-        prices = catalog_version or scenario.catalog_version
-        if not changed and prices.pk == scenario.catalog_version_id:
-            return []
-        revision = new_revision(
-            scenario, fields, prices, number=scenario.version + 1, changed=changed, **about
-        )
-        if _commit(scenario, revision):
-            return changed
-        scenario.refresh_from_db(fields=["version", "answers", "commercials", "catalog_version"])
+def _page(scenario: Scenario, tab: str) -> str:
+    return f"{scenario.pk}:{tab}"
 
 
 def save(
@@ -160,32 +159,67 @@ def save(
     author: User | None = None,
     tab: str = "",
     turn: int = 0,
+    together: bool = False,
+    errors: Mapping[str, str] | None = None,
 ) -> Saved:
     """Merges cleaned `changes`, made while looking at version `base`, and brings `scenario` up to date.
 
-    None removes a key. A field that somebody else has changed since `base` is left alone and reported;
-    the other fields are saved. With no `author` it is the customer who writes. `tab` names the open
-    page, and `turn` counts its saves.
+    None removes a key. A field that somebody else has changed since `base` is left alone and reported. The
+    others are saved, unless they only make sense `together`. With no `author` it is the customer who writes.
+
+    `tab` names the open page, and `turn` counts its saves from 1: one that arrives after a later one
+    changes nothing. `errors` tell of what it sent and couldn't be read, and are kept for `earlier_reply`.
     """
     if author is None and any(key.startswith(COMMERCIAL_PREFIX) for key in changes):
         raise SaveRefusedError("Only a sales engineer can change prices and terms.")
-    conflicts: dict[str, Conflict] = {}
+    tab = tab[:32]
+    # A miss means that another save succeeded, so this ends.
+    while True:
+        conflicts = _conflicts(scenario, changes, base, tab)
+        kept = {} if together and conflicts else {k: v for k, v in changes.items() if k not in conflicts}
+        fields = _merged(scenario.fields, kept)
+        revision = _next_revision(scenario, fields, scenario.catalog_version, author=author, tab=tab)
+        saved = Saved(scenario.version, [], conflicts, dict(errors or {}))
+        if revision:
+            saved = replace(saved, version=revision.number, changed=revision.changed)
+        elif not turn:
+            return saved
+        with transaction.atomic():
+            if turn and not operations.take_turn(_page(scenario, tab), turn, asdict(saved)):
+                now = scenario.fields
+                overtaken = {key: Conflict(now.get(key), "A later save") for key in saved.changed}
+                return Saved(scenario.version, [], conflicts | overtaken)
+            if _commit(scenario, revision, author):
+                return saved
+            transaction.set_rollback(True)
 
-    def edit() -> Fields:
-        nonlocal conflicts
-        conflicts = _conflicts(scenario, changes, base, tab, turn)
-        return _merged(scenario.fields, {key: changes[key] for key in changes if key not in conflicts})
 
-    changed = _advance(scenario, edit, author=author, tab=tab[:32], turn=turn)
-    return Saved(scenario.version, changed, conflicts)
+def earlier_reply(scenario: Scenario, tab: str, turn: int) -> Saved | None:
+    """What this very save came to, if it has been here before."""
+    reply = operations.reply_to_turn(_page(scenario, tab), turn) if turn else None
+    if reply is None:
+        return None
+    conflicts = {key: Conflict(**conflict) for key, conflict in reply["conflicts"].items()}
+    return Saved(**reply | {"conflicts": conflicts})
 
 
-def restore(scenario: Scenario, revision: Revision, author: User) -> None:
+def _replace_state(
+    scenario: Scenario, fields: Fields, prices: CatalogVersion, *, base: int, author: User, event: str
+) -> None:
+    """Only for someone who has seen the latest version, since it overwrites every field."""
+    revision = _next_revision(scenario, fields, prices, author=author, event=event)
+    with transaction.atomic():
+        if base != scenario.version or not _commit(scenario, revision, author):
+            who = scenario.revisions.latest("number").who
+            raise SaveRefusedError(f"{who} changed the design meanwhile, so nothing was done. Look again.")
+
+
+def restore(scenario: Scenario, revision: Revision, author: User, *, base: int) -> None:
     """Goes back to an earlier state, prices included, as a new revision: history only grows."""
     event = f"Restored version {revision.number}"
-    _advance(scenario, lambda: revision.fields, revision.catalog_version, author=author, event=event)
+    _replace_state(scenario, revision.fields, revision.catalog_version, base=base, author=author, event=event)
 
 
-def reprice(scenario: Scenario, catalog_version: CatalogVersion, author: User) -> None:
+def reprice(scenario: Scenario, prices: CatalogVersion, author: User) -> None:
     event = "Repriced against the latest catalog"
-    _advance(scenario, lambda: scenario.fields, catalog_version, author=author, event=event)
+    _replace_state(scenario, scenario.fields, prices, base=scenario.version, author=author, event=event)

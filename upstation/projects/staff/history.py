@@ -16,6 +16,7 @@ from upstation.projects.access import Access
 from upstation.projects.answers.asked import Questionnaire
 from upstation.projects.commercials import PREFIX
 from upstation.projects.commercials.entries import entry_for, label_for
+from upstation.projects.forms import whole_number
 from upstation.projects.models import Fields, Revision
 from upstation.projects.movement import edits, moved
 from upstation.projects.services import saving
@@ -79,6 +80,11 @@ def history(request: HttpRequest, access: Access) -> HttpResponse:
 @require_POST
 def restore(request: HttpRequest, access: Access, number: int) -> HttpResponse:
     scenario = access.scenario
-    saving.restore(scenario, get_object_or_404(scenario.revisions, number=number), signed_in_user(request))
+    revision, base = get_object_or_404(scenario.revisions, number=number), request.POST.get("version")
+    try:
+        saving.restore(scenario, revision, signed_in_user(request), base=whole_number(base))
+    except saving.SaveRefusedError as error:
+        messages.error(request, str(error))
+        return redirect("projects:history", scenario.pk)
     messages.success(request, f"Version {number} is restored. What it replaced is still in the history.")
     return redirect(scenario)
