@@ -39,7 +39,11 @@ class Gpu(Part):
     """A card. Servers are priced with theirs; only a desk-side box buys cards one by one."""
 
     kind: Literal["gpu"] = "gpu"
-    interconnect: Literal["nvlink", "pcie"]
+    interconnect: Literal["nvlink", "infinity_fabric", "pcie"]
+    link_domain_gpus: Annotated[int, whole(1, 1024)] = Field(
+        8, title="GPUs that its link joins", description="4 with bridges, 8 in a server, 72 in a rack"
+    )
+    software_stack: Literal["cuda", "rocm"] = Field("cuda", title="Its maker's software")
     memory_gb: Figure = Field(title="Memory (GB, as labelled)")
     visible_memory_gib: Figure | None = Field(None, title="Memory that software sees (GiB)")
     memory_bandwidth_gb_s: Figure = Field(title="Memory bandwidth (GB/s)")

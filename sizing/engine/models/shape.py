@@ -100,6 +100,10 @@ class AiModel(Frozen):
     extra_cache_values: int = _count(
         "Other cached values a token", "Index and compressed caches, over all layers.", 10**8
     )
+    selected_tokens: int = _count(
+        "Tokens that sparse attention selects", "Those that a layer attends to; 0 when it is all.", 10**9
+    )
+    index_heads: int = _count("Index heads", "Those that score the context under sparse attention.", 4096)
     linear_layers: int = _count(
         "Linear or Mamba layers", "Layers that keep a fixed state, not a cache.", MAX_LAYERS
     )
