@@ -8,19 +8,18 @@ from sizing.engine.choice.alternatives import SHORTLIST, alternatives, note_choi
 from sizing.engine.choice.budget import check_budget
 from sizing.engine.choice.cluster_savings import savings
 from sizing.engine.choice.growth import growth_plan
-from sizing.engine.choice.ranking import choose_platform
+from sizing.engine.choice.pins import with_checked_pins
+from sizing.engine.choice.ranking import recommend
 from sizing.engine.cluster.stages import block_gap
-from sizing.engine.common.words import listing
-from sizing.engine.compute.resolve import Task, resolve_tasks
-from sizing.engine.compute.split import check_shares
-from sizing.engine.design.choices import NO_HARDWARE
+from sizing.engine.compute.resolve import resolve_tasks
+from sizing.engine.compute.tasks import Task
+from sizing.engine.design.advice import NO_HARDWARE
 from sizing.engine.design.result import Design
 from sizing.engine.design.trace import Trace
 from sizing.engine.report.box import size_box
 from sizing.engine.report.cluster import notes_of, report
 from sizing.engine.report.ownership.advice import advise
 from sizing.engine.request.requirement import Requirement
-from sizing.engine.values import RequestError
 
 
 def size(
@@ -33,8 +32,7 @@ def size(
     alternatives stop after the cheapest few.
     """
     most = SHORTLIST if shortlist else None
-    _check_platform(requirement, catalog)
-    check_shares(requirement)
+    requirement = with_checked_pins(requirement, catalog)
     trace = Trace(explains=explain)
     tasks = resolve_tasks(requirement, catalog, trace)
     if requirement.deployment == "workstation":
@@ -51,29 +49,32 @@ def with_buying_advice(quick: Design, requirement: Requirement, catalog: Catalog
 
     The other platforms, which take most of a whole sizing's time, stay out of its comparison.
     """
-    trace = Trace(explains=False)
+    requirement, trace = with_checked_pins(requirement, catalog), Trace(explains=False)
     return advise(quick, requirement, resolve_tasks(requirement, catalog, trace), catalog, trace)
 
 
 def _cluster(
     requirement: Requirement, tasks: Sequence[Task], catalog: Catalog, trace: Trace, most: int | None
 ) -> Design:
-    choice = choose_platform(requirement, tasks, catalog)
+    recommendation = recommend(requirement, tasks, catalog)
+    requirement.check_growth(recommendation.chosen.placement.main.server_gpus)
     if trace.explains:
-        day_one, horizon = choice.chosen.clusters(trace)
+        day_one, horizon = recommendation.chosen.clusters(trace)
     else:
         # The search has built it already, and with no working to record, that build will do.
-        day_one, horizon = choice.chosen.unexplained
-        day_one.build.trace.findings[:0] = trace.findings
-        trace = day_one.build.trace
-    others = alternatives(choice, most) if trace.explains else ()
-    levers = savings(choice.chosen) if trace.explains and not trace.blockers else ()
-    check_budget(choice.chosen, levers, others[:SHORTLIST], trace)
-    note_choice(choice, others[:SHORTLIST], trace)
+        day_one, horizon = recommendation.chosen.unexplained
+        day_one.trace.findings[:0] = trace.findings
+        trace = day_one.trace
+    others = alternatives(recommendation, most) if trace.explains else ()
+    levers = savings(recommendation.chosen) if trace.explains and not trace.blockers else ()
+    check_budget(recommendation.chosen, levers, others[:SHORTLIST], trace)
+    note_choice(recommendation, others[:SHORTLIST], trace)
     design, later = report(day_one), report(horizon) if horizon else None
     growth = growth_plan(day_one, horizon, (design.bom, later.bom if later else None))
     rest = {"horizon": later, "growth": growth, "alternatives": others, "savings": levers}
-    return design.model_copy(update={"platform_reason": platform_reason(choice), **rest, **notes_of(trace)})
+    return design.model_copy(
+        update={"platform_reason": platform_reason(recommendation), **rest, **notes_of(trace)}
+    )
 
 
 def _box(
@@ -83,17 +84,8 @@ def _box(
     if not (trace.explains and catalog.platforms):
         return design
     unpinned = requirement.model_copy(update={"platform": None, "coupled": bool(requirement.coupled)})
-    choice = choose_platform(unpinned, tasks, catalog)
-    return design.model_copy(update={"alternatives": alternatives(choice, most, all_platforms=True)})
-
-
-def _check_platform(requirement: Requirement, catalog: Catalog) -> None:
-    """A box has other cards to choose from, and checks its own."""
-    if requirement.deployment == "cluster" and requirement.platform not in (None, *catalog.platforms):
-        choices = listing(sorted(catalog.platforms), "or") or "none is on sale"
-        raise RequestError.at(
-            "platform", f"No server with the GPU '{requirement.platform}' is on sale. Choose from: {choices}"
-        )
+    recommendation = recommend(unpinned, tasks, catalog)
+    return design.model_copy(update={"alternatives": alternatives(recommendation, most, all_platforms=True)})
 
 
 def _nothing_on_sale(catalog: Catalog, trace: Trace) -> Design:

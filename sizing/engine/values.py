@@ -24,6 +24,7 @@ BYTES_PER_VALUE: dict[Precision, float] = {
 MAX_GPUS = 65_536
 MAX_ERRORS = 50
 CENT = Decimal("0.01")
+ZERO = Decimal("0.00")
 
 
 class Frozen(BaseModel):

@@ -39,7 +39,7 @@ def test_a_design_that_cannot_be_built_is_still_an_answer():
 
 
 def test_prices_are_the_live_catalogs_and_costs_stay_out():
-    server = current_catalog().platforms["h200"].sku
+    server = current_catalog().platforms["h200"][0].server.sku
     edit_part(server, None, price="300001.00", cost="234567.89")
     reply = post("size", CLUSTER).text
     assert '"unit_price":"300001.00"' in reply

@@ -58,7 +58,7 @@ def test_a_saved_catalog_comes_before_the_live_one_and_that_before_the_starter(u
         (design,) = answers(upstation("size", "-", "--json", *options, stdin=lines(CLUSTER)))
         return next(line["unit_price"] for line in design["bom"]["lines"] if line["sku"] == server.sku)
 
-    server = starter_catalog().platforms["h200"]
+    server = starter_catalog().platforms["h200"][0].server
     (tmp_path / "catalog.json").write_text(starter_catalog().model_dump_json())
     (tmp_path / "prices.csv").write_text(f"sku,price\n{server.sku},{server.price + 1000}\n")
     assert upstation("catalog", "import", "prices.csv").returncode == 0

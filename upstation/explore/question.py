@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from sizing.engine.catalog.snapshot import Catalog
+from sizing.engine.compute.model_choice import resolve_model
 from sizing.engine.compute.predict import Prediction, PredictRequest, predict
-from sizing.engine.compute.resolve import resolve_model
 from sizing.engine.models.shape import AiModel
 from sizing.engine.prediction.serving import WIDTHS, usable_widths
 from sizing.engine.request.workloads import ModelChoice, ModelConfig, ModelSize

@@ -35,7 +35,7 @@ _LINE = 13
 _WIRE, _FAINT_WIRE = "#8fa3b5", "#ccd6de"
 
 
-class _Layout:
+class _Grid:
     def __init__(self, tiers: Sequence[Tier], width: int) -> None:
         self.tiers = tiers
         self.narrow = width < svg.WIDE
@@ -62,17 +62,17 @@ class _Layout:
 
 def topology(design: Design, name: NetworkName, width: int = svg.WIDE) -> SafeString:
     tiers = tiers_of(design.inventory, name, slots=5 if width < svg.WIDE else 9)
-    layout = _Layout(tiers, width)
+    grid = _Grid(tiers, width)
     across = tiers[1].links_across
-    marks = [*_wires(layout), *_peer_wires(layout, across)]
+    marks = [*_wires(grid), *_peer_wires(grid, across)]
     said = []
     for level, tier in enumerate(tiers):
         heading, model = _heading(tier, len(tiers)), _model(design, tier)
-        marks += _boxes(layout, tier)
-        marks += _margin(layout, level, heading, model)
+        marks += _boxes(grid, tier)
+        marks += _margin(grid, level, heading, model)
         said += [f"{heading} ({model})" if model else heading, _links(tier.links_up)]
     keys = [*_host_keys(tiers[0]), *_peer_keys(across)]
-    key_marks, bottom = legend(keys, layout.bottom + 4, width)
+    key_marks, bottom = legend(keys, grid.bottom + 4, width)
     description = f"From the bottom up: {', '.join(filter(None, said))}. "
     description += " ".join(f"{key.label}." for key in keys)
     return svg.drawing(
@@ -102,9 +102,9 @@ def _links(groups: Sequence[LinkGroup]) -> str:
     return f"{links} at {listing([f'{gbps}G' for gbps in speeds], 'or')}"
 
 
-def _margin(layout: _Layout, level: int, heading: str, model: str) -> Iterator[str]:
-    room, y = layout.left - 6, layout.y(level) + (8 if model else 15)
-    size = svg.SMALL_SIZE if layout.narrow else svg.TEXT_SIZE
+def _margin(grid: _Grid, level: int, heading: str, model: str) -> Iterator[str]:
+    room, y = grid.left - 6, grid.y(level) + (8 if model else 15)
+    size = svg.SMALL_SIZE if grid.narrow else svg.TEXT_SIZE
     headings = wrap(heading, room, size)
     for words in headings:
         yield svg.text(0, y, words, size=size, bold=True, colour=palette.INK)
@@ -112,30 +112,30 @@ def _margin(layout: _Layout, level: int, heading: str, model: str) -> Iterator[s
     for words in wrap(model, room, svg.SMALL_SIZE)[: 3 - len(headings)] if model else ():
         yield svg.caption(0, y, words)
         y += _LINE
-    rows = wrap(_links(layout.tiers[level].links_up), room, svg.SMALL_SIZE)
-    y = (layout.y(level) + layout.y(level + 1)) / 2 + 22 - len(rows) * _LINE / 2
+    rows = wrap(_links(grid.tiers[level].links_up), room, svg.SMALL_SIZE)
+    y = (grid.y(level) + grid.y(level + 1)) / 2 + 22 - len(rows) * _LINE / 2
     for words in filter(None, rows):
         yield svg.text(0, y, words, size=svg.SMALL_SIZE, colour=palette.BLUE)
         y += _LINE
 
 
-def _wires(layout: _Layout) -> Iterator[str]:
+def _wires(grid: _Grid) -> Iterator[str]:
     shown: list[list[Point]] = []
     faint: list[list[Point]] = []
-    for lower, upper in pairwise(layout.tiers):
+    for lower, upper in pairwise(grid.tiers):
         for low, high in joins(lower, upper, lower.links_up):
-            run = [(layout.x(low), layout.y(low.tier)), (layout.x(high), layout.y(high.tier) + _BOX_HEIGHT)]
+            run = [(grid.x(low), grid.y(low.tier)), (grid.x(high), grid.y(high.tier) + _BOX_HEIGHT)]
             (faint if "rest" in (low.stands_for, high.stands_for) else shown).append(run)
     yield svg.lines(sorted(faint), _FAINT_WIRE, 0.9)
     yield svg.lines(sorted(shown), _WIRE, 0.9)
 
 
-def _peer_wires(layout: _Layout, links: Sequence[LinkGroup]) -> Iterator[str]:
+def _peer_wires(grid: _Grid, links: Sequence[LinkGroup]) -> Iterator[str]:
     """Straight between the leaves of a pair, and arched over the row between the pairs of a square."""
-    leaves, y = layout.tiers[1], layout.y(1)
+    leaves, y = grid.tiers[1], grid.y(1)
     for role, colour in (("peer", palette.INK), ("square", palette.TEAL)):
         pairs = joins(leaves, leaves, [group for group in links if group.role == role])
-        xs = sorted((layout.x(a), layout.x(b)) for a, b in pairs if a.stands_for == b.stands_for == "device")
+        xs = sorted((grid.x(a), grid.x(b)) for a, b in pairs if a.stands_for == b.stands_for == "device")
         if role == "peer":
             yield svg.lines([[(x, y + _BOX_HEIGHT / 2) for x in pair] for pair in xs], colour, 2.5)
         elif xs:
@@ -154,9 +154,9 @@ def _colour(tier: Tier, box: Box) -> str:
     return palette.DEVICES[group.role]
 
 
-def _boxes(layout: _Layout, tier: Tier) -> Iterator[str]:
+def _boxes(grid: _Grid, tier: Tier) -> Iterator[str]:
     for box in tier.boxes:
-        x, y, width = layout.x(box), layout.y(box.tier), layout.width(box)
+        x, y, width = grid.x(box), grid.y(box.tier), grid.width(box)
         if box.stands_for == "rest":
             yield svg.rect(x - width / 2, y, width, _BOX_HEIGHT, palette.SUNKEN, rx=4)
             yield svg.text(x, y + 12, "…", anchor="middle", bold=True, colour=palette.MUTED)

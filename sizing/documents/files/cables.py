@@ -8,7 +8,7 @@ from sizing.documents.files.csv_text import csv_chunks
 from sizing.engine.catalog.parts import Cable
 from sizing.engine.design.inventory import Fitting, LinkGroup, LinkRole
 from sizing.engine.design.result import Design
-from sizing.engine.report.cable_schedule import Port, links
+from sizing.engine.report.cable_schedule import LinkEnd, links
 
 _COLUMNS = (
     "Cable",
@@ -60,7 +60,7 @@ def _rows(design: Design) -> Iterator[tuple[object, ...]]:
         yield f"C{link.cable}", *_end(link.lower), *_end(link.upper), *facts, parts
 
 
-def _end(port: Port) -> tuple[str, str, str]:
+def _end(port: LinkEnd) -> tuple[str, str, str]:
     return port.rack_name, port.device_name, port.name
 
 

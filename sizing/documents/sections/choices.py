@@ -3,7 +3,7 @@
 from sizing.documents.formats import whole_dollars
 from sizing.documents.sections.blocks import Column, Panel, Row, Section, Table
 from sizing.documents.sections.source import Source, capital, sentence
-from sizing.engine.design.choices import Saving
+from sizing.engine.design.advice import Saving
 
 
 def savings_section(source: Source) -> Section:

@@ -8,8 +8,8 @@ from sizing.engine.catalog.parts import Part
 from sizing.engine.catalog.snapshot import Catalog
 from sizing.engine.design.bill import GROUP_NAMES, Bill, Line
 from sizing.engine.design.inventory import BillGroup, Inventory
+from sizing.engine.values import ZERO
 
-_ZERO = Decimal("0.00")
 _LINK_NAMES = {
     "host": "host links",
     "peer": "peer links",
@@ -41,14 +41,14 @@ class BillBuilder:
         """Of one group or of all, without the cost of writing out the lines."""
         return sum(
             (
-                (self.part(sku).price or _ZERO) * sum(quantity for quantity, _ in entries)
+                (self.part(sku).price or ZERO) * sum(quantity for quantity, _ in entries)
                 for (its_group, sku), entries in self._entries.items()
                 if group in (None, its_group)
             ),
-            _ZERO,
+            ZERO,
         )
 
-    def build(self) -> Bill:
+    def priced(self) -> Bill:
         lines = [self._line(group, sku, entries) for (group, sku), entries in self._entries.items()]
         return bill_of(lines, self._catalog)
 
@@ -57,7 +57,7 @@ class BillBuilder:
         purposes: dict[str, int] = defaultdict(int)
         for quantity, purpose in entries:
             purposes[purpose] += quantity
-        quantity, price = sum(purposes.values()), part.price or _ZERO
+        quantity, price = sum(purposes.values()), part.price or ZERO
         return Line(
             group=group,
             sku=sku,
@@ -75,9 +75,9 @@ def bill_of(lines: Iterable[Line], catalog: Catalog) -> Bill:
     ordered = tuple(sorted(lines, key=lambda line: order.index(line.group)))
     subtotals: dict[BillGroup, Decimal] = {}
     for line in ordered:
-        subtotals[line.group] = subtotals.get(line.group, _ZERO) + line.total
+        subtotals[line.group] = subtotals.get(line.group, ZERO) + line.total
     return Bill(
-        total=sum(subtotals.values(), _ZERO),
+        total=sum(subtotals.values(), ZERO),
         subtotals=subtotals,
         lines=ordered,
         price_date=catalog.price_date,

@@ -4,17 +4,18 @@ from collections.abc import Iterator, Sequence
 
 from sizing.engine.box.fit import Fit
 from sizing.engine.box.power import BTU_H_PER_W
-from sizing.engine.box.search import Choice
+from sizing.engine.box.search import Option
 from sizing.engine.box.storage import models_in_use_gb
 from sizing.engine.box.ways import oversized
 from sizing.engine.catalog.conventions import Conventions
 from sizing.engine.catalog.snapshot import Catalog
+from sizing.engine.common.exact import figure
 from sizing.engine.common.words import rough
-from sizing.engine.compute.plans import JobPlan, ServingPlan
-from sizing.engine.compute.resolve import ModelTask, Task
-from sizing.engine.compute.results import figure, workload_result
+from sizing.engine.compute.jobs.plan import JobPlan
+from sizing.engine.compute.serving.plan import ServingPlan
+from sizing.engine.compute.tasks import ModelTask, Task
 from sizing.engine.design.box import Box, StorageNeed
-from sizing.engine.design.compute import GpuMemory, MemorySlice, WorkloadResult
+from sizing.engine.design.compute import GpuMemory, WorkloadResult
 from sizing.engine.request.box import Priority
 
 _OFFLOAD_UNMEASURED = "No offloaded run was measured: the speed rests on the rate of the PCIe link."
@@ -24,22 +25,21 @@ _PCIE_JOB_UNMEASURED = "The time that the cards spend exchanging data rests on t
 def workload_results(fit: Fit, c: Conventions) -> Iterator[WorkloadResult]:
     all_gpus = sum(plan.gpus for plan in fit.plans)
     for index, plan in enumerate(fit.plans):
-        result = workload_result(plan, all_gpus, c)
+        result = plan.result(all_gpus, c)
         slices = {part.label: part.gb for part in result.memory.slices} if result.memory else {}
         capacity_gb, unmeasured = result.memory.capacity_gb if result.memory else 0, result.unmeasured
         if offload := fit.offloads.get(index):
             slices, unmeasured = offload.card_gb, (*unmeasured, _OFFLOAD_UNMEASURED)
-            capacity_gb = figure(offload.capacity_gb)
+            capacity_gb = offload.capacity_gb
         elif isinstance(plan, ServingPlan):
             slices = {"Engine and margin" if name == "Engine" else name: gb for name, gb in slices.items()}
         elif isinstance(plan, JobPlan) and plan.together > 1:
             unmeasured += () if result.basis == "measured" else (_PCIE_JOB_UNMEASURED,)
-            if plan.floor == 1:
+            if plan.fewest_gpus == 1:
                 # Each card keeps the whole model, so as not to gather it over PCIe.
                 used_gb = plan.job.memory_gb(1)
                 slices = dict(zip(slices, (used_gb, plan.job.planned_memory_gb(1) - used_gb), strict=True))
-        filled = tuple(MemorySlice(label=name, gb=figure(gb)) for name, gb in slices.items())
-        memory = GpuMemory(capacity_gb=capacity_gb, slices=filled) if filled else None
+        memory = GpuMemory.of(capacity_gb, slices) if slices else None
         yield result.model_copy(update={"memory": memory, "unmeasured": unmeasured})
 
 
@@ -52,9 +52,9 @@ def _cooling(wall_w: int, cards: int, c: Conventions) -> str:
     return f"{case}. An ordinary ventilated office takes this much heat."
 
 
-def _advice(choice: Choice, tasks: Sequence[Task], c: Conventions) -> Iterator[str]:
-    build, in_use = choice.build, models_in_use_gb(tasks)
-    cache_gb = build.ram_gb - c.box_system_ram_gb - choice.fit.offloaded_gb
+def _advice(option: Option, tasks: Sequence[Task], c: Conventions) -> Iterator[str]:
+    machine, in_use = option.machine, models_in_use_gb(tasks)
+    cache_gb = machine.ram_gb - c.box_system_ram_gb - option.fit.offloaded_gb
     if in_use and sum(in_use) <= cache_gb:
         yield f"Spare RAM (about {rough(cache_gb)} GB) caches the models in use, so they reload in seconds."
     elif in_use and in_use[0] <= cache_gb:
@@ -66,24 +66,24 @@ def _advice(choice: Choice, tasks: Sequence[Task], c: Conventions) -> Iterator[s
 
 
 def describe(
-    choice: Choice, priority: Priority, needs: Sequence[StorageNeed], tasks: Sequence[Task], catalog: Catalog
+    option: Option, priority: Priority, needs: Sequence[StorageNeed], tasks: Sequence[Task], catalog: Catalog
 ) -> Box:
-    c, build = catalog.sizing, choice.build
-    power, hot, cold = build.power, build.hot, build.cold
+    c, machine = catalog.sizing, option.machine
+    power, hot, cold = machine.power, machine.hot, machine.cold
     return Box(
-        name=choice.name,
+        name=option.name,
         priority=priority,
-        gpu=build.gpu.sku,
-        cards=build.cards,
-        vram_gb=build.cards * build.gpu.memory_gb,
-        board=build.board.sku,
-        lanes_used=build.cards * c.box_lanes_per_gpu + hot.quantity * c.box_lanes_per_drive,
-        chassis=build.chassis.sku,
-        cooler=build.cooler.sku,
-        dimm=build.dimm.sku,
-        dimms=build.dimms,
-        ram_gb=build.ram_gb,
-        ram_gb_s=figure(min(build.dimms, build.board.memory_channels) * c.box_channel_gb_s),
+        gpu=machine.gpu.sku,
+        cards=machine.cards,
+        vram_gb=machine.cards * machine.gpu.memory_gb,
+        board=machine.board.sku,
+        lanes_used=machine.cards * c.box_lanes_per_gpu + hot.quantity * c.box_lanes_per_drive,
+        chassis=machine.chassis.sku,
+        cooler=machine.cooler.sku,
+        dimm=machine.dimm.sku,
+        dimms=machine.dimms,
+        ram_gb=machine.ram_gb,
+        ram_gb_s=figure(min(machine.dimms, machine.board.memory_channels) * c.box_channel_gb_s),
         hot_drive=hot.drive.sku,
         hot_drives=hot.quantity,
         hot_tb=hot.tb,
@@ -97,7 +97,7 @@ def describe(
         wall_w=power.wall_w,
         circuit=power.circuit.sku,
         heat_btu_h=round(power.wall_w * BTU_H_PER_W),
-        cooling=_cooling(power.wall_w, build.cards, c),
-        advice=tuple(_advice(choice, tasks, c)),
-        oversized=tuple(oversized(choice.fit, tasks, catalog)),
+        cooling=_cooling(power.wall_w, machine.cards, c),
+        advice=tuple(_advice(option, tasks, c)),
+        oversized=tuple(oversized(option.fit, tasks, catalog)),
     )

@@ -3,21 +3,22 @@
 from collections.abc import Sequence
 
 from sizing.engine.box.jobs import pcie_gb_s
-from sizing.engine.box.search import Choice
+from sizing.engine.box.search import Option
 from sizing.engine.catalog.snapshot import Catalog
 from sizing.engine.common.words import number, rough, say
-from sizing.engine.compute.plans import JobPlan, ServingPlan, label_of
-from sizing.engine.compute.working import explain_plan
+from sizing.engine.compute.jobs.plan import JobPlan
+from sizing.engine.compute.kinds import explain_plan
+from sizing.engine.compute.serving.plan import ServingPlan
 from sizing.engine.design.box import Box, StorageNeed
 from sizing.engine.design.trace import Trace
 
 
-def _explain_work(choice: Choice, catalog: Catalog, trace: Trace) -> None:
+def _explain_work(option: Option, catalog: Catalog, trace: Trace) -> None:
     c = catalog.sizing
-    for index, plan in enumerate(choice.fit.plans):
-        key, label = f"workloads.{index}.", label_of(plan)
+    for index, plan in enumerate(option.fit.plans):
+        key, label = f"workloads.{index}.", plan.task.label
         link = say(pcie_gb_s(plan.gpu, catalog), "GB/s")
-        if offload := choice.fit.offloads.get(index):
+        if offload := option.fit.offloads.get(index):
             rule = "What the card can't hold stays in RAM, and crosses PCIe each time it is used"
             inputs = {name: say(gb, "GB") for name, gb in offload.card_gb.items()} | {"PCIe delivers": link}
             trace.step(key + "gpus", f"{label}: weights in RAM", rule, inputs, rough(offload.gb), "GB")
@@ -57,26 +58,26 @@ def _explain_drives(
     trace.step(key, title, rule, {need.label: say(need.tb, "TB") for need in needs}, tb, "TB")
 
 
-def explain_box(choice: Choice, box: Box, catalog: Catalog, trace: Trace) -> None:
+def explain_box(option: Option, box: Box, catalog: Catalog, trace: Trace) -> None:
     if not trace.explains:
         return
-    c, build = catalog.sizing, choice.build
-    power = build.power
-    _explain_work(choice, catalog, trace)
+    c, machine = catalog.sizing, option.machine
+    power = machine.power
+    _explain_work(option, catalog, trace)
     rule = "The cards that the work needs, or the count that was stated, raised to 1, 2 or 4"
-    trace.step("pools.0.gpus", "Cards", rule, {"Cards needed": choice.needed_cards}, box.cards)
+    trace.step("pools.0.gpus", "Cards", rule, {"Cards needed": option.needed_cards}, box.cards)
     trace.step(
         "box.lanes_used",
         "PCIe lanes",
         f"Cards x {c.box_lanes_per_gpu} + NVMe drives x {c.box_lanes_per_drive}",
-        {"Cards": box.cards, "NVMe drives": box.hot_drives, "The board has": build.board.pcie_lanes},
+        {"Cards": box.cards, "NVMe drives": box.hot_drives, "The board has": machine.board.pcie_lanes},
         box.lanes_used,
     )
     trace.step(
         "box.ram_gb",
         "RAM",
         "At least the GPUs' memory and any offloaded weights, in pairs of DIMMs, a channel or more a card",
-        {"GPU memory": say(box.vram_gb, "GB"), "DIMMs": f"{box.dimms} × {build.dimm.capacity_gb} GB"},
+        {"GPU memory": say(box.vram_gb, "GB"), "DIMMs": f"{box.dimms} × {machine.dimm.capacity_gb} GB"},
         box.ram_gb,
         "GB",
     )
@@ -85,8 +86,8 @@ def explain_box(choice: Choice, box: Box, catalog: Catalog, trace: Trace) -> Non
     )
     if cold := [need for need in box.stored if not need.hot]:
         _explain_drives("box.cold_tb", "Hard drives", cold, box.cold_tb, c.box_drive_fill, trace)
-    cards_w = box.cards * build.gpu.tdp_w
-    draws = {"Cards": cards_w, "CPU": build.board.cpu_tdp_w}
+    cards_w = box.cards * machine.gpu.tdp_w
+    draws = {"Cards": cards_w, "CPU": machine.board.cpu_tdp_w}
     draws["Board, fans, RAM and drives (estimate)"] = box.load_w - sum(draws.values())
     trace.step(
         "box.power_supply",

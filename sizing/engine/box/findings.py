@@ -3,14 +3,16 @@
 from contextlib import suppress
 
 from sizing.engine.box.caveats import grows, outlet_caveat
+from sizing.engine.box.fit import stated_cards
 from sizing.engine.box.offload import Offload
 from sizing.engine.box.parts import NoBoxError
-from sizing.engine.box.search import Choice, Search
+from sizing.engine.box.search import Option, Search
 from sizing.engine.catalog.snapshot import Catalog
 from sizing.engine.common.words import count, dollars, number, rough
-from sizing.engine.compute.findings import note_floor_only, note_plan, warn_consumer_gpu
-from sizing.engine.compute.plans import EncoderPlan, HpcPlan, JobPlan, ServingPlan, label_of
-from sizing.engine.compute.split import is_flexible
+from sizing.engine.compute.findings import warn_consumer_gpu
+from sizing.engine.compute.hpc import HpcPlan
+from sizing.engine.compute.jobs.plan import JobPlan
+from sizing.engine.design.codes import FindingCode
 from sizing.engine.design.trace import Trace
 from sizing.engine.request.requirement import Requirement
 
@@ -31,32 +33,30 @@ def _block_offload(offload: Offload, trace: Trace) -> None:
         )
 
 
-def _note_work(choice: Choice, trace: Trace) -> None:
-    for plan in choice.fit.plans:
-        note_plan(plan, trace)
-        if is_flexible(plan) and plan.sized_by == "memory":
-            note_floor_only(plan, trace)
+def _note_work(option: Option, trace: Trace) -> None:
+    for plan in option.fit.plans:
+        plan.note(trace)
         if isinstance(plan, HpcPlan) and plan.together > 1:
             message = (
-                f"{label_of(plan)} has cards that work as one, over PCIe: far slower than a server's NVLink."
+                f"{plan.task.label} has cards that work as one, over PCIe: far slower than a server's NVLink."
             )
             trace.warn("box_pcie_link", message, "Try your own code on two PCIe cards before ordering.")
-        if isinstance(plan, ServingPlan | EncoderPlan):
+        if plan.task.serves:
             message = "One box does the serving: while it is down, so is the service."
             trace.note("single_point_of_failure", message, "Buy a second if the service must stay up.")
-    for offload in choice.fit.offloads.values():
+    for offload in option.fit.offloads.values():
         if not offload.meets_limits:
             _block_offload(offload, trace)
 
 
-def _note_card_size(choice: Choice, search: Search, catalog: Catalog, trace: Trace) -> None:
-    c, build = catalog.sizing, choice.build
+def _note_card_size(option: Option, search: Search, catalog: Catalog, trace: Trace) -> None:
+    c, machine = catalog.sizing, option.machine
     params_b = search.params_b
-    if search.has_small_cards(build):
+    if search.has_small_cards(machine):
         remedy = "Leave the card open and put latency first."
         if larger := next((gpu for gpu in search.gpus if gpu.memory_gb >= c.box_preferred_card_gb), None):
             with suppress(NoBoxError):
-                roomier = search.on(larger).build
+                roomier = search.on(larger).machine
                 remedy = f"A box with {roomier.cards} × {larger.name} costs {dollars(roomier.price)}."
         trace.note(
             "box_small_cards",
@@ -64,47 +64,48 @@ def _note_card_size(choice: Choice, search: Search, catalog: Catalog, trace: Tra
             f"{number(c.box_preferred_card_gb)} GB or more leave room for longer prompts and larger batches.",
             remedy,
         )
-    if params_b > c.box_several_cards_b and build.cards == 1:
+    if params_b > c.box_several_cards_b and machine.cards == 1:
         message = f"A model of {rough(params_b)} billion parameters leaves little room on one card."
         trace.note("box_one_card", message, "Ask for 2 GPUs if prompts, batches or the model will grow.")
 
 
-def _note_answers(choice: Choice, requirement: Requirement, catalog: Catalog, trace: Trace) -> None:
-    build, needed, budget = choice.build, choice.fit.needed_cards, requirement.budget_usd
-    if not choice.fit.plans:
+def _note_answers(option: Option, requirement: Requirement, catalog: Catalog, trace: Trace) -> None:
+    machine, needed, budget = option.machine, option.fit.needed_cards, requirement.budget_usd
+    if not option.fit.plans:
         message = "No workload was given, so nothing shows that this is the right number of cards."
         trace.warn("count_without_workload", message, "Name the models and the load, and it is derived.")
-    elif needed > (stated := requirement.stated_gpus or needed):
+    elif needed > (stated := stated_cards(requirement) or needed):
         message = f"The work needs {count(needed, 'card')}, and you asked for {stated}."
-        if needed > build.cards:
+        if needed > machine.cards:
             message += " The speeds shown are for the cards needed, and won't be reached with fewer."
         trace.warn("undersized", message, f"Raise the count to {needed}, or leave it open.")
-    if budget and build.price > budget:
+    if budget and machine.price > budget:
         trace.warn(
             "over_budget",
-            f"The cheapest box for this costs {dollars(build.price)}, over the budget of {dollars(budget)}.",
+            f"The cheapest box for this costs {dollars(machine.price)}, over the budget of "
+            f"{dollars(budget)}.",
             "Use a smaller model or a lower precision, lower the load, or rent.",
         )
     if grows(requirement):
         message = "This box is sized for today's work, and takes no planned growth."
         trace.warn("box_cannot_grow", message, "Size a cluster if the growth is likely, or add boxes later.")
-    if requirement.platform not in (None, build.gpu.sku):
+    if requirement.platform not in (None, machine.gpu.sku):
         message = f"The {catalog.gpus[requirement.platform or ''].name} is not offered in a desk-side box."
-        trace.note("platform_not_in_box", f"{message} The {build.gpu.name} is used.", "Or size a cluster.")
+        trace.note("platform_not_in_box", f"{message} The {machine.gpu.name} is used.", "Or size a cluster.")
 
 
 def note_box(
-    choice: Choice, search: Search, requirement: Requirement, catalog: Catalog, trace: Trace
+    option: Option, search: Search, requirement: Requirement, catalog: Catalog, trace: Trace
 ) -> None:
-    build = choice.build
-    if caveat := outlet_caveat(build, search.outlet, catalog):
-        code = "outlet_too_small" if search.outlet else "outlet_unconfirmed"
+    machine = option.machine
+    if caveat := outlet_caveat(machine, search.outlet, catalog):
+        code: FindingCode = "outlet_too_small" if search.outlet else "outlet_unconfirmed"
         remedy = "Have an electrician fit one first"
         trace.warn(
             code, caveat, f"{remedy}." if search.outlet else f"{remedy}, or say which outlet you have."
         )
-    _note_answers(choice, requirement, catalog, trace)
-    _note_work(choice, trace)
-    _note_card_size(choice, search, catalog, trace)
-    if build.gpu.consumer:
-        warn_consumer_gpu(build.gpu.name, trace)
+    _note_answers(option, requirement, catalog, trace)
+    _note_work(option, trace)
+    _note_card_size(option, search, catalog, trace)
+    if machine.gpu.consumer:
+        warn_consumer_gpu(machine.gpu.name, trace)

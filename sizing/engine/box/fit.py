@@ -13,22 +13,15 @@ from sizing.engine.common.exact import round_up
 from sizing.engine.common.words import number, rough, say
 from sizing.engine.compute import split
 from sizing.engine.compute.cards import share_cards
-from sizing.engine.compute.memory import model_memory_gb
-from sizing.engine.compute.planner import size_hpc, size_other
-from sizing.engine.compute.plans import (
-    EncoderPlan,
-    HpcPlan,
-    JobPlan,
-    Plan,
-    ServingPlan,
-    label_of,
-    misses_latency,
-)
+from sizing.engine.compute.jobs.plan import JobPlan
+from sizing.engine.compute.jobs.task import JobTask
+from sizing.engine.compute.kinds import size_task
+from sizing.engine.compute.other import OtherTask
+from sizing.engine.compute.plans import Cards, Plan
 from sizing.engine.compute.pools import mean_gpus, needed_gpus
-from sizing.engine.compute.resolve import JobTask, ServingTask, Task
-from sizing.engine.compute.serving import size_serving
+from sizing.engine.compute.serving.plan import InferencePlan, ServingPlan
+from sizing.engine.compute.tasks import ModelTask, Task
 from sizing.engine.request.requirement import Requirement
-from sizing.engine.request.workloads import Hpc
 
 MOST_CARDS = CARD_COUNTS[-1]
 
@@ -61,38 +54,47 @@ def with_box_margin(catalog: Catalog) -> Catalog:
     return Catalog.model_construct(**fields)
 
 
+def stated_cards(requirement: Requirement) -> int | None:
+    """Raises `NoBoxError` for a count that no box has."""
+    if (requirement.nodes or 1) > 1:
+        raise NoBoxError(f"{requirement.nodes:,} nodes were asked for, and a box is one.")
+    stated = requirement.stated_gpus(1)
+    if stated and stated > MOST_CARDS:
+        raise NoBoxError(f"{stated:,} GPUs were asked for, and a box holds {MOST_CARDS}.")
+    return stated
+
+
 def plan_task(task: Task, gpu: Gpu, catalog: Catalog) -> Plan:
-    """`card_memory` comes to count the margin in proportion, so that workloads on one card can be added."""
-    factor = 1 + catalog.sizing.box_vram_margin
-    if isinstance(task, ServingTask):
-        plan = size_serving(task, gpu, catalog, CARD_COUNTS)
-        if isinstance(plan, EncoderPlan):
-            return replace(plan, card_memory=plan.card_memory * factor)
-        return replace(plan, card_memory=1 - (1 - plan.card_memory) * factor)
+    """`card_memory` includes the workload's part of the box's margin, so that those on one card add up."""
+    factor, cards = 1 + catalog.sizing.box_vram_margin, Cards(gpu, MOST_CARDS, CARD_COUNTS)
     if isinstance(task, JobTask):
-        return size_box_job(task, gpu, catalog, MOST_CARDS)
-    if isinstance(task, Hpc):
-        return size_hpc(task, gpu)
-    padded = task.model_copy(update={"memory_gb": task.memory_gb * factor})
-    return replace(size_other(padded, gpu), task=task)
+        return size_box_job(task, cards, catalog)
+    if isinstance(task, OtherTask):
+        padded = replace(task, memory_gb=task.memory_gb * factor)
+        return replace(size_task(padded, cards, catalog), task=task)
+    plan = size_task(task, cards, catalog)
+    # A serving engine's memory already holds the whole card's margin; any other has none of it yet.
+    if isinstance(plan, ServingPlan):
+        return replace(plan, card_memory=1 - (1 - plan.card_memory) * factor)
+    return replace(plan, card_memory=plan.card_memory * factor)
 
 
 def refusal(plan: Plan, catalog: Catalog) -> str | None:
     """Why no box of these cards does this one workload, if none does."""
-    label, gpu = label_of(plan), plan.gpu
+    label, gpu = plan.task.label, plan.gpu
     largest = f"{MOST_CARDS} cards of {number(gpu.memory_gb)} GB"
-    if isinstance(plan, HpcPlan) and plan.task.fp64 and not gpu.fp64:
+    if plan.task.needs_fp64 and not gpu.fp64:
         return f"{label} runs in double precision, at which desk-side cards are slow."
     if isinstance(plan, JobPlan) and plan.gpus > MOST_CARDS:
         work = "Full training" if plan.task.method == "full" else f"{say(plan.task.method)} fine-tuning"
-        if plan.floor > MOST_CARDS:
+        if plan.fewest_gpus > MOST_CARDS:
             need = f"about {rough(plan.job.memory_gb(1))} GB of GPU memory before any margin"
             return f"{work} of {label} needs {need}, which does not fit {largest}."
         return f"{work} of {label} would miss its deadline on {MOST_CARDS} cards."
-    if isinstance(plan, ServingPlan | EncoderPlan) and not plan.fits:
-        need = f"{number(round(model_memory_gb(plan.task, catalog.sizing)))} GB and its KV cache"
+    if isinstance(plan, InferencePlan) and not plan.fits:
+        need = f"{number(round(plan.task.planning_gb(catalog.sizing)))} GB and its KV cache"
         return f"{label} at {say(plan.task.precision)} needs {need}, which does not fit {largest}."
-    if misses_latency(plan):
+    if plan.missed_limits:
         return f"{label} can't be promised its latency limits on desk-side cards."
     if plan.gpus > MOST_CARDS:
         return f"{label} needs more cards at its peak than the {MOST_CARDS} that a box holds."
@@ -101,12 +103,12 @@ def refusal(plan: Plan, catalog: Catalog) -> str | None:
 
 def _divide(plans: list[Plan], saved: int, requirement: Requirement, catalog: Catalog) -> list[Plan]:
     """Jobs with no deadline take their share, or what a stated count leaves, as in a cluster."""
-    fixed = [plan for plan in plans if not split.is_flexible(plan)]
+    fixed = [plan for plan in plans if not plan.task.is_flexible]
     taken = sum(plan.gpus for plan in fixed) - saved
-    if stated := requirement.stated_gpus:
+    if stated := stated_cards(requirement):
         time_shared = requirement.sharing == "time_shared"
         divided = split.from_count(plans, stated - (round_up(mean_gpus(fixed)) if time_shared else taken))
-    elif sum(plan.task.share or 0 for plan in plans if split.is_flexible(plan)) < 1:
+    elif sum(plan.task.share or 0 for plan in plans if plan.task.is_flexible) < 1:
         divided = split.by_share(plans, taken)
     else:
         return plans
@@ -120,7 +122,7 @@ def fit_work(requirement: Requirement, tasks: Sequence[Task], gpu: Gpu, catalog:
     """`catalog` comes from `with_box_margin`. Raises `NoBoxError`."""
     c, plans, offloads = catalog.sizing, [], {}
     for index, task in enumerate(tasks):
-        large = isinstance(task, ServingTask | JobTask) and task.model.params_b > c.box_large_model_b
+        large = isinstance(task, ModelTask) and task.model.params_b > c.box_large_model_b
         if large and gpu.memory_gb < c.box_least_card_gb:
             raise NoBoxError(f"A model this large needs cards of {number(c.box_least_card_gb)} GB or more.")
         plan = plan_task(task, gpu, catalog)

@@ -4,9 +4,10 @@ from dataclasses import replace
 
 from sizing.engine.catalog.parts import Gpu
 from sizing.engine.catalog.snapshot import Catalog
-from sizing.engine.compute.jobs import gpu_hours, size_job
-from sizing.engine.compute.plans import JobPlan
-from sizing.engine.compute.resolve import JobTask
+from sizing.engine.compute.jobs.plan import JobPlan
+from sizing.engine.compute.jobs.sizing import gpu_hours, size_job
+from sizing.engine.compute.jobs.task import JobTask
+from sizing.engine.compute.plans import Cards
 from sizing.engine.models.weights import weigh
 
 _GRADIENT_BYTES = 2
@@ -33,10 +34,8 @@ def slowed(plan: JobPlan, traffic_gb: float, catalog: Catalog) -> JobPlan:
 def paced(plan: JobPlan, catalog: Catalog) -> JobPlan:
     """Cards that each hold the model exchange gradients; a sharded model is also gathered twice a step."""
     task, cards = plan.task, plan.together
-    gradients_gb = _GRADIENT_BYTES * task.model.params_b
-    if task.method != "full":
-        gradients_gb *= task.adapter_fraction
-    moved_gb = 2 * gradients_gb if plan.floor == 1 else 2 * base_weights_gb(task) + gradients_gb
+    gradients_gb = _GRADIENT_BYTES * task.trained_b
+    moved_gb = 2 * gradients_gb if plan.fewest_gpus == 1 else 2 * base_weights_gb(task) + gradients_gb
     return slowed(plan, moved_gb * (cards - 1) / cards, catalog)
 
 
@@ -45,8 +44,8 @@ def in_time(plan: JobPlan) -> bool:
     return not (tokens_b and days) or tokens_b * plan.gpu_hours_per_billion / plan.together <= 24 * days
 
 
-def size_box_job(task: JobTask, gpu: Gpu, catalog: Catalog, most_cards: int) -> JobPlan:
-    plan = paced(size_job(task, gpu, catalog), catalog)
-    while plan.gpus <= most_cards and not in_time(plan):
+def size_box_job(task: JobTask, cards: Cards, catalog: Catalog) -> JobPlan:
+    plan = paced(size_job(task, cards, catalog), catalog)
+    while plan.gpus <= cards.per_server and not in_time(plan):
         plan = paced(replace(plan, gpus=2 * plan.gpus, together=2 * plan.gpus, sized_by="deadline"), catalog)
     return plan

@@ -4,37 +4,35 @@ from collections.abc import Iterator, Sequence
 
 from sizing.engine.box.caveats import grows, outlet_caveat
 from sizing.engine.box.parts import NoBoxError
-from sizing.engine.box.search import Choice, Search
+from sizing.engine.box.search import Option, Search
 from sizing.engine.box.storage import storage_needs
 from sizing.engine.catalog.snapshot import Catalog
-from sizing.engine.common.words import rough
-from sizing.engine.compute.plans import JobPlan
-from sizing.engine.compute.resolve import Task
-from sizing.engine.design.box import BoxOffer, Changes
+from sizing.engine.compute.jobs.plan import JobPlan
+from sizing.engine.compute.tasks import Task
+from sizing.engine.design.box import BoxOffer
+from sizing.engine.design.changes import Patch
 from sizing.engine.design.trace import Trace
 from sizing.engine.request.requirement import Requirement
 
 # A cloud price that was typed in is for the GPU that it was typed for.
-CLOUD_PRICES_CLEARED: Changes = {
+CLOUD_PRICES_CLEARED: Patch = {
     f"ownership.{pool}cloud_{terms}_usd_h": None
     for pool in ("", "second_")
     for terms in ("on_demand", "long_term")
 }
 
 
-def _caveats(choice: Choice, search: Search, requirement: Requirement, catalog: Catalog) -> Iterator[str]:
-    if not choice.fit.plans:
+def _caveats(option: Option, search: Search, requirement: Requirement, catalog: Catalog) -> Iterator[str]:
+    if not option.fit.plans:
         yield "No workload was given, so nothing shows that its cards are large enough."
-    for plan in choice.fit.plans:
+    for plan in option.fit.plans:
         if isinstance(plan, JobPlan) and not plan.task.days:
-            days = plan.gpu_hours_per_billion / plan.together / 24
-            pace = f"{rough(days)} days" if days >= 2 else f"{rough(24 * days)} hours"
-            yield f"{plan.task.label} has no deadline; on the box a billion tokens take about {pace}."
+            yield f"{plan.task.label} has no deadline; on the box a billion tokens take about {plan.pace}."
     if grows(requirement):
         yield "It does today's work, but has no room for the growth that you plan."
     if requirement.options.spare_nodes:
         yield "It is one machine, without the spare that you asked for."
-    if caveat := outlet_caveat(choice.build, search.outlet, catalog):
+    if caveat := outlet_caveat(option.machine, search.outlet, catalog):
         yield caveat
 
 
@@ -46,18 +44,18 @@ def offer_box(requirement: Requirement, tasks: Sequence[Task], catalog: Catalog)
     needs = storage_needs(as_box, tasks, catalog.sizing, Trace(explains=False))
     search = Search(as_box, tasks, needs, catalog)
     try:
-        choice = search.best()
+        option = search.best()
     except NoBoxError as error:
         return BoxOffer(fits=False, reason=str(error))
-    caveats = tuple(_caveats(choice, search, requirement, catalog))
+    caveats = tuple(_caveats(option, search, requirement, catalog))
     return BoxOffer(
         fits=True,
-        name=choice.name,
-        description=choice.description,
-        total=choice.build.price,
-        headline=choice.headline(catalog),
+        name=option.name,
+        description=option.description,
+        total=option.machine.price,
+        headline=option.headline(catalog),
         caveats=caveats,
-        only_needs_circuit=caveats == (outlet_caveat(choice.build, search.outlet, catalog),),
+        only_needs_circuit=caveats == (outlet_caveat(option.machine, search.outlet, catalog),),
         adopt={
             "deployment": "workstation",
             "box.oversize": None,

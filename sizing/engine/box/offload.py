@@ -9,10 +9,11 @@ from typing import NamedTuple
 from sizing.engine.box.jobs import base_weights_gb, in_time, pcie_gb_s, slowed
 from sizing.engine.catalog.parts import Gpu
 from sizing.engine.catalog.snapshot import Catalog
-from sizing.engine.compute.memory import model_memory_gb
-from sizing.engine.compute.plans import JobPlan, Plan, ServingPlan
-from sizing.engine.compute.replicas import Layout
-from sizing.engine.compute.resolve import ServingTask
+from sizing.engine.compute.jobs.plan import JobPlan
+from sizing.engine.compute.plans import Plan
+from sizing.engine.compute.serving.plan import ServingPlan
+from sizing.engine.compute.serving.replicas import Layout
+from sizing.engine.compute.serving.task import ServingTask
 from sizing.engine.models.weights import weigh
 from sizing.engine.prediction.serving import Point
 from sizing.engine.prediction.shipped import FITTED
@@ -62,7 +63,7 @@ def _offload_serving(task: ServingTask, gpu: Gpu, catalog: Catalog) -> Offload |
     batch = task.concurrent_requests or _BATCH_FOR_A_RATE
     longest = task.max_context_tokens / (task.input_tokens + task.output_tokens)
     kv_gb = layout.replica.memory(1).kv_gb * max(batch, longest)
-    planned_share = (gpu.memory_gb - kv_gb) / model_memory_gb(task, catalog.sizing)
+    planned_share = (gpu.memory_gb - kv_gb) / task.planning_gb(catalog.sizing)
     kept_gb = min(idle.capacity_gb - idle.overhead_gb - kv_gb, idle.weights_gb * min(1, planned_share))
     if kept_gb <= 0 or batch > layout.memory_batch:
         return None
@@ -98,7 +99,7 @@ def _offload_job(plan: JobPlan, catalog: Catalog) -> Offload | None:
         return None
     gb = base_weights_gb(plan.task) * (whole_gb - job.capacity_gb) / (whole_gb - without_weights_gb)
     task = replace(plan.task, measured_on=None)
-    alone = replace(plan, task=task, gpus=1, together=1, floor=1, sequence_shards=1, sized_by="memory")
+    alone = replace(plan, task=task, gpus=1, together=1, fewest_gpus=1, sequence_shards=1, sized_by="memory")
     alone = slowed(alone, 2 * gb, catalog)
     card_gb = {
         "Weights on the card": job.capacity_gb - without_weights_gb,
@@ -110,7 +111,7 @@ def _offload_job(plan: JobPlan, catalog: Catalog) -> Offload | None:
 def is_oversized(plan: Plan, catalog: Catalog) -> bool:
     """Whether its model, with one request or one batch, is more than one card holds."""
     if isinstance(plan, JobPlan):
-        return plan.floor > 1
+        return plan.fewest_gpus > 1
     if not isinstance(plan, ServingPlan) or (plan.fits and plan.together == 1):
         return False
     return not Layout(plan.task, plan.gpu, 1, catalog).memory_batch

@@ -23,7 +23,7 @@ class NoBoxError(Exception):
 
 
 @dataclass(frozen=True)
-class Build:
+class Machine:
     gpu: Gpu
     cards: int
     board: Board
@@ -90,7 +90,7 @@ def _on_board(
     needs: Sequence[StorageNeed],
     outlet: WallCircuit | None,
     catalog: Catalog,
-) -> Build:
+) -> Machine:
     slots = cards * (gpu.slot_width or _USUAL_SLOT_WIDTH)
     cases = [c for c in catalog.best_buys(Chassis) if cards <= c.max_gpus and slots <= c.expansion_slots]
     cooler = next((c for c in catalog.best_buys(Cooler) if board.cpu_tdp_w <= c.max_cpu_w), None)
@@ -117,7 +117,7 @@ def _on_board(
             f"No power supply and outlet in the catalog carry {cards} × {gpu.name} ({load_w:,} W) "
             "with enough to spare."
         )
-    return Build(gpu, cards, board, cooler, *memory, hot, cold, chassis, power)
+    return Machine(gpu, cards, board, cooler, *memory, hot, cold, chassis, power)
 
 
 def assemble(
@@ -127,22 +127,22 @@ def assemble(
     outlet: WallCircuit | None,
     catalog: Catalog,
     offloaded_gb: float = 0,
-) -> Build:
+) -> Machine:
     """A build that suits the outlet wins over a cheaper one that does not."""
     c = catalog.sizing
     least_ram_gb = max(cards * gpu.memory_gb * c.box_ram_ratio, offloaded_gb + c.box_system_ram_gb)
-    builds: list[Build] = []
+    machines: list[Machine] = []
     refusal = NoBoxError(f"No board in the catalog takes {count(cards, 'card')}.")
     for board in catalog.best_buys(Board):
         # Boards come cheapest first, so once one and the cards cost more than a whole build, none can win.
         bare_price = board.price + cards * (gpu.price or 0)
-        if any(build.price <= bare_price and build.suits(outlet) for build in builds):
+        if any(machine.price <= bare_price and machine.suits(outlet) for machine in machines):
             break
         if _takes(board, cards, catalog):
             try:
-                builds.append(_on_board(gpu, cards, board, least_ram_gb, needs, outlet, catalog))
+                machines.append(_on_board(gpu, cards, board, least_ram_gb, needs, outlet, catalog))
             except NoBoxError as error:
                 refusal = error
-    if not builds:
+    if not machines:
         raise refusal
-    return min(builds, key=lambda build: (not build.suits(outlet), build.price))
+    return min(machines, key=lambda machine: (not machine.suits(outlet), machine.price))

@@ -9,7 +9,7 @@ from sizing.engine.catalog.conventions import Conventions
 from sizing.engine.catalog.parts import Drive
 from sizing.engine.catalog.snapshot import Catalog
 from sizing.engine.common.exact import round_up
-from sizing.engine.compute.resolve import JobTask, ModelTask, Task
+from sizing.engine.compute.tasks import ModelTask, Task
 from sizing.engine.design.box import StorageNeed
 from sizing.engine.design.trace import Trace
 from sizing.engine.models.weights import weigh
@@ -32,15 +32,11 @@ class Drives(NamedTuple):
 def models_in_use_gb(tasks: Sequence[Task]) -> list[float]:
     """A model that several workloads use is stored once. Jobs start from 16-bit weights."""
     sizes = {
-        (task.model.name, weigh(task.model, "bf16" if isinstance(task, JobTask) else task.precision).total_gb)
+        (task.model.name, weigh(task.model, "bf16" if task.trains else task.precision).total_gb)
         for task in tasks
         if isinstance(task, ModelTask)
     }
     return sorted(gb for _, gb in sizes)
-
-
-def _trained_b(job: JobTask) -> float:
-    return job.model.params_b * (1 if job.method == "full" else job.adapter_fraction)
 
 
 def storage_needs(
@@ -54,10 +50,10 @@ def storage_needs(
         models = trace.given(box.models_kept, len(in_use), "box.models_kept", "Models kept")
         versions = trace.given(storage.model_versions, 1, "storage.model_versions", "Versions of each model")
         others_tb = in_use_tb * (max(1, models / len(in_use)) * versions - 1)
-    if jobs := [task for task in tasks if isinstance(task, JobTask)]:
+    if checkpoint_gb := sum(task.checkpoint_gb(c) for task in tasks):
         field = "storage.retained_checkpoints"
         kept = trace.given(storage.retained_checkpoints, c.retained_checkpoints, field, "Checkpoints kept")
-        checkpoints_tb = kept * c.checkpoint_bytes * sum(map(_trained_b, jobs)) / 1e3
+        checkpoints_tb = kept * checkpoint_gb / 1e3
     data_tb = archive_tb = 0.0
     if storage.supplied_by == "upstation":
         data_tb = trace.given(storage.dataset_tb, 0.0, "storage.dataset_tb", "Data kept on the box", "TB")

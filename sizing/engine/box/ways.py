@@ -6,11 +6,13 @@ from sizing.engine.box.fit import MOST_CARDS, Fit, plan_task, refusal, with_box_
 from sizing.engine.box.offload import Offload, is_oversized, offload
 from sizing.engine.catalog.box_parts import Board
 from sizing.engine.catalog.snapshot import Catalog
+from sizing.engine.common.exact import figure
 from sizing.engine.common.words import count, rough
-from sizing.engine.compute.plans import JobPlan, Plan, ServingPlan
-from sizing.engine.compute.replicas import Layout
-from sizing.engine.compute.resolve import Task
-from sizing.engine.compute.results import figure
+from sizing.engine.compute.jobs.plan import JobPlan
+from sizing.engine.compute.plans import Plan
+from sizing.engine.compute.serving.plan import ServingPlan
+from sizing.engine.compute.serving.replicas import Layout
+from sizing.engine.compute.tasks import Task
 from sizing.engine.design.box import Oversized, Way
 
 

@@ -81,9 +81,11 @@ class Host(Racked):
 class GpuServer(Host):
     kind: Literal["gpu_server"] = "gpu_server"
     gpu: Sku = Field(title="GPU SKU")
-    gpu_count: Annotated[int, whole(8, 8)] = Field(8, title="GPUs", description="Every server holds eight")
+    gpu_count: Annotated[int, whole(1, 8)] = Field(8, title="GPUs", description="1, 2, 4 or 8")
     fabric_port_gbps: Gbps | None = Field(
-        None, title="Fabric port speed (Gb/s)", description="One port a GPU; empty on PCIe servers"
+        None,
+        title="Fabric port speed (Gb/s)",
+        description="One port a GPU; empty where no work spans servers",
     )
     cpu_model: Name = Field(title="CPU model")
     cpu_count: Count = Field(title="CPUs")
@@ -95,9 +97,11 @@ class GpuServer(Host):
     psu_w: Figure = Field(title="Power supply rating (W)")
     only_when_pinned: Flag = Field(False, description="Listed as an alternative, never recommended unasked")
 
-    @property
-    def is_hgx(self) -> bool:
-        return self.fabric_port_gbps is not None
+    @model_validator(mode="after")
+    def _groups_fill_it(self) -> Self:
+        if self.gpu_count.bit_count() != 1:
+            raise refuse("gpu_count", "A server holds 1, 2, 4 or 8 GPUs")
+        return self
 
 
 class ManagementNode(Host):

@@ -10,6 +10,7 @@ from pydantic import Field, model_validator
 from sizing.engine.catalog import parts as p
 from sizing.engine.catalog.box_parts import BoxPart
 from sizing.engine.catalog.conventions import Conventions
+from sizing.engine.catalog.platform import Platform
 from sizing.engine.models.shape import AiModel
 from sizing.engine.values import Flag, Frozen, refuse
 
@@ -78,14 +79,18 @@ class Catalog(Frozen):
         return {model.slug: model for model in self.ai_models}
 
     @cached_property
-    def platforms(self) -> dict[str, p.GpuServer]:
-        """The cheapest server for each GPU on sale, by the GPU's SKU."""
-        on_sale = {gpu.sku for gpu in self.on_sale(p.Gpu) if gpu.for_sale}
-        servers: dict[str, p.GpuServer] = {}
-        for server in self.on_sale(p.GpuServer):
-            if server.gpu in on_sale:
-                servers.setdefault(server.gpu, server)
-        return servers
+    def servers(self) -> dict[str, Platform]:
+        """Every platform on sale, by its server's SKU, cheapest first."""
+        gpus = {gpu.sku: gpu for gpu in self.on_sale(p.Gpu) if gpu.for_sale}
+        return {s.sku: Platform(s, gpus[s.gpu]) for s in self.on_sale(p.GpuServer) if s.gpu in gpus}
+
+    @cached_property
+    def platforms(self) -> dict[str, list[Platform]]:
+        """The same platforms by their GPU's SKU, which is what a request's `platform` names."""
+        by_gpu: dict[str, list[Platform]] = {}
+        for platform in self.servers.values():
+            by_gpu.setdefault(platform.gpu.sku, []).append(platform)
+        return by_gpu
 
     @cached_property
     def memo(self) -> dict[object, object]:

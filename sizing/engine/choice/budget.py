@@ -7,9 +7,9 @@ from math import ceil
 
 from sizing.engine.choice.candidates import Candidate
 from sizing.engine.common.words import count, dollars, listing
-from sizing.engine.design.choices import Alternative, Saving
+from sizing.engine.design.advice import Alternative, Saving
 from sizing.engine.design.trace import Trace
-from sizing.engine.request.requirement import GPUS_PER_NODE
+from sizing.engine.request.requirement import MAX_NODES
 from sizing.engine.values import MAX_GPUS
 
 
@@ -19,16 +19,16 @@ def budget_usd(candidate: Candidate) -> Decimal:
 
 def most_nodes(candidate: Candidate) -> int:
     """The most nodes, in one pool, that the budget buys and the site has positions for; may be 0."""
-    budget, growth = budget_usd(candidate), candidate.requirement.growth
+    budget, growth, platform = budget_usd(candidate), candidate.requirement.growth, candidate.placement.main
 
     def too_many(nodes: int) -> bool:
         cluster = candidate.with_nodes(nodes).day_one
-        crowded = nodes > 1 and any(each.code == "rack_space_short" for each in cluster.build.trace.findings)
+        crowded = nodes > 1 and any(each.code == "rack_space_short" for each in cluster.trace.findings)
         return cluster.total > budget or crowded
 
-    largest = int((MAX_GPUS - (growth.extra_gpus or 0)) / (growth.load_factor or 1)) // GPUS_PER_NODE
-    servers_alone = int(budget // (candidate.placement.main.price or 1))
-    return bisect_left(range(1, min(largest, servers_alone) + 1), True, key=too_many)
+    largest = int((MAX_GPUS - (growth.extra_gpus or 0)) / (growth.load_factor or 1)) // platform.server_gpus
+    servers_alone = int(budget // (platform.server.price or 1))
+    return bisect_left(range(1, min(largest, servers_alone, MAX_NODES) + 1), True, key=too_many)
 
 
 def check_budget(

@@ -5,19 +5,17 @@ from dataclasses import dataclass, replace
 from decimal import Decimal
 from functools import cached_property, partial
 
-from sizing.engine.choice.price_bounds import floor_usd
-from sizing.engine.cluster.assembly import Build
-from sizing.engine.cluster.stages import Cluster, build_cluster
+from sizing.engine.cluster.assembly import Assembly
+from sizing.engine.cluster.stages import Cluster, build_cluster, least_cluster_usd
 from sizing.engine.common.exact import round_up
 from sizing.engine.common.search import Rank, ranked
 from sizing.engine.compute.findings import block_unfit
 from sizing.engine.compute.planner import Planner
 from sizing.engine.compute.pools import Compute, Placement, size_compute
-from sizing.engine.compute.resolve import JobTask, ServingTask, Task
+from sizing.engine.compute.tasks import Task
 from sizing.engine.design.notes import Finding
 from sizing.engine.design.trace import Trace
 from sizing.engine.request.requirement import Requirement
-from sizing.engine.request.workloads import Hpc
 
 _NEVER = Decimal("Infinity")
 
@@ -42,9 +40,9 @@ class Candidate:
             return size_compute(requirement, self.tasks, self.placement, self.planner, growth.extra_gpus)
         if not growth.load_factor:
             return None
-        stated = requirement.stated_gpus
+        stated = self.compute.stated_gpus
         extra_gpus = round_up(stated * growth.load_factor) - stated if stated else 0
-        tasks = [_grown(task, growth.load_factor) for task in self.tasks]
+        tasks = [task.grown(growth.load_factor) for task in self.tasks]
         return size_compute(requirement, tasks, self.placement, self.planner, extra_gpus, scaled=True)
 
     @cached_property
@@ -67,9 +65,9 @@ class Candidate:
         if self.horizon_compute:
             later = Trace(explains=trace.explains)
             later.findings += self.unfit_later
-            horizon = build_cluster(Build(self.requirement, catalog, later), self.horizon_compute)
+            horizon = build_cluster(Assembly(self.requirement, catalog, later), self.horizon_compute)
         trace.findings += self.unfit
-        return build_cluster(Build(self.requirement, catalog, trace), self.compute, horizon), horizon
+        return build_cluster(Assembly(self.requirement, catalog, trace), self.compute, horizon), horizon
 
     @cached_property
     def unexplained(self) -> tuple[Cluster, Cluster | None]:
@@ -88,11 +86,11 @@ class Candidate:
     def one_server_each_usd(self) -> Decimal:
         """The least that it can cost, known before any work is planned on it."""
         main, side = self.placement.main, self.placement.side
-        return main.price + (side.price if side else 0)
+        return main.server.price + (side.server.price if side else 0)
 
-    def floor_usd(self, compute: Compute) -> Decimal:
+    def least_usd(self, compute: Compute) -> Decimal:
         """The least that it can cost on day one or at the horizon, known before it is built."""
-        return floor_usd(compute, self.requirement, self.planner.catalog)
+        return least_cluster_usd(compute, self.requirement, self.planner.catalog)
 
     @property
     def shortfall_gpus(self) -> int:
@@ -122,22 +120,8 @@ def _unplanned_usd(candidate: Candidate) -> Decimal:
 
 
 def _unbuilt_usd(candidate: Candidate) -> Decimal:
-    return candidate.floor_usd(candidate.compute)
+    return candidate.least_usd(candidate.compute)
 
 
 def _built_usd(candidate: Candidate) -> Decimal:
-    return _NEVER if candidate.unfit or candidate.day_one.build.trace.blockers else candidate.day_one.total
-
-
-def _grown(task: Task, factor: float) -> Task:
-    if isinstance(task, ServingTask):
-        return replace(
-            task,
-            concurrent_requests=task.concurrent_requests and round_up(task.concurrent_requests * factor),
-            requests_per_s=task.requests_per_s and task.requests_per_s * factor,
-        )
-    if isinstance(task, JobTask):
-        return replace(task, tokens_b=task.tokens_b and task.tokens_b * factor)
-    if isinstance(task, Hpc):
-        return task.model_copy(update={"gpus": task.gpus and round_up(task.gpus * factor)})
-    return task.model_copy(update={"demand": task.demand * factor})
+    return _NEVER if candidate.unfit or candidate.day_one.trace.blockers else candidate.day_one.total

@@ -6,10 +6,8 @@ from decimal import Decimal
 
 from sizing.engine.choice.candidates import Candidate, cheapest_first
 from sizing.engine.choice.levers import Lever, lighter_work
-from sizing.engine.cluster.networks.fabric import spans_nodes
-from sizing.engine.compute.plans import JobPlan
 from sizing.engine.compute.pools import Placement
-from sizing.engine.design.choices import Saving
+from sizing.engine.design.advice import Saving
 
 
 def _workload_levers(chosen: Candidate) -> Iterator[tuple[Lever, Candidate]]:
@@ -23,9 +21,9 @@ def _with(chosen: Candidate, section: str, **answers: object) -> Candidate:
 
 
 def _hardware_levers(chosen: Candidate) -> Iterator[tuple[Lever, Candidate]]:
-    cluster, coupled = chosen.day_one, bool(chosen.requirement.coupled)
+    cluster = chosen.day_one
     fabric, tier = cluster.networks.gpu_fabric, cluster.storage.fast
-    if fabric and not spans_nodes(chosen.final.compute.pools[0], coupled=coupled):
+    if fabric and not chosen.final.compute.pools[0].spans_nodes(chosen.requirement):
         caveat = "No work spans servers today; later training or a larger model would need it."
         yield (
             Lever("no_gpu_fabric", "Leave out the GPU fabric", caveat),
@@ -35,7 +33,7 @@ def _hardware_levers(chosen: Candidate) -> Iterator[tuple[Lever, Candidate]]:
     if fabric and fabric.shape == "rail_optimized" and fabric.host_links < fabric.uplinks:
         caveat = "It stays non-blocking, but more traffic crosses the spines."
         yield Lever("fat_tree", "Build a plain fat-tree", caveat), _with(chosen, "options", fat_tree=True)
-    only_serves = chosen.tasks and not any(isinstance(plan, JobPlan) for plan in chosen.compute.plans)
+    only_serves = chosen.tasks and not any(task.trains for task in chosen.tasks)
     if tier and only_serves and tier.needed_tb <= min(node.nvme_tb for node in cluster.nodes):
         caveat = "Each server then keeps its own copy of the models."
         yield (
@@ -46,11 +44,11 @@ def _hardware_levers(chosen: Candidate) -> Iterator[tuple[Lever, Candidate]]:
 
 def _on_other_platforms(changed: Candidate) -> list[Candidate]:
     """Lighter work may suit another platform, unless the buyer has fixed the platform or the count."""
-    if changed.requirement.platform or changed.requirement.stated_gpus:
+    if changed.requirement.platform or changed.requirement.stated_gpus(1):
         return []
-    servers = changed.planner.catalog.platforms.values()
+    servers = changed.planner.catalog.servers.values()
     same = None if changed.placement.side else changed.placement.main
-    others = (server for server in servers if server is not same and not server.only_when_pinned)
+    others = (server for server in servers if server is not same and not server.on_request)
     return [replace(changed, placement=Placement(server)) for server in others]
 
 

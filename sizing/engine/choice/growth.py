@@ -6,20 +6,19 @@ from sizing.engine.bill.builder import added_lines, bill_of
 from sizing.engine.cluster.stages import Cluster
 from sizing.engine.common.exact import round_down
 from sizing.engine.common.words import count
+from sizing.engine.design.advice import GrowthPlan
 from sizing.engine.design.bill import Bill
-from sizing.engine.design.choices import GrowthPlan
 from sizing.engine.design.networks import Network
-from sizing.engine.request.requirement import GPUS_PER_NODE
 from sizing.engine.values import MAX_GPUS
 
 
 def growth_plan(day_one: Cluster, horizon: Cluster | None, bills: tuple[Bill, Bill | None]) -> GrowthPlan:
-    build = day_one.build
-    growth, trace = build.requirement.growth, build.trace
+    assembly = day_one.assembly
+    growth, trace = assembly.requirement.growth, assembly.trace
     outlook = "platform" if horizon else growth.outlook or "fixed"
     if not (horizon or growth.outlook):
         trace.assume("growth.outlook", "Growth", "none: everything is bought on day one")
-    months = growth.months or build.c.growth_months
+    months = growth.months or assembly.conventions.growth_months
     if horizon:
         _warn_of_horizon(day_one, horizon, months)
     first, later = bills
@@ -27,36 +26,38 @@ def growth_plan(day_one: Cluster, horizon: Cluster | None, bills: tuple[Bill, Bi
         outlook=outlook,
         months=months,
         first_limit=_first_limit(day_one, horizon),
-        to_replace=tuple(_to_replace(day_one)) if build.requirement.growth.is_proof_of_concept else (),
-        expansion=bill_of(added_lines(later, first), build.catalog) if later else None,
+        to_replace=tuple(_to_replace(day_one)) if assembly.requirement.growth.is_proof_of_concept else (),
+        expansion=bill_of(added_lines(later, first), assembly.catalog) if later else None,
     )
 
 
 def _warn_of_horizon(day_one: Cluster, horizon: Cluster, months: int) -> None:
-    trace = day_one.build.trace
+    trace = day_one.trace
     new_warnings = {"cooling_beyond_air", "floor_unconfirmed"} - {finding.code for finding in trace.findings}
-    for finding in horizon.build.trace.findings:
+    for finding in horizon.trace.findings:
         if (finding.severity == "blocker" and finding not in trace.findings) or finding.code in new_warnings:
             trace.warn("growth_limited", f"In {months} months: {finding.message}", finding.remedy)
 
 
 def _first_limit(day_one: Cluster, horizon: Cluster | None) -> str:
-    if day_one.build.trace.blockers:
+    if day_one.trace.blockers:
         return "Day one already meets a limit, which must be lifted first."
     nodes, limit = min(_limits(day_one, horizon), default=(0, ""))
-    return f"Beyond {count(nodes, 'server')} ({nodes * GPUS_PER_NODE:,} GPUs), {limit}." if limit else ""
+    compute = (horizon or day_one).compute
+    gpus = compute.gpus + (nodes - compute.nodes) * compute.pools[0].platform.server_gpus
+    return f"Beyond {count(nodes, 'server')} ({gpus:,} GPUs), {limit}." if limit else ""
 
 
 def _limits(day_one: Cluster, horizon: Cluster | None) -> Iterator[tuple[int, str]]:
     """The most GPU servers before each limit, and what it then takes. Planned growth is no limit."""
     last = horizon or day_one
     nodes, main = last.compute.nodes, last.compute.pools[0]
-    if not last.layout:
+    if not last.rack_plan:
         return
-    if positions := last.build.requirement.site.rack_positions:
-        basis = last if last.layout.racks.count <= positions else day_one
-        if basis.layout:
-            racks = basis.layout.racks
+    if positions := last.requirement.site.rack_positions:
+        basis = last if last.rack_plan.racks.count <= positions else day_one
+        if basis.rack_plan:
+            racks = basis.rack_plan.racks
             spare = max(0, positions - racks.count) * racks.nodes_per_rack
             most = basis.compute.nodes + spare
             yield (
@@ -68,22 +69,22 @@ def _limits(day_one: Cluster, horizon: Cluster | None) -> Iterator[tuple[int, st
         limit = "the GPU fabric needs more spines" if fabric.spines else "the fabric outgrows its one switch"
         yield (
             nodes - main.nodes + most,
-            "a second cluster is needed" if most * GPUS_PER_NODE >= MAX_GPUS else limit,
+            "a second cluster is needed" if most * main.platform.server_gpus >= MAX_GPUS else limit,
         )
-    elif main.server.is_hgx and main.nodes == 1:
+    elif main.platform.fabric_gbps and main.nodes == 1:
         yield nodes, "a GPU fabric and shared storage are added"
     frontend = last.networks.frontend
     if not frontend:
         yield nodes, "front-end switches are needed"
     elif not frontend.spines:
-        switch = last.build.catalog.switch(frontend.switch)
+        switch = last.catalog.switch(frontend.switch)
         banked = switch.uplink_ports * frontend.leaves
-        used = frontend.host_links if banked else frontend.ports_used + last.build.c.customer_ports
+        used = frontend.host_links if banked else frontend.ports_used + last.conventions.customer_ports
         free = max(0, switch.ports * frontend.leaves - used) // min(2, frontend.leaves)
         yield nodes + free, "the front-end runs out of ports and needs more switches"
     if not last.networks.oob:
         yield (
-            max(nodes, last.build.c.management_from_nodes - 1),
+            max(nodes, last.conventions.management_from_nodes - 1),
             "management nodes and an out-of-band network are added",
         )
     tier = last.storage.fast
@@ -95,18 +96,18 @@ def _limits(day_one: Cluster, horizon: Cluster | None) -> Iterator[tuple[int, st
 
 
 def _fabric_nodes(cluster: Cluster, fabric: Network) -> int:
-    ports = cluster.build.catalog.switch(fabric.switch).ports
+    ports, rails = cluster.catalog.switch(fabric.switch).ports, cluster.compute.pools[0].platform.server_gpus
     if not fabric.spines:
-        return ports // GPUS_PER_NODE
+        return ports // rails
     leaves = fabric.pods * ports // 2 if fabric.pods else 2 * fabric.spines
     if fabric.shape == "rail_optimized":
-        leaves -= leaves % GPUS_PER_NODE
-    return max(cluster.compute.pools[0].nodes, leaves * (ports // 2) // GPUS_PER_NODE)
+        leaves -= leaves % rails
+    return max(cluster.compute.pools[0].nodes, leaves * (ports // 2) // rails)
 
 
 def _to_replace(cluster: Cluster) -> Iterator[str]:
     networks, main = cluster.networks, cluster.compute.pools[0]
-    if not main.server.is_hgx:
+    if not main.platform.is_hgx:
         yield "The PCIe servers, for any work in which GPUs must act as one: that takes HGX servers."
     if networks.gpu_fabric and not networks.gpu_fabric.spines:
         most = _fabric_nodes(cluster, networks.gpu_fabric)

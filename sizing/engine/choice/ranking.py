@@ -7,52 +7,65 @@ from functools import partial
 from math import inf
 from typing import NamedTuple
 
-from sizing.engine.catalog.parts import GpuServer
+from sizing.engine.catalog.platform import Platform
 from sizing.engine.catalog.snapshot import Catalog
 from sizing.engine.choice.budget import budget_usd, most_nodes
 from sizing.engine.choice.candidates import Candidate
 from sizing.engine.common.search import ranked
 from sizing.engine.compute.planner import Planner
 from sizing.engine.compute.pools import Placement
-from sizing.engine.compute.resolve import Task
-from sizing.engine.compute.split import is_flexible
+from sizing.engine.compute.tasks import Task
 from sizing.engine.request.requirement import Requirement
 
 
 @dataclass(frozen=True, slots=True)
-class Choice:
+class Recommendation:
     chosen: Candidate
     singles: list[Candidate]  # one for each platform
     suits_pcie: bool  # every workload fits one card and works alone
     pcie_too_dear: bool = False
 
 
-def choose_platform(requirement: Requirement, tasks: Sequence[Task], catalog: Catalog) -> Choice:
-    planner, pinned = Planner(catalog), catalog.platforms.get(requirement.platform or "")
+def recommend(requirement: Requirement, tasks: Sequence[Task], catalog: Catalog) -> Recommendation:
+    planner, pinned = Planner(catalog), _pinned(requirement, catalog)
     if not tasks and requirement.coupled is None:
         # A bare count means training, unless it is pinned to PCIe.
-        requirement = requirement.model_copy(update={"coupled": not pinned or pinned.is_hgx})
-    singles = [
-        Candidate(requirement, tasks, Placement(server), planner) for server in catalog.platforms.values()
-    ]
-    if _is_budget_alone(requirement):
+        requirement = requirement.model_copy(update={"coupled": not pinned or pinned[0].is_hgx})
+    singles = [Candidate(requirement, tasks, Placement(each), planner) for each in catalog.servers.values()]
+    if requirement.is_budget_alone:
         singles = _filling_budget(singles, pinned)
-    offered = [each for each in singles if not each.placement.main.only_when_pinned] or singles
+    offered = _recommendable(singles)
     suits_pcie = any(not each.placement.main.is_hgx and not each.unfit for each in offered)
     if pinned:
-        return Choice(next(each for each in singles if each.placement.main is pinned), singles, suits_pcie)
-    if not suits_pcie and not requirement.stated_gpus:
+        named = _recommendable([each for each in singles if each.placement.main in pinned])
+        return Recommendation(_best(named, suits_pcie=False) if named[1:] else named[0], singles, suits_pcie)
+    if not suits_pcie and not requirement.stated_gpus(1):
         offered += _two_pools(offered)
     best = _best(offered, suits_pcie=suits_pcie)
     if best.unfit:
-        return Choice(min(offered, key=_nearest), singles, suits_pcie)
+        return Recommendation(min(offered, key=_nearest), singles, suits_pcie)
     # Even a well-suited platform is not worth a multiple of another's price. A stated count does not compare.
     if suits_pcie and not best.compute.stated_gpus:
         multiple = Decimal(str(catalog.sizing.pcie_premium_multiple))
         cheapest = _best(offered, suits_pcie=False)
         if best.final.total > multiple * cheapest.final.total:
-            return Choice(cheapest, singles, suits_pcie, pcie_too_dear=True)
-    return Choice(best, singles, suits_pcie)
+            return Recommendation(cheapest, singles, suits_pcie, pcie_too_dear=True)
+    return Recommendation(best, singles, suits_pcie)
+
+
+def _pinned(requirement: Requirement, catalog: Catalog) -> Sequence[Platform]:
+    if requirement.pins.server:
+        return [catalog.servers[requirement.pins.server]]
+    return catalog.platforms.get(requirement.platform or "", ())
+
+
+def _recommendable(candidates: Sequence[Candidate]) -> list[Candidate]:
+    """A server that is sold on request is recommended only where there is no other."""
+    return (
+        [each for each in candidates if not each.placement.main.on_request]
+        or [each for each in candidates if not each.placement.main.server.only_when_pinned]
+        or list(candidates)
+    )
 
 
 def _best(offered: Sequence[Candidate], *, suits_pcie: bool) -> Candidate:
@@ -60,11 +73,7 @@ def _best(offered: Sequence[Candidate], *, suits_pcie: bool) -> Candidate:
     return next(ranked(offered, *(partial(rank, suits_pcie=suits_pcie) for rank in ranks)))
 
 
-def _is_budget_alone(requirement: Requirement) -> bool:
-    return not (requirement.workloads or requirement.stated_gpus)
-
-
-def _filling_budget(singles: list[Candidate], pinned: GpuServer | None) -> list[Candidate]:
+def _filling_budget(singles: list[Candidate], pinned: Sequence[Platform]) -> list[Candidate]:
     filled = [each.with_nodes(1 if each.unfit else max(1, most_nodes(each))) for each in singles]
     if pinned or not singles[0].requirement.coupled or any(_is_affordable(each) for each in filled):
         return filled
@@ -82,11 +91,11 @@ def _is_affordable(candidate: Candidate) -> bool:
 def _two_pools(singles: Sequence[Candidate]) -> list[Candidate]:
     mixes = []
     for pcie in (each for each in singles if not each.placement.main.is_hgx and len(each.tasks) > 1):
-        server = pcie.placement.main
+        side = pcie.placement.main
         on_side = frozenset(index for index in range(len(pcie.tasks)) if _works_alone(pcie, index))
         if 0 < len(on_side) < len(pcie.tasks):
             hgx = (each.placement.main for each in singles if each.placement.main.is_hgx)
-            mixes += [replace(pcie, placement=Placement(main, server, on_side)) for main in hgx]
+            mixes += [replace(pcie, placement=Placement(main, side, on_side)) for main in hgx]
     return mixes
 
 
@@ -94,7 +103,7 @@ def _works_alone(pcie: Candidate, index: int) -> bool:
     alone = replace(pcie, tasks=[pcie.tasks[index]])
     plan = alone.compute.plans[0]
     # A share may spread a training run, or coupled HPC, over several GPUs.
-    may_spread = is_flexible(plan) and plan.task.share and pcie.compute.plans[index].together > 1
+    may_spread = plan.task.is_flexible and plan.task.share and pcie.compute.plans[index].together > 1
     return not (alone.unfit or may_spread)
 
 
@@ -133,7 +142,7 @@ def _rank_unchecked(candidate: Candidate, *, suits_pcie: bool) -> _Rank:
     return _Rank(
         needless_hgx=suits_pcie and candidate.placement.main.is_hgx,
         minus_gpus=-candidate.compute.gpus if spends_budget(candidate) else 0,
-        usd=candidate.floor_usd(candidate.horizon_compute or candidate.compute),
+        usd=candidate.least_usd(candidate.horizon_compute or candidate.compute),
     )
 
 
@@ -146,12 +155,12 @@ def _rank_unbuilt(candidate: Candidate, *, suits_pcie: bool) -> _Rank:
 def _rank(candidate: Candidate, *, suits_pcie: bool) -> _Rank:
     if candidate.unfit:
         return _Rank(unfit=True)
-    blockers = candidate.day_one.build.trace.blockers
+    blockers = candidate.day_one.trace.blockers
     return _Rank(
         catalog_gap=any(finding.code == "catalog_gap" for finding in blockers),
         blocked=bool(blockers),
         shortfall_gpus=candidate.shortfall_gpus,
-        blocked_later=bool(candidate.final.build.trace.blockers),
+        blocked_later=bool(candidate.final.trace.blockers),
         needless_hgx=suits_pcie and candidate.placement.main.is_hgx,
         minus_gpus=-candidate.compute.gpus if spends_budget(candidate) and _is_affordable(candidate) else 0,
         usd=candidate.final.total,

@@ -29,7 +29,7 @@ class Wiring:
 
 
 @dataclass(slots=True)
-class Build:
+class Assembly:
     requirement: Requirement
     catalog: Catalog
     trace: Trace
@@ -38,7 +38,7 @@ class Build:
     made_parts: dict[str, Dimm] = field(default_factory=dict)
 
     @property
-    def c(self) -> Conventions:
+    def conventions(self) -> Conventions:
         return self.catalog.sizing
 
     def is_quoted(self, group: BillGroup) -> bool:

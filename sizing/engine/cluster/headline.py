@@ -1,13 +1,12 @@
 """A cluster in a few figures, by which candidates are compared."""
 
 from sizing.engine.cluster.stages import Cluster
-from sizing.engine.compute.results import latencies_ms
-from sizing.engine.design.choices import Headline
+from sizing.engine.design.advice import Headline
 
 
 def headline(cluster: Cluster) -> Headline:
-    racks, devices = cluster.layout.racks if cluster.layout else None, cluster.inventory.devices
-    latencies = [latencies_ms(plan) for plan in cluster.compute.plans]
+    racks, devices = cluster.rack_plan.racks if cluster.rack_plan else None, cluster.inventory.devices
+    latencies = [plan.latencies_ms for plan in cluster.compute.plans]
     return Headline(
         gpus=cluster.compute.gpus,
         nodes=cluster.compute.nodes,
@@ -24,7 +23,7 @@ def headline(cluster: Cluster) -> Headline:
 
 def lead_time_weeks(cluster: Cluster) -> int:
     """The longest on the bill."""
-    default = cluster.build.c.default_lead_time_weeks
+    default = cluster.conventions.default_lead_time_weeks
     return max(
         default if part.lead_time_weeks is None else part.lead_time_weeks for part in cluster.bill.parts()
     )

@@ -5,14 +5,14 @@ from typing import NamedTuple
 
 from sizing.engine.catalog.conventions import Conventions
 from sizing.engine.catalog.parts import Dimm, Drive, ManagementNode
-from sizing.engine.catalog.snapshot import CatalogGapError
-from sizing.engine.cluster.assembly import Build
+from sizing.engine.catalog.snapshot import Catalog, CatalogGapError
+from sizing.engine.cluster.assembly import Assembly
 from sizing.engine.common.exact import exact, round_up
 from sizing.engine.common.words import number, say
 from sizing.engine.compute.pools import Compute, PoolPlan
 from sizing.engine.design.inventory import Fitting
 from sizing.engine.request.requirement import Requirement
-from sizing.engine.values import CENT
+from sizing.engine.values import CENT, ZERO
 
 
 class Node(NamedTuple):
@@ -24,30 +24,30 @@ class Node(NamedTuple):
     free_bays: int
 
 
-def listed_nodes(build: Build, compute: Compute) -> list[Node]:
+def listed_nodes(assembly: Assembly, compute: Compute) -> list[Node]:
     """Add the servers as the catalog lists them."""
     nodes = []
     for name, pool in zip(("gpu", "pcie"), compute.pools, strict=False):
         server = pool.server
-        build.add(name, f"{pool.gpu.name} servers", "gpu_node", server, "compute", pool.nodes)
+        assembly.add(name, f"{pool.gpu.name} servers", "gpu_node", server, "compute", pool.nodes)
         nvme_tb = exact(server.nvme_count * server.nvme_drive_tb)
         nodes.append(Node(name, server.ram_gb, nvme_tb, max(0, server.nvme_bays - server.nvme_count)))
     return nodes
 
 
-def add_gpu_nodes(build: Build, compute: Compute) -> list[Node]:
+def add_gpu_nodes(assembly: Assembly, compute: Compute) -> list[Node]:
     nodes = []
-    for listed, pool in zip(listed_nodes(build, compute), compute.pools, strict=True):
-        node = _with_nvme(build, listed, pool)._replace(ram_gb=_ram(build, listed.name, pool))
+    for listed, pool in zip(listed_nodes(assembly, compute), compute.pools, strict=True):
+        node = _with_nvme(assembly, listed, pool)._replace(ram_gb=_ram(assembly, listed.name, pool))
         cpus = f"{pool.server.cpu_count} x {pool.server.cpu_model}"
         fitted = f"{cpus}, {node.ram_gb:,} GB of RAM, {number(node.nvme_tb)} TB of NVMe"
-        build.trace.assume("", f"Each {pool.gpu.name} server", fitted)
+        assembly.trace.assume("", f"Each {pool.gpu.name} server", fitted)
         nodes.append(node)
     return nodes
 
 
-def _ram(build: Build, name: str, pool: PoolPlan) -> int:
-    ratio, server = build.requirement.options.host_ram_ratio, pool.server
+def _ram(assembly: Assembly, name: str, pool: PoolPlan) -> int:
+    ratio, server = assembly.requirement.options.host_ram_ratio, pool.server
     wanted_gb = exact((ratio or 0) * pool.gpu.memory_gb * server.gpu_count)
     if server.ram_gb >= wanted_gb:
         if ratio:
@@ -55,11 +55,11 @@ def _ram(build: Build, name: str, pool: PoolPlan) -> int:
                 f"The {server.ram_gb:,} GB listed in a {pool.gpu.name} server is already "
                 f"{number(ratio)} times its GPU memory or more."
             )
-            build.trace.note("host_ram_met", message)
+            assembly.trace.note("host_ram_met", message)
         return server.ram_gb
     kits = [
         (dimm.price * slots, slots, dimm.capacity_gb * slots, dimm)
-        for dimm in build.catalog.best_buys(Dimm)
+        for dimm in assembly.catalog.best_buys(Dimm)
         if dimm.dimm_type == "rdimm"
         for slots in (server.dimm_slots, server.dimm_slots // 2)
     ]
@@ -77,9 +77,9 @@ def _ram(build: Build, name: str, pool: PoolPlan) -> int:
             "price": max(price - listed_price, Decimal("0.00")),
         }
     )
-    build.made_parts[upgrade.sku] = upgrade
-    build.fit(name, Fitting(sku=upgrade.sku, quantity=1, group="compute"))
-    build.trace.step(
+    assembly.made_parts[upgrade.sku] = upgrade
+    assembly.fit(name, Fitting(sku=upgrade.sku, quantity=1, group="compute"))
+    assembly.trace.step(
         f"bom.compute.{upgrade.sku}",
         f"{pool.gpu.name} server: RAM upgrade",
         "The cheapest DIMMs that fill half or all of the slots, less the value of the listed RAM",
@@ -89,12 +89,12 @@ def _ram(build: Build, name: str, pool: PoolPlan) -> int:
     return ram_gb
 
 
-def _with_nvme(build: Build, node: Node, pool: PoolPlan) -> Node:
+def _with_nvme(assembly: Assembly, node: Node, pool: PoolPlan) -> Node:
     listed_tb, bays = node.nvme_tb, node.free_bays
-    short_tb = exact((build.requirement.options.local_nvme_tb or 0) - listed_tb)
+    short_tb = exact((assembly.requirement.options.local_nvme_tb or 0) - listed_tb)
     if short_tb <= 0:
         return node
-    drives = [drive for drive in build.catalog.best_buys(Drive) if drive.media == "nvme"]
+    drives = [drive for drive in assembly.catalog.best_buys(Drive) if drive.media == "nvme"]
     if not drives:
         raise CatalogGapError("an NVMe drive")
     kits = [(drive, round_up(short_tb / drive.capacity_tb)) for drive in drives]
@@ -103,14 +103,14 @@ def _with_nvme(build: Build, node: Node, pool: PoolPlan) -> Node:
         (kit for kit in kits if kit[1] <= bays), key=lambda kit: kit[0].price * kit[1], default=fullest
     )
     if added:
-        build.fit(node.name, Fitting(sku=drive.sku, quantity=added, group="compute"))
+        assembly.fit(node.name, Fitting(sku=drive.sku, quantity=added, group="compute"))
     total_tb = exact(listed_tb + added * drive.capacity_tb)
     if exact(added * drive.capacity_tb) < short_tb:
         message = (
             f"With every bay filled, each {pool.gpu.name} server holds {number(total_tb)} TB, less than "
             "was asked for."
         )
-        build.trace.warn("local_nvme_short", message, "Keep the rest on the shared fast tier.")
+        assembly.trace.warn("local_nvme_short", message, "Keep the rest on the shared fast tier.")
     return node._replace(nvme_tb=total_tb, free_bays=bays - added)
 
 
@@ -123,23 +123,33 @@ def management_nodes(compute: Compute, requirement: Requirement, c: Conventions)
     return requirement.options.management_nodes or (usual if is_managed(compute, c) else 0)
 
 
-def add_management(build: Build, compute: Compute) -> int:
-    nodes = management_nodes(compute, build.requirement, build.c)
-    build.trace.step(
+def add_management(assembly: Assembly, compute: Compute) -> int:
+    c = assembly.conventions
+    nodes = management_nodes(compute, assembly.requirement, c)
+    assembly.trace.step(
         "management_nodes",
         "Management nodes",
-        f"From {build.c.management_from_nodes} GPU nodes: {build.c.management_nodes}, or 1 in a proof "
+        f"From {c.management_from_nodes} GPU nodes: {c.management_nodes}, or 1 in a proof "
         "of concept, unless stated",
         {"GPU nodes": compute.nodes},
         nodes,
     )
     if not nodes:
         return 0
-    models = build.catalog.on_sale(ManagementNode)
+    models = assembly.catalog.on_sale(ManagementNode)
     if not models:
         raise CatalogGapError("a management node")
-    build.add("mgmt", "management nodes", "management", models[0], "management", nodes)
+    assembly.add("mgmt", "management nodes", "management", models[0], "management", nodes)
     if nodes == 1:
         message = "There is one management node: while it is down, no new work can be scheduled."
-        build.trace.warn("single_point_of_failure", message, "Use two as an active/passive pair, or three.")
+        assembly.trace.warn(
+            "single_point_of_failure", message, "Use two as an active/passive pair, or three."
+        )
     return nodes
+
+
+def least_nodes_usd(compute: Compute, requirement: Requirement, catalog: Catalog) -> Decimal:
+    """The servers as listed, with no option."""
+    manager_usd = next((node.price for node in catalog.on_sale(ManagementNode)), ZERO)
+    managers = management_nodes(compute, requirement, catalog.sizing)
+    return sum(pool.nodes * pool.server.price for pool in compute.pools) + managers * manager_usd

@@ -4,26 +4,36 @@ from dataclasses import dataclass, field
 from decimal import Decimal
 
 from sizing.engine.bill.builder import BillBuilder, add_inventory
-from sizing.engine.catalog.snapshot import CatalogGapError
-from sizing.engine.cluster.assembly import Build
+from sizing.engine.catalog.conventions import Conventions
+from sizing.engine.catalog.snapshot import Catalog, CatalogGapError
+from sizing.engine.cluster.assembly import Assembly
 from sizing.engine.cluster.networks.cables import link_group
-from sizing.engine.cluster.networks.fabric import add_fabric
-from sizing.engine.cluster.networks.frontend import add_host_networks
+from sizing.engine.cluster.networks.fabric import add_fabric, least_fabric_usd
+from sizing.engine.cluster.networks.frontend import add_host_networks, least_frontend_usd
 from sizing.engine.cluster.networks.oob import oob_switch, wire_oob
-from sizing.engine.cluster.nodes import Node, add_gpu_nodes, add_management, is_managed, listed_nodes
-from sizing.engine.cluster.racks.cost import add_racks
+from sizing.engine.cluster.nodes import (
+    Node,
+    add_gpu_nodes,
+    add_management,
+    is_managed,
+    least_nodes_usd,
+    listed_nodes,
+)
+from sizing.engine.cluster.racks.cost import add_racks, least_racks_usd
 from sizing.engine.cluster.racks.findings import check_site
-from sizing.engine.cluster.racks.layout import Layout, lay_out
-from sizing.engine.cluster.storage.tiers import Storage, add_storage
+from sizing.engine.cluster.racks.plan import RackPlan, plan_racks
+from sizing.engine.cluster.storage.tiers import Storage, add_storage, least_storage_usd
 from sizing.engine.compute.pools import Compute
 from sizing.engine.design.inventory import Inventory
 from sizing.engine.design.networks import Networks
 from sizing.engine.design.trace import Trace
+from sizing.engine.request.requirement import Requirement
+from sizing.engine.values import ZERO
 
 
 @dataclass(frozen=True, slots=True)
 class Cluster:
-    build: Build
+    assembly: Assembly
     compute: Compute
     nodes: list[Node]
     inventory: Inventory
@@ -32,22 +42,48 @@ class Cluster:
     management_nodes: int = 0
     storage: Storage = field(default_factory=Storage)
     networks: Networks = field(default_factory=Networks)
-    layout: Layout | None = None  # None where the catalog lacks a part
+    rack_plan: RackPlan | None = None  # None where the catalog lacks a part
     customer_ports: tuple[str, ...] = ()
 
+    @property
+    def requirement(self) -> Requirement:
+        return self.assembly.requirement
 
-def build_cluster(build: Build, compute: Compute, horizon: Cluster | None = None) -> Cluster:
+    @property
+    def catalog(self) -> Catalog:
+        return self.assembly.catalog
+
+    @property
+    def conventions(self) -> Conventions:
+        return self.assembly.conventions
+
+    @property
+    def trace(self) -> Trace:
+        return self.assembly.trace
+
+
+def build_cluster(assembly: Assembly, compute: Compute, horizon: Cluster | None = None) -> Cluster:
     """With a `horizon`, this is its first tranche. A gap in the catalog leaves just the servers."""
     try:
-        return _stages(build, compute, horizon if horizon and horizon.layout else None)
+        return _stages(assembly, compute, horizon if horizon and horizon.rack_plan else None)
     except CatalogGapError as gap:
-        block_gap(str(gap), build.trace)
-        bare = Build(build.requirement, build.catalog, build.trace)
+        block_gap(str(gap), assembly.trace)
+        bare = Assembly(assembly.requirement, assembly.catalog, assembly.trace)
         nodes = listed_nodes(bare, compute)
         inventory = Inventory(devices=tuple(bare.devices.values()))
-        bill = BillBuilder(build.catalog)
+        bill = BillBuilder(assembly.catalog)
         add_inventory(bill, inventory)
         return Cluster(bare, compute, nodes, inventory, bill, bill.subtotal())
+
+
+def least_cluster_usd(compute: Compute, requirement: Requirement, catalog: Catalog) -> Decimal:
+    """A lower bound on the price of any cluster that nothing blocks, day one of a larger one included.
+
+    The search builds only the candidates whose bound is under the best price so far. A bound that is too
+    high would change the recommendation, while one that is too low only costs time.
+    """
+    stages = least_nodes_usd, least_storage_usd, least_fabric_usd, least_frontend_usd, least_racks_usd
+    return sum((least_usd(compute, requirement, catalog) for least_usd in stages), ZERO)
 
 
 def block_gap(missing: str, trace: Trace) -> None:
@@ -55,29 +91,31 @@ def block_gap(missing: str, trace: Trace) -> None:
     trace.block("catalog_gap", message, "Choose another platform or option, or ask us to add the part.")
 
 
-def _stages(build: Build, compute: Compute, horizon: Cluster | None) -> Cluster:
+def _stages(assembly: Assembly, compute: Compute, horizon: Cluster | None) -> Cluster:
     planned = horizon.networks if horizon else Networks()
-    nodes = add_gpu_nodes(build, compute)
-    management_nodes = add_management(build, compute)
-    storage = add_storage(build, compute, nodes, horizon.storage if horizon else None)
-    oob = oob_switch(build.catalog) if is_managed(compute, build.c) else None
-    fabric = add_fabric(build, compute.pools[0], planned.gpu_fabric)
-    networks, customer_ports = add_host_networks(build, storage, planned, has_oob=oob is not None)
+    nodes = add_gpu_nodes(assembly, compute)
+    management_nodes = add_management(assembly, compute)
+    storage = add_storage(assembly, compute, nodes, horizon.storage if horizon else None)
+    oob = oob_switch(assembly.catalog) if is_managed(compute, assembly.conventions) else None
+    fabric = add_fabric(assembly, compute.pools[0], planned.gpu_fabric)
+    networks, customer_ports = add_host_networks(assembly, storage, planned, has_oob=oob is not None)
 
-    node = build.devices[nodes[compute.pools.index(compute.largest)].name]
-    layout = lay_out(build, node, oob, horizon.layout if horizon else None)
-    acts_as_one = any(plan.together > 1 for plan in compute.plans) or bool(build.requirement.coupled)
-    check_site(build, layout, node, acts_as_one=acts_as_one)
-    out_of_band = wire_oob(build, oob, layout.racks) if oob else None
+    node = assembly.devices[nodes[compute.pools.index(compute.largest)].name]
+    rack_plan = plan_racks(assembly, node, oob, horizon.rack_plan if horizon else None)
+    acts_as_one = any(plan.together > 1 for plan in compute.plans) or bool(assembly.requirement.coupled)
+    check_site(assembly, rack_plan, node, acts_as_one=acts_as_one)
+    out_of_band = wire_oob(assembly, oob, rack_plan.racks) if oob else None
     networks = networks.model_copy(update={"gpu_fabric": fabric, "oob": out_of_band})
 
-    links = tuple(link_group(build, wiring, one_rack=layout.racks.count == 1) for wiring in build.wirings)
-    inventory = Inventory(devices=tuple(build.devices.values()), links=links)
-    bill = BillBuilder(build.catalog, build.made_parts)
+    links = tuple(
+        link_group(assembly, wiring, one_rack=rack_plan.racks.count == 1) for wiring in assembly.wirings
+    )
+    inventory = Inventory(devices=tuple(assembly.devices.values()), links=links)
+    bill = BillBuilder(assembly.catalog, assembly.made_parts)
     add_inventory(bill, inventory)
-    add_racks(bill, layout.racks, build.catalog)
+    add_racks(bill, rack_plan.racks, assembly.catalog)
     return Cluster(
-        build,
+        assembly,
         compute,
         nodes,
         inventory,
@@ -86,6 +124,6 @@ def _stages(build: Build, compute: Compute, horizon: Cluster | None) -> Cluster:
         management_nodes,
         storage,
         networks,
-        layout,
+        rack_plan,
         customer_ports,
     )

@@ -38,3 +38,8 @@ def divide_up(count: int, size: int) -> int:
     3
     """
     return -(-count // size)
+
+
+def figure(value: float) -> float:
+    """Four digits are more than any prediction here can vouch for."""
+    return float(f"{value:.4g}")

@@ -78,3 +78,7 @@ def say(value: object, unit: str = "") -> str:
     else:
         text = _TERMS.get(str(value), str(value))
     return f"{text} {unit}".rstrip()
+
+
+def maybe(value: float | None, unit: str = "") -> str | None:
+    return None if value is None else say(value, unit)

@@ -2,8 +2,6 @@
 
 from sizing.engine.catalog.conventions import Conventions
 from sizing.engine.common.exact import divide_up, exact, round_up
-from sizing.engine.compute.resolve import ModelTask
-from sizing.engine.request.requirement import GPUS_PER_NODE
 from sizing.engine.values import BYTES_PER_VALUE, Precision
 
 
@@ -25,24 +23,20 @@ def planning_gb(params_b: float, precision: Precision, c: Conventions) -> float:
     return exact(weights_gb(params_b, precision) * c.memory_factor)
 
 
-def model_memory_gb(task: ModelTask, c: Conventions) -> float:
-    return planning_gb(task.model.params_b, task.precision, c)
+def whole_group(gpus: int, server_gpus: int) -> int:
+    """Raise a count to a power of two inside one server, and beyond that to whole servers.
 
-
-def whole_group(gpus: int) -> int:
-    """Raise a count to 1, 2, 4 or 8, and then to whole nodes.
-
-    >>> [whole_group(gpus) for gpus in (1, 3, 5, 9, 17)]
-    [1, 4, 8, 16, 24]
+    >>> [whole_group(gpus, 8) for gpus in (1, 3, 5, 9, 17)], whole_group(9, 4)
+    ([1, 4, 8, 16, 24], 12)
     """
-    if gpus > GPUS_PER_NODE:
-        return divide_up(gpus, GPUS_PER_NODE) * GPUS_PER_NODE
+    if gpus > server_gpus:
+        return divide_up(gpus, server_gpus) * server_gpus
     return 1 << (max(gpus, 1) - 1).bit_length()
 
 
-def gpus_to_hold(required_gb: float, card_gb: float) -> int:
+def gpus_to_hold(required_gb: float, card_gb: float, server_gpus: int) -> int:
     """
-    >>> gpus_to_hold(168, 141), gpus_to_hold(168, 288), gpus_to_hold(84, 96)
+    >>> gpus_to_hold(168, 141, 8), gpus_to_hold(168, 288, 8), gpus_to_hold(84, 96, 8)
     (2, 1, 1)
     """
-    return whole_group(round_up(required_gb / card_gb))
+    return whole_group(round_up(required_gb / card_gb), server_gpus)

@@ -1,53 +1,31 @@
-"""Size any workload on any platform, once for each pair."""
+"""Size any task on any platform, once for each pair."""
 
-from sizing.engine.catalog.parts import Gpu, GpuServer
+from sizing.engine.catalog.memo import once_per_catalog
+from sizing.engine.catalog.platform import Platform
 from sizing.engine.catalog.snapshot import Catalog
-from sizing.engine.common.exact import round_up
-from sizing.engine.compute.jobs import size_job
-from sizing.engine.compute.memory import gpus_to_hold
-from sizing.engine.compute.plans import HpcPlan, OtherPlan, Plan
-from sizing.engine.compute.resolve import JobTask, ServingTask, Task
-from sizing.engine.compute.serving import all_widths, size_serving
-from sizing.engine.request.workloads import Hpc, Other
+from sizing.engine.compute.kinds import size_task
+from sizing.engine.compute.plans import Cards, Plan
+from sizing.engine.compute.tasks import Task
+from sizing.engine.prediction.serving import WIDTHS
 
 
 class Planner:
     def __init__(self, catalog: Catalog) -> None:
         self.catalog = catalog
-        self._plans: dict[tuple[int, str], Plan] = {}
+        self._plans: dict[tuple[int, Platform], Plan] = {}
 
-    def plan(self, task: Task, server: GpuServer) -> Plan:
-        # The plan holds its task, so the id is never reused.
-        key = id(task), server.sku
+    def plan(self, task: Task, platform: Platform) -> Plan:
+        # A task is slow to hash. Its id will do, because the plan keeps the task alive.
+        key = id(task), platform
         if key not in self._plans:
-            self._plans[key] = self._size(task, server)
+            self._plans[key] = size_task(task, _cards(self.catalog, platform), self.catalog)
         return self._plans[key]
 
-    def _size(self, task: Task, server: GpuServer) -> Plan:
-        gpu = self.catalog.gpus[server.gpu]
-        if isinstance(task, ServingTask):
-            return size_serving(task, gpu, self.catalog, all_widths(self.catalog) if server.is_hgx else (1,))
-        if isinstance(task, JobTask):
-            return size_job(task, gpu, self.catalog)
-        return size_hpc(task, gpu) if isinstance(task, Hpc) else size_other(task, gpu)
 
-
-def size_hpc(task: Hpc, gpu: Gpu) -> HpcPlan:
-    gpus = task.gpus or 1
-    together = 1 if task.coupled is False else gpus
-    return HpcPlan(
-        task=task, gpu=gpu, gpus=gpus, together=together, sized_by="stated" if task.gpus else "memory"
-    )
-
-
-def size_other(task: Other, gpu: Gpu) -> OtherPlan:
-    width = gpus_to_hold(task.memory_gb, gpu.memory_gb)
-    load = task.demand / task.rate_per_gpu
-    return OtherPlan(
-        task=task,
-        gpu=gpu,
-        gpus=width * max(1, round_up(load / width)),
-        together=width,
-        card_memory=task.memory_gb / gpu.memory_gb,
-        card_load=load,
-    )
+@once_per_catalog
+def _cards(catalog: Catalog, platform: Platform) -> Cards:
+    """A replica takes cards that a fast link joins or, given a fabric, several whole servers."""
+    widths = [width for width in WIDTHS if width <= platform.linked_gpus]
+    if platform.fabric_gbps:
+        widths += [nodes * platform.server_gpus for nodes in range(2, catalog.sizing.max_pipeline_stages + 1)]
+    return Cards(platform.gpu, platform.server_gpus, tuple(widths))

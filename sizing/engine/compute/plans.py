@@ -1,97 +1,152 @@
-"""One workload, sized on one kind of GPU."""
+"""A plan is one task sized on one kind of GPU. Each kind of work subclasses `Plan` beside its task."""
 
+from abc import ABC, abstractmethod
 from dataclasses import dataclass
+from typing import Any, Literal, NamedTuple
 
+from sizing.engine.catalog.conventions import Conventions
 from sizing.engine.catalog.parts import Gpu
-from sizing.engine.compute.replicas import Layout
-from sizing.engine.compute.resolve import JobTask, ServingTask
-from sizing.engine.prediction.encoders import Encoder
-from sizing.engine.prediction.serving import Point
-from sizing.engine.prediction.training import Job
-from sizing.engine.request.workloads import Hpc, Other
+from sizing.engine.common.exact import figure
+from sizing.engine.common.words import number, say
+from sizing.engine.compute.tasks import ModelTask, Task
+from sizing.engine.design.compute import WorkloadResult
+from sizing.engine.design.trace import Trace
+from sizing.engine.values import BYTES_PER_VALUE
+
+SizedBy = Literal["load", "deadline", "memory", "share", "count", "stated"]
+SIZING_RULES: dict[SizedBy, str] = {
+    "deadline": "GPU-hours / hours to the deadline, raised to 1, 2, 4, 8 or whole nodes",
+    "memory": "The fewest GPUs whose memory holds the job",
+    "share": "Its share / (1 - all such shares) x the GPUs of the work sized outright",
+    "count": "Its part of what the other work leaves of the stated count",
+    "stated": "As stated",
+}
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class BasePlan:
+class Cards(NamedTuple):
+    """All that sizing a task needs to know of a server or a desk-side box."""
+
+    gpu: Gpu
+    per_server: int
+    widths: tuple[int, ...]  # the GPUs that one serving replica may have, in rising order
+
+
+class MissedLimit(NamedTuple):
+    what: str  # as in "between tokens"
+    limit_ms: float
+    best_ms: float
+    margin: float
+
+
+@dataclass(frozen=True, kw_only=True)
+class Plan(ABC):
+    task: Task
     gpu: Gpu
     gpus: int
     together: int  # GPUs that act as one
-    floor: int = 1  # the fewest whose memory holds it
+    fewest_gpus: int = 1  # whose memory holds it
+    sized_by: SizedBy = "load"
     fits: bool = True  # False when no allowed group of these GPUs holds it
-    card_memory: float = 1  # the share of one card that it fills, if it could share one
-    card_load: float = 1
+    card_memory: float = 1  # the share of one card's memory that it fills, if it could share one
+    card_load: float = 1  # the same for the card's time
     neighbours_load: float = 0  # what other workloads take of a card that it shares
-
-
-@dataclass(frozen=True, slots=True, kw_only=True)
-class ServingPlan(BasePlan):
-    task: ServingTask
-    layout: Layout | None = None
-    batch: int = 1  # requests in one replica at the peak
-    point: Point | None = None
-    best: Point | None = None  # set when the limits are out of reach: the fastest that any width gives
 
     @property
     def replicas(self) -> int:
         return self.gpus // self.together
 
     @property
-    def batch_room(self) -> int:
-        """The most requests in one replica. A shared card has none to spare."""
-        return self.layout.max_batch if self.layout and not self.neighbours_load else self.batch
+    def latencies_ms(self) -> tuple[float | None, float | None]:
+        """To the first token, and between tokens."""
+        return None, None
 
     @property
-    def output_tokens_per_s(self) -> float:
-        """At the peak, over all replicas."""
-        if self.task.requests_per_s or not self.point:
-            return (self.task.requests_per_s or 0) * self.task.output_tokens
-        per_request = self.point.output_tokens_per_s / self.batch * (1 - self.neighbours_load)
-        return (self.task.concurrent_requests or 1) * per_request
+    def missed_limits(self) -> list[MissedLimit]:
+        """The latency limits that no group of these GPUs can meet."""
+        return []
+
+    @property
+    def works_alone(self) -> bool:
+        """Whether more GPUs would each run a copy of it, and not join in one run."""
+        return False
+
+    @property
+    def one_card(self) -> str:
+        return f"one {self.gpu.name} ({number(self.gpu.memory_gb)} GB)"
+
+    @abstractmethod
+    def pcie_fault(self, c: Conventions) -> str | None:
+        """Why PCIe cards, which each work alone, can't do it. None if they can."""
+
+    @abstractmethod
+    def gpu_rule(self) -> tuple[str, dict[str, object]]:
+        """The rule behind its GPU count, and the rule's inputs."""
+
+    def explain_gpus(self, key: str, c: Conventions, trace: Trace) -> None:
+        trace.step(key + "gpus", f"{self.task.label}: GPUs", *self.gpu_rule(), self.gpus)
+
+    def figures(self) -> dict[str, Any]:
+        """The fields of its `WorkloadResult` that depend on the GPU."""
+        return {"basis": "stated"}
+
+    @abstractmethod
+    def note(self, trace: Trace) -> None:
+        """Record what is uncertain about it, in a cluster or a box."""
+
+    def result(self, all_gpus: int, c: Conventions) -> WorkloadResult:
+        """`all_gpus` is the sum over every workload, of which this one's share is reported."""
+        fields = self.task.figures(c) | self.figures()
+        if fields["basis"] == "measured":
+            fields["unmeasured"] = ()
+        return WorkloadResult(
+            platform=self.gpu.sku,
+            gpus=self.gpus,
+            stated_share=self.task.share,
+            share=figure(self.gpus / all_gpus),
+            shares_card=self.neighbours_load > 0,
+            **fields,
+        )
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class EncoderPlan(BasePlan):
-    task: ServingTask
-    encoder: Encoder
-    requests_per_s: float
-    requests_per_s_per_replica: float  # with the margin taken off
-    latency_ms: float
-    in_time: bool
+@dataclass(frozen=True, kw_only=True)
+class ModelPlan(Plan):
+    task: ModelTask
 
+    def figures(self) -> dict[str, Any]:
+        return {"basis": "measured" if self.task.measured(self.gpu.sku) else "predicted"}
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class JobPlan(BasePlan):
-    task: JobTask
-    job: Job
-    sequence_shards: int
-    tokens_per_s_per_gpu: float
-    gpu_hours_per_billion: float
-    sized_by: str
+    def explain_memory(self, key: str, c: Conventions, trace: Trace) -> None:
+        task = self.task
+        trace.step(
+            key + "model_memory_gb",
+            f"{task.label}: planning memory",
+            f"Parameters x bytes a parameter x {number(c.memory_factor)}",
+            {
+                "Parameters": say(task.model.params_b, "billion"),
+                f"Bytes at {say(task.precision)}": BYTES_PER_VALUE[task.precision],
+            },
+            task.planning_gb(c),
+            "GB",
+        )
 
-
-@dataclass(frozen=True, slots=True, kw_only=True)
-class HpcPlan(BasePlan):
-    task: Hpc
-    sized_by: str
-
-
-@dataclass(frozen=True, slots=True, kw_only=True)
-class OtherPlan(BasePlan):
-    task: Other
-
-
-Plan = ServingPlan | EncoderPlan | JobPlan | HpcPlan | OtherPlan
-
-
-def label_of(plan: Plan) -> str:
-    if isinstance(plan, HpcPlan):
-        return plan.task.name or "HPC"
-    if isinstance(plan, OtherPlan):
-        return plan.task.name or "Other work"
-    return plan.task.label
-
-
-def misses_latency(plan: Plan) -> bool:
-    if isinstance(plan, EncoderPlan):
-        return not plan.in_time
-    return isinstance(plan, ServingPlan) and plan.best is not None
+    def note(self, trace: Trace) -> None:
+        task, model = self.task, self.task.model
+        if model.unverified:
+            remedy = "Load the real model on one node before ordering."
+            trace.warn("model_unverified", f"{task.label}: {model.unverified}", remedy)
+        if model.retired:
+            message = f"{model.name} is no longer offered in the catalog."
+            trace.note("model_retired", message, "Check for a successor.")
+        if task.longest_tokens > model.max_context:
+            trace.warn(
+                "context_too_long",
+                f"{task.label} is sized for {task.longest_tokens:,} tokens at a time, but is published for "
+                f"{model.max_context:,}.",
+                "Shorten the requests, or check that the model has been extended that far.",
+            )
+        if task.measured_tokens_per_s_per_gpu and task.measured_on not in (None, self.gpu.sku):
+            message = (
+                f"Your measurement of {task.label} was not taken on the {self.gpu.name}, so its speed is "
+                "predicted."
+            )
+            trace.note("measurement_unused", message, "Choose the platform that you measured.")

@@ -2,11 +2,10 @@
 
 from sizing.engine.common.exact import round_down
 from sizing.engine.common.words import count
-from sizing.engine.compute.plans import EncoderPlan, ServingPlan
 from sizing.engine.compute.pools import PoolPlan, peak_serving_gpus
 from sizing.engine.design.compute import Pool
 from sizing.engine.design.trace import Trace
-from sizing.engine.request.requirement import GPUS_PER_NODE, Requirement
+from sizing.engine.request.requirement import Requirement
 
 
 def pool_result(pool: PoolPlan, ram_gb: int, nvme_tb: float) -> Pool:
@@ -14,7 +13,7 @@ def pool_result(pool: PoolPlan, ram_gb: int, nvme_tb: float) -> Pool:
         platform=pool.gpu.sku,
         name=pool.gpu.name,
         server=pool.server.sku,
-        hgx=pool.server.is_hgx,
+        hgx=pool.platform.is_hgx,
         nodes=pool.nodes,
         gpus=pool.gpus,
         needed_gpus=pool.needed_gpus,
@@ -26,12 +25,12 @@ def pool_result(pool: PoolPlan, ram_gb: int, nvme_tb: float) -> Pool:
 
 
 def _node_loss(pool: PoolPlan) -> str:
-    left = pool.gpus - GPUS_PER_NODE
+    left = pool.gpus - pool.platform.server_gpus
     if not left:
         return "If this server fails, all its work stops."
     if left >= pool.needed_gpus:
         return f"If one server fails, the other {left:,} GPUs carry all the work."
-    serving = [plan for plan in pool.plans if isinstance(plan, ServingPlan | EncoderPlan)]
+    serving = [plan for plan in pool.plans if plan.task.serves]
     if not serving:
         return (
             f"If one server fails, {left:,} of the {pool.needed_gpus:,} GPUs needed remain; jobs "
@@ -60,9 +59,9 @@ def explain_pool(
     inputs = {"GPUs stated": stated_gpus} if stated_gpus else {"GPUs needed": pool.needed_gpus}
     if not stated_gpus and pool.load_scale > 1:
         inputs["GPUs added by the horizon"] = requirement.growth.extra_gpus
-    rule = f"GPUs / {GPUS_PER_NODE} a server, rounded up, plus spare nodes"
+    rule = f"GPUs / {pool.platform.server_gpus} a server, rounded up, plus spare nodes"
     trace.step(key + "nodes", f"{name} servers", rule, inputs | {"Spare nodes": pool.spare_nodes}, pool.nodes)
-    rule = f"Servers x {GPUS_PER_NODE}: every server ships full"
+    rule = f"Servers x {pool.platform.server_gpus}: every server ships full"
     trace.step(
         key + "gpus", f"{name} GPUs installed", rule, {"Servers": count(pool.nodes, "server")}, pool.gpus
     )

@@ -4,13 +4,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from sizing.engine.catalog.parts import Gpu, GpuServer
+from sizing.engine.catalog.platform import Platform
 from sizing.engine.common.exact import divide_up, round_up
 from sizing.engine.compute import split
 from sizing.engine.compute.cards import share_cards
 from sizing.engine.compute.planner import Planner
-from sizing.engine.compute.plans import EncoderPlan, Plan, ServingPlan
-from sizing.engine.compute.resolve import Task
-from sizing.engine.request.requirement import GPUS_PER_NODE, Requirement
+from sizing.engine.compute.plans import Plan
+from sizing.engine.compute.tasks import Task
+from sizing.engine.request.requirement import Requirement
 from sizing.engine.values import MAX_GPUS
 
 
@@ -18,18 +19,17 @@ from sizing.engine.values import MAX_GPUS
 class Placement:
     """One platform for everything, or an HGX pool with a PCIe pool beside it for some of the workloads."""
 
-    main: GpuServer
-    side: GpuServer | None = None
+    main: Platform
+    side: Platform | None = None
     on_side: frozenset[int] = frozenset()
 
-    def server_for(self, index: int) -> GpuServer:
+    def platform_for(self, index: int) -> Platform:
         return self.side if self.side and index in self.on_side else self.main
 
 
 @dataclass(frozen=True, slots=True)
 class PoolPlan:
-    server: GpuServer
-    gpu: Gpu
+    platform: Platform
     plans: tuple[Plan, ...]
     cards_saved: int
     needed_gpus: int
@@ -38,8 +38,16 @@ class PoolPlan:
     load_scale: float = 1  # at the horizon: added GPUs are taken to do the same mix of work
 
     @property
+    def server(self) -> GpuServer:
+        return self.platform.server
+
+    @property
+    def gpu(self) -> Gpu:
+        return self.platform.gpu
+
+    @property
     def working_nodes(self) -> int:
-        return divide_up(min(self.wanted_gpus, MAX_GPUS), GPUS_PER_NODE)
+        return divide_up(min(self.wanted_gpus, MAX_GPUS), self.platform.server_gpus)
 
     @property
     def nodes(self) -> int:
@@ -47,18 +55,24 @@ class PoolPlan:
 
     @property
     def working_gpus(self) -> int:
-        return self.working_nodes * GPUS_PER_NODE
+        return self.working_nodes * self.platform.server_gpus
 
     @property
     def gpus(self) -> int:
-        return self.nodes * GPUS_PER_NODE
+        return self.nodes * self.platform.server_gpus
+
+    def spans_nodes(self, requirement: Requirement) -> bool:
+        """Whether any work needs GPUs in different servers to act as one."""
+        if not self.plans:
+            return bool(requirement.coupled) and self.working_nodes > 1
+        return any(plan.together > self.platform.server_gpus for plan in self.plans)
 
 
 @dataclass(frozen=True, slots=True)
 class Compute:
     plans: tuple[Plan, ...]  # in request order
     pools: tuple[PoolPlan, ...]  # the HGX pool first
-    outright_gpus: int
+    outright_gpus: int  # of the work that its own load or deadline sizes
     stated_gpus: int | None
 
     @property
@@ -67,7 +81,7 @@ class Compute:
 
     @property
     def gpus(self) -> int:
-        return self.nodes * GPUS_PER_NODE
+        return sum(pool.gpus for pool in self.pools)
 
     @property
     def needed_gpus(self) -> int:
@@ -88,9 +102,9 @@ def size_compute(
     scaled: bool = False,
 ) -> Compute:
     """`extra_gpus`, for the horizon, go to the main pool. `scaled` tasks have already grown to use them."""
-    servers = [placement.main, *([placement.side] if placement.side else [])]
-    members = [[i for i in range(len(tasks)) if placement.server_for(i) is server] for server in servers]
-    plans = [planner.plan(task, placement.server_for(index)) for index, task in enumerate(tasks)]
+    platforms = [placement.main, *([placement.side] if placement.side else [])]
+    members = [[i for i in range(len(tasks)) if placement.platform_for(i) is each] for each in platforms]
+    plans = [planner.plan(task, placement.platform_for(index)) for index, task in enumerate(tasks)]
     saved = []
     for indexes in members:
         shared, cards_saved = share_cards([plans[index] for index in indexes])
@@ -98,9 +112,10 @@ def size_compute(
         for index, plan in zip(indexes, shared, strict=True):
             plans[index] = plan
 
-    fixed = [plan for plan in plans if not split.is_flexible(plan)]
+    fixed = [plan for plan in plans if not plan.task.is_flexible]
     outright = sum(plan.gpus for plan in fixed) - sum(saved)
-    stated = requirement.stated_gpus and requirement.stated_gpus + extra_gpus
+    stated = requirement.stated_gpus(placement.main.server_gpus)
+    stated = stated and stated + extra_gpus
     time_shared = requirement.sharing == "time_shared"
     if stated:
         plans = split.from_count(plans, stated - (round_up(mean_gpus(fixed)) if time_shared else outright))
@@ -108,16 +123,16 @@ def size_compute(
         plans = split.by_share(plans, outright)
 
     pools = []
-    for server, indexes, cards_saved in zip(servers, members, saved, strict=True):
+    for platform, indexes, cards_saved in zip(platforms, members, saved, strict=True):
         own = tuple(plans[index] for index in indexes)
         needed = needed_gpus(own, cards_saved, time_shared=time_shared) if tasks else stated or 1
-        extra = extra_gpus if server is placement.main else 0
-        gpus = stated or divide_up(needed, GPUS_PER_NODE) * GPUS_PER_NODE + extra
+        extra = extra_gpus if platform is placement.main else 0
+        gpus = stated or divide_up(needed, platform.server_gpus) * platform.server_gpus + extra
+        # Whether the plans already count the added GPUs. If not, storage must scale their load up.
         takes_extra = scaled or (bool(stated) and len(fixed) < max(1, len(plans)))
         pools.append(
             PoolPlan(
-                server=server,
-                gpu=planner.catalog.gpus[server.gpu],
+                platform=platform,
                 plans=own,
                 cards_saved=cards_saved,
                 needed_gpus=needed,
@@ -131,12 +146,7 @@ def size_compute(
 
 def mean_gpus(plans: Sequence[Plan]) -> float:
     """Serving at its average load, and all other work in full."""
-    return sum(
-        plan.gpus
-        * _card_share(plan)
-        * (plan.task.utilization if isinstance(plan, ServingPlan | EncoderPlan) else 1)
-        for plan in plans
-    )
+    return sum(plan.gpus * _card_share(plan) * plan.task.average_load for plan in plans)
 
 
 def _card_share(plan: Plan) -> float:
@@ -144,7 +154,7 @@ def _card_share(plan: Plan) -> float:
 
 
 def peak_serving_gpus(plans: Sequence[Plan]) -> int:
-    return round_up(sum(p.gpus * _card_share(p) for p in plans if isinstance(p, ServingPlan | EncoderPlan)))
+    return round_up(sum(p.gpus * _card_share(p) for p in plans if p.task.serves))
 
 
 def needed_gpus(plans: Sequence[Plan], cards_saved: int, *, time_shared: bool) -> int:

@@ -7,8 +7,9 @@ from typing import Any
 from sizing.engine.catalog.parts import Gpu
 from sizing.engine.catalog.snapshot import Catalog
 from sizing.engine.common.words import count, listing, number
+from sizing.engine.compute.jobs.task import JobTask, resolve_job
 from sizing.engine.compute.predictors import encoder_for, job_for, replica_for
-from sizing.engine.compute.resolve import JobTask, ServingTask, resolve_job, resolve_serving
+from sizing.engine.compute.serving.task import ServingTask, resolve_serving
 from sizing.engine.design.trace import Trace
 from sizing.engine.models.shape import AiModel
 from sizing.engine.prediction.answer import Prediction, ReplicaMemory

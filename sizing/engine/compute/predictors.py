@@ -1,7 +1,8 @@
 """The predictor for a resolved workload on one GPU."""
 
 from sizing.engine.catalog.parts import Gpu
-from sizing.engine.compute.resolve import JobTask, ServingTask
+from sizing.engine.compute.jobs.task import JobTask
+from sizing.engine.compute.serving.task import ServingTask
 from sizing.engine.prediction.encoders import Encoder
 from sizing.engine.prediction.serving import Replica
 from sizing.engine.prediction.shipped import FITTED

@@ -2,30 +2,19 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import TypeGuard
 
 from sizing.engine.common.exact import exact, round_down, round_up
-from sizing.engine.compute.plans import HpcPlan, JobPlan, Plan
+from sizing.engine.compute.plans import Plan, SizedBy
+from sizing.engine.compute.tasks import Task
 from sizing.engine.request.requirement import Requirement
-from sizing.engine.request.workloads import Hpc, Training
 from sizing.engine.values import RequestError
 
 
-def is_flexible(plan: Plan) -> TypeGuard[JobPlan | HpcPlan]:
-    if isinstance(plan, HpcPlan):
-        return not plan.task.gpus
-    return isinstance(plan, JobPlan) and not plan.task.days
-
-
-def check_shares(requirement: Requirement) -> None:
-    flexible = {
-        index: work.share or 0
-        for index, work in enumerate(requirement.workloads)
-        if (isinstance(work, Training) and not work.days) or (isinstance(work, Hpc) and not work.gpus)
-    }
-    beside_other_work = len(flexible) < len(requirement.workloads)
-    if beside_other_work and not requirement.stated_gpus and exact(sum(flexible.values())) >= 1:
-        last = max(index for index, share in flexible.items() if share)
+def check_shares(requirement: Requirement, tasks: Sequence[Task]) -> None:
+    shares = {index: task.share or 0 for index, task in enumerate(tasks) if task.is_flexible}
+    beside_other_work = len(shares) < len(tasks)
+    if beside_other_work and not requirement.stated_gpus(1) and exact(sum(shares.values())) >= 1:
+        last = max(index for index, share in shares.items() if share)
         message = "These shares leave nothing for the other work: they must total less than 100%"
         raise RequestError.at(f"workloads.{last}.share", message)
 
@@ -42,18 +31,18 @@ def gpus_for_share(share: float, all_shares: float, outright_gpus: int) -> int:
 def by_share(plans: Sequence[Plan], outright_gpus: int) -> list[Plan]:
     if not outright_gpus:
         return list(plans)
-    shares = sum(plan.task.share or 0 for plan in plans if is_flexible(plan))
+    shares = sum(plan.task.share or 0 for plan in plans if plan.task.is_flexible)
     return [
         _given(plan, gpus_for_share(plan.task.share or 0, shares, outright_gpus), "share")
-        if is_flexible(plan)
+        if plan.task.is_flexible
         else plan
         for plan in plans
     ]
 
 
 def from_count(plans: Sequence[Plan], left_gpus: int) -> list[Plan]:
-    """Divide what is left by share, or evenly. A job whose part is under its floor takes that first."""
-    jobs = {index: plan for index, plan in enumerate(plans) if is_flexible(plan)}
+    """Divide what is left by share, or evenly. A job whose part is too small to hold it is served first."""
+    jobs = {index: plan for index, plan in enumerate(plans) if plan.task.is_flexible}
     unstated = sum(not job.task.share for job in jobs.values())
     rest = 1 - sum(plan.task.share or 0 for plan in plans)
     default = rest / unstated if unstated and exact(rest) > 0 else 1 / max(1, len(jobs))
@@ -61,25 +50,19 @@ def from_count(plans: Sequence[Plan], left_gpus: int) -> list[Plan]:
     while weights:
         total = sum(weights.values())
         parts = {index: round_down(left_gpus * weight / total) for index, weight in weights.items()}
-        short = [index for index, part in parts.items() if part < jobs[index].floor]
+        short = [index for index, part in parts.items() if part < jobs[index].fewest_gpus]
         if not short:
             parts[max(weights, key=weights.__getitem__)] += left_gpus - sum(parts.values())
             return [
                 _given(jobs[i], parts[i], "count") if i in parts else plan for i, plan in enumerate(plans)
             ]
         for index in short:
-            left_gpus -= jobs[index].floor
+            left_gpus -= jobs[index].fewest_gpus
             del weights[index]
     return list(plans)
 
 
-def _given(plan: JobPlan | HpcPlan, gpus: int, sized_by: str) -> Plan:
-    if gpus < plan.floor or (gpus == plan.floor and sized_by == "share"):
+def _given(plan: Plan, gpus: int, sized_by: SizedBy) -> Plan:
+    if gpus < plan.fewest_gpus or (gpus == plan.fewest_gpus and sized_by == "share"):
         return plan
-    if isinstance(plan, HpcPlan):
-        alone = plan.task.coupled is False
-    else:
-        # On PCIe, more GPUs mean more one-card fine-tunes side by side. Stated tokens are a single run.
-        many_runs = plan.task.is_fine_tuning and not plan.task.tokens_b
-        alone = many_runs and plan.floor == 1 and plan.gpu.interconnect == "pcie"
-    return replace(plan, gpus=gpus, together=1 if alone else gpus, sized_by=sized_by)
+    return replace(plan, gpus=gpus, together=1 if plan.works_alone else gpus, sized_by=sized_by)

@@ -4,12 +4,10 @@ from decimal import Decimal
 
 from pydantic import Field
 
-from sizing.engine.design.choices import Headline
+from sizing.engine.design.advice import Headline
+from sizing.engine.design.changes import Patch
 from sizing.engine.request.box import Oversize, Priority
 from sizing.engine.values import Frozen
-
-Changes = dict[str, str | None]
-"""Request fields to set, by dotted path. None takes the answer away."""
 
 
 class StorageNeed(Frozen):
@@ -86,4 +84,4 @@ class BoxOffer(Frozen):
     headline: Headline | None = None
     caveats: tuple[str, ...] = ()
     only_needs_circuit: bool = Field(False, description="Its one caveat is that it needs a larger outlet")
-    adopt: Changes | None = None
+    adopt: Patch | None = None

@@ -1,10 +1,12 @@
 """The GPUs and nodes of a design."""
 
-from typing import Literal
+from typing import Literal, Self
 
 from pydantic import Field
 
+from sizing.engine.common.exact import figure
 from sizing.engine.design.notes import Input
+from sizing.engine.request.workloads import WorkKind
 from sizing.engine.values import Frozen, Method, Precision
 
 
@@ -13,6 +15,10 @@ class Range(Frozen):
 
     low: float
     high: float
+
+    @classmethod
+    def around(cls, value: float, factors: tuple[float, float]) -> Self:
+        return cls(low=figure(value * factors[0]), high=figure(value * factors[1]))
 
 
 class MemorySlice(Frozen):
@@ -26,6 +32,11 @@ class GpuMemory(Frozen):
     capacity_gb: float
     slices: tuple[MemorySlice, ...]
 
+    @classmethod
+    def of(cls, capacity_gb: float, slices: dict[str, float]) -> Self:
+        filled = tuple(MemorySlice(label=label, gb=figure(gb)) for label, gb in slices.items())
+        return cls(capacity_gb=figure(capacity_gb), slices=filled)
+
 
 class LoadPoint(Frozen):
     concurrent_requests: int = Field(description="Over all replicas")
@@ -36,7 +47,7 @@ class LoadPoint(Frozen):
 class WorkloadResult(Frozen):
     """Speeds are best estimates. Sizing keeps a margin on top, so that the limits hold."""
 
-    kind: Literal["inference", "training", "fine_tuning", "hpc", "other"]
+    kind: WorkKind
     label: str
     asked: tuple[Input, ...] = Field((), description="The workload as understood, defaults filled in")
     platform: str

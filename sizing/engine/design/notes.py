@@ -4,13 +4,14 @@ from typing import Literal
 
 from pydantic import Field
 
+from sizing.engine.design.codes import FindingCode
 from sizing.engine.values import Frozen
 
 Severity = Literal["blocker", "warning", "note"]
 
 
 class Finding(Frozen):
-    code: str
+    code: FindingCode
     severity: Severity
     message: str
     remedy: str
@@ -33,3 +34,8 @@ class Step(Frozen):
     inputs: tuple[Input, ...]
     rule: str
     result: str
+
+
+def said(answers: dict[str, str | None]) -> tuple[Input, ...]:
+    """Label and value, leaving out what has none."""
+    return tuple(Input(name=name, value=value) for name, value in answers.items() if value)

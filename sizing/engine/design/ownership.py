@@ -5,7 +5,7 @@ from typing import Literal
 
 from pydantic import Field
 
-from sizing.engine.design.box import Changes
+from sizing.engine.design.changes import Patch
 from sizing.engine.values import Frozen
 
 RentalTerms = Literal["on_demand", "long_term"]
@@ -116,7 +116,7 @@ class Column(Frozen):
     itl_ms: float | None = None
     spare_gpus: int | None = Field(None, description="Headroom: GPUs beyond those that the work needs")
     lead_time_weeks: int | None = None
-    adopt: Changes | None = Field(None, description="The request fields that make this the design")
+    adopt: Patch | None = Field(None, description="The request fields that make this the design")
 
 
 class Comparison(Frozen):

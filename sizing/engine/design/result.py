@@ -5,9 +5,9 @@ from typing import Literal
 from pydantic import Field
 
 from sizing.engine.catalog.snapshot import AnyPart
+from sizing.engine.design.advice import AcceptanceStep, Alternative, GrowthPlan, Headline, Saving
 from sizing.engine.design.bill import Bill
 from sizing.engine.design.box import Box, BoxOffer
-from sizing.engine.design.choices import AcceptanceStep, Alternative, GrowthPlan, Headline, Saving
 from sizing.engine.design.compute import Pool, WorkloadResult
 from sizing.engine.design.inventory import Inventory
 from sizing.engine.design.networks import Networks

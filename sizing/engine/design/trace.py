@@ -4,13 +4,14 @@ from collections.abc import Mapping
 from typing import Any, TypeVar
 
 from sizing.engine.common.words import say
+from sizing.engine.design.codes import FindingCode
 from sizing.engine.design.notes import Assumption, Finding, Input, Severity, Step
 
 Value = TypeVar("Value")
 
 _SEVERITIES = ("blocker", "warning", "note")
 # Doubts about the size of the purchase outrank the rest, so that the first finding is the largest caveat.
-_GRAVEST = (
+_GRAVEST: tuple[FindingCode, ...] = (
     "undersized",
     "over_budget",
     "fabric_left_out",
@@ -62,18 +63,18 @@ class Trace:
         """`given`, for one field of a workload."""
         return self.given(getattr(work, name), default, path + name, f"{subject}: {label}", unit)
 
-    def find(self, severity: Severity, code: str, message: str, remedy: str = "") -> None:
+    def find(self, severity: Severity, code: FindingCode, message: str, remedy: str = "") -> None:
         finding = Finding(code=code, severity=severity, message=message, remedy=remedy)
         if finding not in self.findings:
             self.findings.append(finding)
 
-    def block(self, code: str, message: str, remedy: str) -> None:
+    def block(self, code: FindingCode, message: str, remedy: str) -> None:
         self.find("blocker", code, message, remedy)
 
-    def warn(self, code: str, message: str, remedy: str) -> None:
+    def warn(self, code: FindingCode, message: str, remedy: str) -> None:
         self.find("warning", code, message, remedy)
 
-    def note(self, code: str, message: str, remedy: str = "") -> None:
+    def note(self, code: FindingCode, message: str, remedy: str = "") -> None:
         self.find("note", code, message, remedy)
 
     @property

@@ -8,7 +8,7 @@ from sizing.engine.design.inventory import Bank, End, LinkGroup
 from sizing.engine.design.result import Design
 
 
-class Port(NamedTuple):
+class LinkEnd(NamedTuple):
     """Devices and ports count from 1. `lane` is set on the shared end of a breakout."""
 
     rack: int
@@ -36,8 +36,8 @@ class Link(NamedTuple):
 
     cable: int
     group: LinkGroup
-    lower: Port
-    upper: Port
+    lower: LinkEnd
+    upper: LinkEnd
 
 
 def placements(design: Design) -> Iterator[tuple[int, str, int]]:
@@ -55,11 +55,11 @@ def links(design: Design) -> Iterator[Link]:
     rack_of = {(devices, device): rack for rack, devices, device in placements(design)}
     taken: Counter[tuple[str, int, Bank]] = Counter()
 
-    def next_port(end: End, link: int) -> Port:
+    def next_port(end: End, link: int) -> LinkEnd:
         device = end.device(link) + 1
         key = end.devices, device, end.bank
         taken[key] += 1
-        return Port(rack_of[end.devices, device], *key, taken[key])
+        return LinkEnd(rack_of[end.devices, device], *key, taken[key])
 
     cable = 0
     for group in design.inventory.links:

@@ -4,13 +4,12 @@ from sizing.engine.catalog.snapshot import AnyPart
 from sizing.engine.cluster.headline import headline
 from sizing.engine.cluster.networks.cables import note_cables
 from sizing.engine.cluster.stages import Cluster
-from sizing.engine.common.words import dollars
-from sizing.engine.compute.asked import maybe, said
+from sizing.engine.common.words import dollars, maybe
 from sizing.engine.compute.findings import note_compute
+from sizing.engine.compute.kinds import explain_plan
 from sizing.engine.compute.pool_results import explain_pool, pool_result
-from sizing.engine.compute.results import workload_result
-from sizing.engine.compute.working import explain_plan
-from sizing.engine.design.notes import Input
+from sizing.engine.compute.pools import Compute
+from sizing.engine.design.notes import Input, said
 from sizing.engine.design.result import Design
 from sizing.engine.design.trace import Trace
 from sizing.engine.report.facilities import facilities
@@ -33,14 +32,18 @@ def notes_of(trace: Trace) -> dict[str, object]:
 
 
 def report(cluster: Cluster) -> Design:
-    build, compute = cluster.build, cluster.compute
-    c, trace, racks = build.c, build.trace, cluster.layout.racks if cluster.layout else None
+    assembly, compute = cluster.assembly, cluster.compute
+    c, trace, racks = (
+        assembly.conventions,
+        assembly.trace,
+        cluster.rack_plan.racks if cluster.rack_plan else None,
+    )
     note_compute(compute, c, trace)
     if trace.explains:
         _explain_compute(cluster)
-        note_cables(build, cluster.inventory.links, racks.count if racks else 0)
+        note_cables(assembly, cluster.inventory.links, racks.count if racks else 0)
     all_gpus = sum(plan.gpus for plan in compute.plans)
-    workloads = tuple(workload_result(plan, all_gpus, c) for plan in compute.plans)
+    workloads = tuple(plan.result(all_gpus, c) for plan in compute.plans)
     pools = tuple(
         pool_result(pool, node.ram_gb, node.nvme_tb)
         for pool, node in zip(compute.pools, cluster.nodes, strict=True)
@@ -51,7 +54,7 @@ def report(cluster: Cluster) -> Design:
         findings=(),
         summary=summary(cluster),
         headline=headline(cluster),
-        asked=_asked(build.requirement),
+        asked=_asked(assembly.requirement, compute),
         pools=pools,
         workloads=workloads,
         management_nodes=cluster.management_nodes,
@@ -61,7 +64,7 @@ def report(cluster: Cluster) -> Design:
         archive=cluster.storage.archive,
         racks=racks,
         facilities=site,
-        bom=cluster.bill.build(),
+        bom=cluster.bill.priced(),
         stack=software_stack(pools, workloads),
         acceptance=acceptance_test(pools, workloads, cluster.storage.fast),
         inventory=cluster.inventory,
@@ -72,39 +75,39 @@ def report(cluster: Cluster) -> Design:
 
 def _explain_compute(cluster: Cluster) -> None:
     """The working reads in the order of the rules, so these steps go ahead of the hardware's."""
-    build, compute = cluster.build, cluster.compute
-    later, build.trace.steps = build.trace.steps, []
+    assembly, compute = cluster.assembly, cluster.compute
+    later, assembly.trace.steps = assembly.trace.steps, []
     for index, plan in enumerate(compute.plans):
-        explain_plan(plan, index, build.c, build.trace)
+        explain_plan(plan, index, assembly.conventions, assembly.trace)
     for index, pool in enumerate(compute.pools):
-        explain_pool(pool, index, build.requirement, compute.stated_gpus, build.trace)
-    build.trace.steps += later
+        explain_pool(pool, index, assembly.requirement, compute.stated_gpus, assembly.trace)
+    assembly.trace.steps += later
     if not compute.plans:
-        build.trace.assume(
+        assembly.trace.assume(
             "workloads",
             "The work",
             "training, with the GPUs as one"
-            if build.requirement.coupled
+            if assembly.requirement.coupled
             else "independent, one GPU at a time",
         )
 
 
 def _parts(cluster: Cluster) -> dict[str, AnyPart]:
-    inventory, by_sku = cluster.inventory, cluster.build.catalog.by_sku
+    inventory, by_sku = cluster.inventory, cluster.catalog.by_sku
     skus = [pool.gpu.sku for pool in cluster.compute.pools] + [part.sku for part in cluster.bill.parts()]
     skus += [group.sku for group in inventory.devices]
     skus += [fitting.sku for links in inventory.links for fitting in (*links.per_cable, *links.per_link)]
-    if cluster.layout:
-        skus += [cluster.layout.racks.cabinet, *(kind.circuit for kind in cluster.layout.racks.types)]
-    return {sku: cluster.build.made_parts.get(sku) or by_sku[sku] for sku in skus}
+    if cluster.rack_plan:
+        skus += [cluster.rack_plan.racks.cabinet, *(kind.circuit for kind in cluster.rack_plan.racks.types)]
+    return {sku: cluster.assembly.made_parts.get(sku) or by_sku[sku] for sku in skus}
 
 
-def _asked(requirement: Requirement) -> tuple[Input, ...]:
+def _asked(requirement: Requirement, compute: Compute) -> tuple[Input, ...]:
     growth, storage, site = requirement.growth, requirement.storage, requirement.site
     grows = maybe(growth.extra_gpus, "GPUs") or maybe(growth.load_factor, "times in load")
     return said(
         {
-            "GPUs": maybe(requirement.stated_gpus),
+            "GPUs": maybe(requirement.stated_gpus(compute.pools[0].platform.server_gpus)),
             "Budget": dollars(requirement.budget_usd) if requirement.budget_usd else None,
             "Sharing": "jobs use what serving leaves idle" if requirement.sharing == "time_shared" else None,
             "Outlook": f"a platform, growing {'by ' if growth.extra_gpus else ''}{grows}"

@@ -10,6 +10,7 @@ from sizing.engine.cluster.racks.feeds import feed_of
 from sizing.engine.cluster.racks.findings import LIQUID_QUESTIONS
 from sizing.engine.cluster.stages import Cluster
 from sizing.engine.common.words import count, dollars, kilowatts, listing, number
+from sizing.engine.design.codes import FindingCode
 from sizing.engine.design.site import Check, CircuitNeed, Colocation, Facilities, Phase, Racks
 from sizing.engine.values import CENT
 
@@ -43,7 +44,7 @@ def schedule(lead_weeks: int, facilities_weeks: int, c: Conventions) -> tuple[Ph
 
 
 def facilities(cluster: Cluster, racks: Racks) -> Facilities:
-    c, codes = cluster.build.c, {finding.code for finding in cluster.build.trace.findings}
+    c, codes = cluster.conventions, {finding.code for finding in cluster.trace.findings}
     densest_kw = max(kind.kw for kind in racks.types)
     heaviest = max(racks.types, key=lambda kind: kind.weight_kg)
     circuits = _circuits(cluster, racks)
@@ -51,7 +52,7 @@ def facilities(cluster: Cluster, racks: Racks) -> Facilities:
     lead_weeks = lead_time_weeks(cluster)
     phases = schedule(lead_weeks, c.facilities_upgrade_weeks if upgrade else c.facilities_weeks, c)
     heat_btu_h = round(racks.total_kw * BTU_H_PER_KW)
-    step = cluster.build.trace.step
+    step = cluster.trace.step
     inputs = {"Power": kilowatts(racks.total_kw), "BTU/h a kW": number(BTU_H_PER_KW)}
     step("facilities.heat_btu_h", "Heat", "All the power drawn leaves as heat", inputs, heat_btu_h, "BTU/h")
     rule = "The heaviest rack, with its cabinet, over the cabinet's footprint"
@@ -97,13 +98,15 @@ def _circuits(cluster: Cluster, racks: Racks) -> tuple[CircuitNeed, ...]:
     counts: Counter[str] = Counter()
     for kind in racks.types:
         counts[kind.circuit] += 2 * kind.circuit_pairs * kind.count
-    circuits = ((feed_of(sku, cluster.build.catalog).circuit, feeds) for sku, feeds in counts.items())
+    circuits = ((feed_of(sku, cluster.catalog).circuit, feeds) for sku, feeds in counts.items())
     return tuple(
         CircuitNeed(circuit=each.sku, name=each.name, plug=each.plug, count=feeds) for each, feeds in circuits
     )
 
 
-def _power(racks: Racks, densest_kw: float, circuits: Iterable[CircuitNeed], codes: set[str]) -> Check:
+def _power(
+    racks: Racks, densest_kw: float, circuits: Iterable[CircuitNeed], codes: set[FindingCode]
+) -> Check:
     feeds = listing([f"{each.count:,} x {each.name}" for each in circuits])
     limit = "assumed" if "rack_power_unconfirmed" in codes else "stated"
     return Check(
@@ -142,8 +145,8 @@ def _cooling(racks: Racks, densest_kw: float, heat_btu_h: int, c: Conventions) -
     )
 
 
-def _floor(cluster: Cluster, weight_kg: float, kg_m2: float, codes: set[str]) -> Check:
-    limit = cluster.build.requirement.site.floor_kg_m2
+def _floor(cluster: Cluster, weight_kg: float, kg_m2: float, codes: set[FindingCode]) -> Check:
+    limit = cluster.requirement.site.floor_kg_m2
     return Check(
         topic="floor",
         title="Floor",
@@ -180,8 +183,8 @@ def _fabric(cluster: Cluster) -> Check:
     return Check(topic="fabric", title="GPU fabric", status="open", facts=(fact,), actions=(action,))
 
 
-def _storage(cluster: Cluster, codes: set[str]) -> Check:
-    tier, kind = cluster.storage.fast, cluster.build.requirement.storage.data_kind
+def _storage(cluster: Cluster, codes: set[FindingCode]) -> Check:
+    tier, kind = cluster.storage.fast, cluster.requirement.storage.data_kind
     if not tier:
         facts = ("Data and models are read from each server's own NVMe drives.",)
         return Check(topic="storage", title="Storage reads", status="fine", facts=facts, actions=())
@@ -226,17 +229,17 @@ def _lead_time(lead_weeks: int, phases: tuple[Phase, ...]) -> Check:
 
 
 def _colocation(cluster: Cluster, racks: Racks) -> Colocation | None:
-    build = cluster.build
-    site, c = build.requirement.site, build.c
+    assembly = cluster.assembly
+    site, c = assembly.requirement.site, assembly.conventions
     if site.racks_from != "colo":
         return None
-    years: int = build.trace.given(site.colo_years, 3, "site.colo_years", "Colocation term", "years")
+    years: int = assembly.trace.given(site.colo_years, 3, "site.colo_years", "Colocation term", "years")
     usual = {1: c.colo_1_year_usd_kw, 3: c.colo_3_year_usd_kw, 5: c.colo_5_year_usd_kw}[years]
-    stated = build.requirement.ownership.colo_usd_kw_month
+    stated = assembly.requirement.ownership.colo_usd_kw_month
     rate = Decimal(str(usual if stated is None else stated)).quantize(CENT, ROUND_HALF_UP)
     monthly = (rate * Decimal(str(racks.total_kw))).quantize(CENT, ROUND_HALF_UP)
     inputs = {"Power": kilowatts(racks.total_kw), "Rate a kW a month": rate}
-    build.trace.step(
+    assembly.trace.step(
         "facilities.colocation.monthly", "Colocation a month", "Provisioned kW x the rate", inputs, monthly
     )
     return Colocation(years=years, usd_per_kw_month=rate, monthly=monthly, total=monthly * 12 * years)

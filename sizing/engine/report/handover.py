@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from sizing.engine.common.words import count, listing, number, rough
-from sizing.engine.design.choices import AcceptanceStep
+from sizing.engine.design.advice import AcceptanceStep
 from sizing.engine.design.compute import Pool, WorkloadResult
 from sizing.engine.design.notes import Input
 from sizing.engine.design.storage import Tier

@@ -6,10 +6,11 @@ from pydantic import Field, model_validator
 
 from sizing.engine.request.box import BoxAnswers, OwnershipAnswers
 from sizing.engine.request.workloads import GpuCount, ModelWork, Workload
-from sizing.engine.values import MAX_GPUS, WHOLE, Flag, Frozen, Name, real, refuse, whole
+from sizing.engine.values import MAX_GPUS, WHOLE, Flag, Frozen, Name, RequestError, real, refuse, whole
 
-GPUS_PER_NODE = 8
+MAX_NODES = 8192
 MAX_WORKLOADS = 32
+_GROWS_TOO_LARGE = f"The cluster can grow to {MAX_GPUS:,} GPUs at most"
 
 Outlook = Literal["fixed", "proof_of_concept", "platform"]
 Protection = Literal["erasure", "replica3", "nas", "raid"]
@@ -81,13 +82,21 @@ class Options(Frozen):
     local_nvme_tb: Annotated[float, real(1, 2000)] | None = Field(None, description="Wanted in each GPU node")
 
 
+class Pins(Frozen):
+    """Parts that the request chooses itself, by SKU."""
+
+    server: Name | None = Field(None, description="A GPU server. It implies its GPU as the `platform`")
+
+
 class Requirement(Frozen):
     """Every field is optional, but there must be a workload, a count or a budget."""
 
     workloads: tuple[Workload, ...] = Field((), max_length=MAX_WORKLOADS)
     sharing: Literal["dedicated", "time_shared"] = "dedicated"
     gpus: GpuCount | None = None
-    nodes: Annotated[int, whole(1, MAX_GPUS // GPUS_PER_NODE), WHOLE] | None = None
+    nodes: Annotated[int, whole(1, MAX_NODES), WHOLE] | None = Field(
+        None, description="Servers, of whichever size is chosen"
+    )
     coupled: Flag | None = Field(None, description="With no workload: whether the GPUs must work as one")
     budget_usd: Annotated[float, real(1, 1e12)] | None = None
     platform: Name | None = None
@@ -96,26 +105,36 @@ class Requirement(Frozen):
     storage: StorageAnswers = StorageAnswers()
     site: Site = Site()
     options: Options = Options()
+    pins: Pins = Pins()
     box: BoxAnswers = BoxAnswers()
     ownership: OwnershipAnswers = OwnershipAnswers()
 
     @property
-    def stated_gpus(self) -> int | None:
+    def is_budget_alone(self) -> bool:
+        return not (self.workloads or self.stated_gpus(1))
+
+    def stated_gpus(self, server_gpus: int) -> int | None:
+        """The stated count, on servers that hold this many GPUs."""
         if self.deployment == "workstation" and self.nodes == 1:
             # One node is the box itself, which says nothing of its cards.
             return None if self.workloads or self.budget_usd else 1
-        return self.gpus or (self.nodes * GPUS_PER_NODE if self.nodes else None)
+        return self.gpus or (self.nodes * server_gpus if self.nodes else None)
+
+    def check_growth(self, server_gpus: int) -> None:
+        """A count of nodes can be checked only once their size is known."""
+        if (self.stated_gpus(server_gpus) or 0) + (self.growth.extra_gpus or 0) > MAX_GPUS:
+            raise RequestError.at("growth.extra_gpus", _GROWS_TOO_LARGE)
 
     @model_validator(mode="after")
     def _is_answerable(self) -> Self:
-        if not (self.workloads or self.stated_gpus or self.budget_usd):
+        if self.is_budget_alone and not self.budget_usd:
             raise refuse("workloads", "Give a workload, a GPU or node count, or a budget")
         if self.gpus and self.nodes:
             raise refuse("nodes", "Give gpus or nodes, not both")
-        if (self.stated_gpus or 0) + (self.growth.extra_gpus or 0) > MAX_GPUS:
-            raise refuse("growth.extra_gpus", f"The cluster can grow to {MAX_GPUS:,} GPUs at most")
+        if (self.gpus or 0) + (self.growth.extra_gpus or 0) > MAX_GPUS:
+            raise refuse("growth.extra_gpus", _GROWS_TOO_LARGE)
         for index, work in enumerate(self.workloads):
             measured = isinstance(work, ModelWork) and work.measured_tokens_per_s_per_gpu
-            if measured and not (getattr(work, "measured_on", None) or self.platform):
+            if measured and not (getattr(work, "measured_on", None) or self.platform or self.pins.server):
                 raise refuse(f"workloads.{index}.measured_on", "Say which GPU this was measured on")
         return self

@@ -1,4 +1,4 @@
-"""The kinds of work, as they are asked for. None means "not said": see `resolve` for the defaults."""
+"""The kinds of work, as they are asked for. None means "not said": `compute` has the defaults."""
 
 from typing import Annotated, Any, Literal, Self
 
@@ -20,6 +20,7 @@ from sizing.engine.values import (
     whole,
 )
 
+WorkKind = Literal["inference", "training", "fine_tuning", "hpc", "other"]
 Preset = Literal["chat", "rag", "coding", "batch"]
 Tokens = Annotated[int, whole(1, 16_000_000), WHOLE]
 GpuCount = Annotated[int, whole(1, MAX_GPUS), WHOLE]

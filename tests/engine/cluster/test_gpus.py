@@ -17,7 +17,9 @@ RELAXED = {"concurrent_requests": 1, "max_itl_ms": 1000, "max_ttft_ms": 60_000}
 )
 def test_a_70b_model_takes_the_planned_memory_and_cards(precision, gb, platform, gpus):
     catalog = starter_catalog()
-    assert gpus_to_hold(planning_gb(70, precision, catalog.sizing), catalog.gpus[platform].memory_gb) == gpus
+    assert (
+        gpus_to_hold(planning_gb(70, precision, catalog.sizing), catalog.gpus[platform].memory_gb, 8) == gpus
+    )
     work = design(serve(SEVENTY, precision=precision, **RELAXED), platform=platform).workloads[0]
     assert (work.model_memory_gb, work.gpus_per_replica) == (gb, gpus)
 

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from sizing.engine.catalog.parts import Drive
 from sizing.engine.catalog.snapshot import Catalog
 from sizing.engine.common.search import most_within, ranked
-from sizing.engine.compute.replicas import forget_layouts
+from sizing.engine.compute.serving.replicas import forget_layouts
 from sizing.engine.request.requirement import Requirement
 from sizing.engine.size import size
 from sizing.engine.values import parse
@@ -57,7 +57,7 @@ def check_against_no_shortcut(answers, catalog):
     with (
         patch("sizing.engine.choice.ranking.ranked", build_every_one),
         patch("sizing.engine.choice.candidates.ranked", build_every_one),
-        patch("sizing.engine.compute.serving.known_layouts", lambda *_: {}),
+        patch("sizing.engine.compute.serving.sizing.known_layouts", lambda *_: {}),
         patch.object(Catalog, "best_buys", Catalog.on_sale),
     ):
         assert size(requirement, catalog) == quickly

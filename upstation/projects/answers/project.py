@@ -28,6 +28,27 @@ def _platform_choices(setting: Setting) -> Choices:
     return {sku: gpu.name for sku, gpu in catalog.gpus.items() if sku in offered or sku == chosen}
 
 
+def _server_choices(setting: Setting) -> Choices:
+    catalog, gpu, chosen = (
+        setting.catalog,
+        setting.answers.get("platform"),
+        setting.answers.get("pins.server"),
+    )
+    offered = {sku: each.server.name for sku, each in catalog.servers.items() if gpu in (None, each.gpu.sku)}
+    return {chosen: chosen, **offered} if chosen else offered
+
+
+def _can_pin_server(setting: Setting) -> bool:
+    """Asked where some GPU has several servers. Choosing another GPU sets a chosen server aside."""
+    catalog, chosen = setting.catalog, setting.answers.get("pins.server")
+    if chosen in catalog.servers and setting.answers.get("platform") not in (
+        None,
+        catalog.servers[chosen].gpu.sku,
+    ):
+        return False
+    return for_clusters(setting) and (bool(chosen) or len(catalog.servers) > len(catalog.platforms))
+
+
 def _outlet_choices(setting: Setting) -> Choices:
     return {outlet.sku: outlet.name for outlet in setting.catalog.on_sale(WallCircuit)}
 
@@ -49,9 +70,19 @@ HARDWARE = (
         "The cheapest that suits, unless you choose.",
         choices=_platform_choices,
         otherwise="Recommend one",
+        reshapes=True,
+    ),
+    Question(
+        "pins.server", "Server", choices=_server_choices, otherwise="Recommend one", when=_can_pin_server
     ),
     Question("gpus", "Number of GPUs", "", GPUS, otherwise="worked out from the work"),
-    Question("nodes", "Number of nodes", "In place of GPUs. A node holds eight.", NODES, when=for_clusters),
+    Question(
+        "nodes",
+        "Number of nodes",
+        "In place of GPUs. A node is a server, and most hold eight.",
+        NODES,
+        when=for_clusters,
+    ),
     Question(
         "coupled",
         "Must the GPUs work as one?",

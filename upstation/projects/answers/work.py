@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from sizing.engine.common.exact import round_up
-from sizing.engine.compute.resolve import PRESET_NAMES, preset_figures
+from sizing.engine.compute.serving.task import PRESET_NAMES, preset_figures
 from sizing.engine.values import Precision
 from sizing.readers import numbers as units
 from sizing.readers.numbers import counting

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from sizing.engine.catalog.memo import once_per_catalog
 from sizing.engine.catalog.parts import Cable, Optic
 from sizing.engine.catalog.snapshot import Catalog, CatalogGapError
-from sizing.engine.cluster.assembly import Build, Wiring
+from sizing.engine.cluster.assembly import Assembly, Wiring
 from sizing.engine.cluster.networks.clos import BILL_GROUPS
 from sizing.engine.common.exact import round_down
 from sizing.engine.common.words import dollars
@@ -91,8 +91,8 @@ def _fitting(sku: str, quantity: int, group: BillGroup) -> Fitting:
     return Fitting(sku=sku, quantity=quantity, group=group)
 
 
-def link_group(build: Build, wiring: Wiring, *, one_rack: bool) -> LinkGroup:
-    c = build.c
+def link_group(assembly: Assembly, wiring: Wiring, *, one_rack: bool) -> LinkGroup:
+    c = assembly.conventions
     lengths_m = {
         "host_to_leaf": c.host_to_leaf_m,
         "leaf_to_spine": c.leaf_to_spine_m,
@@ -103,7 +103,7 @@ def link_group(build: Build, wiring: Wiring, *, one_rack: bool) -> LinkGroup:
     need = Need(wiring.gbps, length_m, wiring.fanout, wiring.role == "host", media)
     if wiring.lower.bank == "mgmt" or wiring.network == "oob":
         need = need._replace(media=("cat6",))
-    kit = cheapest_kit(build.catalog, need)
+    kit = cheapest_kit(assembly.catalog, need)
     if not kit:
         kind = (
             "an optical cable, or optics and fibre,"
@@ -124,30 +124,31 @@ def link_group(build: Build, wiring: Wiring, *, one_rack: bool) -> LinkGroup:
         fanout=wiring.fanout,
         per_cable=tuple(_fitting(part.sku, count, group) for part, count in kit.per_cable),
         per_link=tuple(_fitting(part.sku, count, group) for part, count in kit.per_link),
-        quoted=build.is_quoted(group),
+        quoted=assembly.is_quoted(group),
     )
 
 
-def note_cables(build: Build, links: Sequence[LinkGroup], racks: int) -> None:
-    if racks > build.c.hall_racks:
-        build.trace.warn(
+def note_cables(assembly: Assembly, links: Sequence[LinkGroup], racks: int) -> None:
+    c = assembly.conventions
+    if racks > c.hall_racks:
+        assembly.trace.warn(
             "cables_provisional",
-            f"Cables are priced at {build.c.leaf_to_spine_m:g} m or less, and {racks:,} racks will "
+            f"Cables are priced at {c.leaf_to_spine_m:g} m or less, and {racks:,} racks will "
             "stand further apart than that.",
             "Draw a floor plan before ordering: longer runs need single-mode optics, which changes the "
             "networks' price.",
         )
     elif links:
         message = "Cable lengths are planning figures, and switches and NICs may take different connectors."
-        build.trace.note(
+        assembly.trace.note(
             "cables_provisional", message, "Confirm each cable's length and both its ends on order."
         )
-    _note_copper(build, links)
+    _note_copper(assembly, links)
 
 
-def _note_copper(build: Build, links: Sequence[LinkGroup]) -> None:
+def _note_copper(assembly: Assembly, links: Sequence[LinkGroup]) -> None:
     """What copper would save on the fabric links that prove short. It stays outside the total."""
-    c, catalog, saving = build.c, build.catalog, Decimal(0)
+    c, catalog, saving = assembly.conventions, assembly.catalog, Decimal(0)
     for group in links:
         if group.network == "gpu_fabric" and group.quoted:
             optical = cheapest_kit(
@@ -157,7 +158,7 @@ def _note_copper(build: Build, links: Sequence[LinkGroup]) -> None:
             if optical and copper:
                 saving += (optical.price(1) - copper.price(1)) * round_down(group.count * c.copper_fraction)
     if saving > 0:
-        build.trace.note(
+        assembly.trace.note(
             "copper_saving",
             "Every fabric link is priced as optical. Once the racks are laid out, "
             f"{c.copper_fraction:.0%} or more usually prove short enough for copper, which would save "

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from sizing.engine.catalog.parts import Switch
 from sizing.engine.catalog.snapshot import Catalog
-from sizing.engine.cluster.assembly import Build, Wiring
+from sizing.engine.cluster.assembly import Assembly, Wiring
 from sizing.engine.common.exact import divide_up
 from sizing.engine.design.inventory import Bank, BillGroup, End
 from sizing.engine.design.networks import NetworkName
@@ -63,7 +63,7 @@ def plan_core(runs: Sequence[Leaves], spine_ports: int) -> Core:
 
 
 def add_core(
-    build: Build,
+    assembly: Assembly,
     network: NetworkName,
     runs: Sequence[Leaves],
     core: Core,
@@ -74,8 +74,8 @@ def add_core(
     """Returns the links from leaf to spine, and from spine to super-spine."""
     leaves, spines, supers = (f"{PREFIXES[network]}-{tier}" for tier in ("leaf", "spine", "super"))
     group, half = BILL_GROUPS[network], spine.ports // 2
-    build.add(spines, f"{TITLES[network]} spines", "spine", spine, group, core.spines)
-    build.add(supers, f"{TITLES[network]} super-spines", "super_spine", spine, group, core.super_spines)
+    assembly.add(spines, f"{TITLES[network]} spines", "spine", spine, group, core.spines)
+    assembly.add(supers, f"{TITLES[network]} super-spines", "super_spine", spine, group, core.super_spines)
     first_leaf = uplinks = spines_in_use = 0
     for run in runs:
         lower = End(devices=leaves, bank=bank, first=first_leaf, every=run.uplinks)
@@ -86,7 +86,7 @@ def add_core(
             spines_in_use += divide_up(run.switches, half) * run.uplinks
         else:
             upper = End(devices=spines, bank="port", shift=uplinks, cycle=core.spines)
-        build.wirings.append(
+        assembly.wirings.append(
             Wiring(network, "uplink", run.switches * run.uplinks, gbps, lower, upper, "leaf_to_spine")
         )
         first_leaf += run.switches
@@ -94,14 +94,14 @@ def add_core(
     if spines_in_use:
         lower = End(devices=spines, bank="port", every=half)
         upper = End(devices=supers, bank="port", cycle=core.super_spines)
-        build.wirings.append(
+        assembly.wirings.append(
             Wiring(network, "core", spines_in_use * half, gbps, lower, upper, "leaf_to_spine")
         )
     return uplinks, spines_in_use * half
 
 
 def explain_core(
-    build: Build, network: NetworkName, core: Core, spine: Switch, uplinks: int, note: str = ""
+    assembly: Assembly, network: NetworkName, core: Core, spine: Switch, uplinks: int, note: str = ""
 ) -> None:
     """`note` replaces the usual rule for the spines."""
     key, title = f"networks.{network}.", TITLES[network].capitalize()
@@ -109,7 +109,7 @@ def explain_core(
         rule = f"Pods of {spine.ports // 2} leaves, each with a spine for every uplink of a leaf"
         inputs = {"Pods": core.pods}
         halves = "Half as many as the spines, whose ports face half up and half down"
-        build.trace.step(
+        assembly.trace.step(
             key + "super_spines", f"{title} super-spines", halves, {"Spines": core.spines}, core.super_spines
         )
     else:
@@ -117,4 +117,4 @@ def explain_core(
             "Uplinks / ports a spine, rounded up, and at least 2",
             {"Uplinks": uplinks, "Ports a spine": spine.ports},
         )
-    build.trace.step(key + "spines", f"{title} spines", note or rule, inputs, core.spines)
+    assembly.trace.step(key + "spines", f"{title} spines", note or rule, inputs, core.spines)

@@ -1,39 +1,35 @@
 """The GPU fabric: dedicated, non-blocking, one port a GPU."""
 
 from collections.abc import Sequence
+from decimal import Decimal
 
 from sizing.engine.catalog.memo import once_per_catalog
 from sizing.engine.catalog.parts import Switch
 from sizing.engine.catalog.snapshot import Catalog, CatalogGapError
-from sizing.engine.cluster.assembly import Build, Wiring
+from sizing.engine.cluster.assembly import Assembly, Wiring
+from sizing.engine.cluster.networks.cables import FABRIC_MEDIA, Need, cheapest_kit
 from sizing.engine.cluster.networks.clos import Core, Leaves, add_core, explain_core, plan_core, switches_from
 from sizing.engine.common.exact import divide_up
 from sizing.engine.common.words import count
-from sizing.engine.compute.pools import PoolPlan
+from sizing.engine.compute.pools import Compute, PoolPlan
 from sizing.engine.design.inventory import End
 from sizing.engine.design.networks import Attached, Network, Shape
-from sizing.engine.request.requirement import GPUS_PER_NODE, Options
+from sizing.engine.request.requirement import Options, Requirement
+from sizing.engine.values import ZERO
 
 _LEAF_RULES: dict[Shape, str] = {
     "one_switch": "One switch has a port for every GPU",
     "fat_tree": "GPU ports / half a leaf's ports, rounded up, and at least 2",
     "rail_optimized": (
-        "One leaf for each of the 8 rails, in every group of servers that fills half a leaf's ports"
+        "One leaf for each of the {rails} rails, in every group of servers that fills half a leaf's ports"
     ),
 }
 
 
-def spans_nodes(pool: PoolPlan, *, coupled: bool) -> bool:
-    """Whether any work needs GPUs in different servers to act as one."""
-    if not pool.plans:
-        return coupled and pool.working_nodes > 1
-    return any(plan.together > GPUS_PER_NODE for plan in pool.plans)
-
-
-def add_fabric(build: Build, pool: PoolPlan, horizon: Network | None) -> Network | None:
-    gbps, options = pool.server.fabric_port_gbps, build.requirement.options
+def add_fabric(assembly: Assembly, pool: PoolPlan, horizon: Network | None) -> Network | None:
+    gbps, options = pool.platform.fabric_gbps, assembly.requirement.options
     if options.infiniband_required:
-        build.trace.warn(
+        assembly.trace.warn(
             "infiniband_not_listed",
             "InfiniBand was required, and the catalog has none. Any GPU fabric here is RoCE Ethernet "
             "at 1:1, which usually serves the same purpose.",
@@ -41,25 +37,25 @@ def add_fabric(build: Build, pool: PoolPlan, horizon: Network | None) -> Network
         )
     if not gbps or pool.nodes < 2:
         return None
-    is_used = spans_nodes(pool, coupled=bool(build.requirement.coupled))
+    is_used = pool.spans_nodes(assembly.requirement)
     if not options.gpu_fabric:
         if is_used:
             message = (
                 "The GPU fabric is left out, but this work spans servers and will fall far short of "
                 "its predicted speed."
             )
-            build.trace.warn("fabric_left_out", message, "Put the fabric back, or supply your own.")
+            assembly.trace.warn("fabric_left_out", message, "Put the fabric back, or supply your own.")
         return None
 
     if horizon:
-        switch, shape = build.catalog.switch(horizon.switch), horizon.shape
-    elif usable := fabric_switches(build.catalog, gbps):
+        switch, shape = assembly.catalog.switch(horizon.switch), horizon.shape
+    elif usable := fabric_switches(assembly.catalog, gbps):
         switch, shape = choose_switch(usable, pool.gpus, options)
     else:
         raise CatalogGapError(f"a switch with {gbps}G ports")
     half = switch.ports // 2
-    leaves, landing = plan_leaves(shape, pool.nodes, half)
-    build.add(
+    leaves, landing = plan_leaves(shape, pool, half)
+    assembly.add(
         "fabric-leaf",
         "fabric leaves" if leaves > 1 else "fabric switches",
         "leaf",
@@ -67,13 +63,13 @@ def add_fabric(build: Build, pool: PoolPlan, horizon: Network | None) -> Network
         "gpu_fabric",
         leaves,
     )
-    gpus = End(devices="gpu", bank="fabric", every=GPUS_PER_NODE)
-    build.wirings.append(Wiring("gpu_fabric", "host", pool.gpus, gbps, gpus, landing, "host_to_leaf"))
+    gpus = End(devices="gpu", bank="fabric", every=pool.platform.server_gpus)
+    assembly.wirings.append(Wiring("gpu_fabric", "host", pool.gpus, gbps, gpus, landing, "host_to_leaf"))
 
     core, uplinks, core_links = Core(), 0, 0
     if shape == "one_switch":
         message = "The GPU fabric is one switch: if it fails, work that spans servers stops."
-        build.trace.find(
+        assembly.trace.find(
             "warning" if is_used else "note",
             "single_point_of_failure",
             message,
@@ -83,10 +79,10 @@ def add_fabric(build: Build, pool: PoolPlan, horizon: Network | None) -> Network
         core = (
             Core(horizon.spines, horizon.super_spines, horizon.pods)
             if horizon
-            else _core(build, leaves, switch)
+            else _core(assembly, leaves, switch)
         )
-        uplinks, core_links = add_core(build, "gpu_fabric", [Leaves(leaves, half)], core, switch, gbps)
-        _warn_uneven(build, core, half)
+        uplinks, core_links = add_core(assembly, "gpu_fabric", [Leaves(leaves, half)], core, switch, gbps)
+        _warn_uneven(assembly, core, half)
     network = Network(
         switch=switch.sku,
         spine_switch=switch.sku if core.spines else None,
@@ -94,17 +90,19 @@ def add_fabric(build: Build, pool: PoolPlan, horizon: Network | None) -> Network
         description=_describe(shape, core, gbps),
         leaves=leaves,
         **core._asdict(),
-        hosts=(Attached(label=build.devices["gpu"].label, devices=pool.nodes, links=pool.gpus, gbps=gbps),),
+        hosts=(
+            Attached(label=assembly.devices["gpu"].label, devices=pool.nodes, links=pool.gpus, gbps=gbps),
+        ),
         host_links=pool.gpus,
         uplinks=uplinks,
         core_links=core_links,
         uplink_gbps=gbps if core.spines else None,
         ports_used=pool.gpus + 2 * (uplinks + core_links),
         ports_available=(leaves + core.spines + core.super_spines) * switch.ports,
-        quoted=build.is_quoted("gpu_fabric"),
+        quoted=assembly.is_quoted("gpu_fabric"),
     )
-    if build.trace.explains:
-        _explain(build, network, core, switch, planned_ahead=horizon is not None)
+    if assembly.trace.explains:
+        _explain(assembly, network, core, switch, planned_ahead=horizon is not None)
     return network
 
 
@@ -122,12 +120,13 @@ def choose_switch(usable: Sequence[Switch], ports: int, options: Options) -> tup
     return max(usable, key=lambda switch: switch.ports), "fat_tree" if options.fat_tree else "rail_optimized"
 
 
-def plan_leaves(shape: Shape, nodes: int, half: int) -> tuple[int, End]:
+def plan_leaves(shape: Shape, pool: PoolPlan, half: int) -> tuple[int, End]:
     """How many leaves, and which one each GPU lands on."""
     if shape == "rail_optimized":
-        rails = End(devices="fabric-leaf", bank="port", cycle=GPUS_PER_NODE, block=GPUS_PER_NODE * half)
-        return GPUS_PER_NODE * divide_up(nodes, half), rails
-    leaves = 1 if shape == "one_switch" else max(2, divide_up(nodes * GPUS_PER_NODE, half))
+        rails = pool.platform.server_gpus
+        landing = End(devices="fabric-leaf", bank="port", cycle=rails, block=rails * half)
+        return rails * divide_up(pool.nodes, half), landing
+    leaves = 1 if shape == "one_switch" else max(2, divide_up(pool.gpus, half))
     if leaves <= 2:
         return leaves, End(devices="fabric-leaf", bank="port", cycle=leaves)
     return leaves, End(devices="fabric-leaf", bank="port", every=half)
@@ -137,16 +136,16 @@ def _next_divisor(spines: int, uplinks: int) -> int:
     return next(count for count in range(spines, uplinks + 1) if uplinks % count == 0)
 
 
-def _core(build: Build, leaves: int, switch: Switch) -> Core:
+def _core(assembly: Assembly, leaves: int, switch: Switch) -> Core:
     core = plan_core([Leaves(leaves, switch.ports // 2)], switch.ports)
-    if build.requirement.options.even_spines and not core.pods:
+    if assembly.requirement.options.even_spines and not core.pods:
         return Core(_next_divisor(core.spines, switch.ports // 2))
     return core
 
 
-def _warn_uneven(build: Build, core: Core, uplinks: int) -> None:
+def _warn_uneven(assembly: Assembly, core: Core, uplinks: int) -> None:
     if not core.pods and uplinks % core.spines:
-        build.trace.warn(
+        assembly.trace.warn(
             "uneven_spines",
             f"A leaf's {uplinks} uplinks don't divide evenly among {core.spines} spines, so some paths "
             "carry more than others.",
@@ -162,13 +161,16 @@ def _describe(shape: Shape, core: Core, gbps: int) -> str:
     return f"A non-blocking {kind} in {tiers} joins every GPU at {gbps}G, over RoCE Ethernet."
 
 
-def _explain(build: Build, network: Network, core: Core, switch: Switch, *, planned_ahead: bool) -> None:
-    key, step, servers = "networks.gpu_fabric.", build.trace.step, network.hosts[0].devices
+def _explain(
+    assembly: Assembly, network: Network, core: Core, switch: Switch, *, planned_ahead: bool
+) -> None:
+    key, step, servers = "networks.gpu_fabric.", assembly.trace.step, network.hosts[0].devices
     step(
         key + "host_links", "Fabric host links", "One for each GPU", {"Servers": servers}, network.host_links
     )
     inputs = {"Servers": servers, "GPU ports": network.host_links, "Ports a switch": switch.ports}
-    step(key + "leaves", "Fabric leaves", _LEAF_RULES[network.shape], inputs, network.leaves)
+    rule = _LEAF_RULES[network.shape].format(rails=network.host_links // servers)
+    step(key + "leaves", "Fabric leaves", rule, inputs, network.leaves)
     if not core.spines:
         return
     inputs = {"Leaves": network.leaves, "Uplinks a leaf": switch.ports // 2}
@@ -182,6 +184,34 @@ def _explain(build: Build, network: Network, core: Core, switch: Switch, *, plan
     note = ""
     if planned_ahead:
         note = "As many as the horizon needs, so that growing means no recabling"
-    elif build.requirement.options.even_spines and not core.pods:
+    elif assembly.requirement.options.even_spines and not core.pods:
         note = "Uplinks / ports a spine, raised until they divide a leaf's uplinks evenly"
-    explain_core(build, "gpu_fabric", core, switch, network.uplinks, note)
+    explain_core(assembly, "gpu_fabric", core, switch, network.uplinks, note)
+
+
+def least_fabric_usd(compute: Compute, requirement: Requirement, catalog: Catalog) -> Decimal:
+    """The switches and links that its shape must have, each link at the price of the cheapest."""
+    pool, options = compute.pools[0], requirement.options
+    gbps = pool.platform.fabric_gbps
+    if not (gbps and pool.nodes > 1 and options.gpu_fabric and options.fabric_supplied_by == "upstation"):
+        return ZERO
+    switches, link_usd = fabric_switches(catalog, gbps), _fabric_link_usd(catalog, gbps)
+    if not switches:
+        return ZERO
+    switch, shape = choose_switch(switches, pool.gpus, options)
+    if pool.gpus <= switch.ports:
+        return switch.price + pool.gpus * link_usd
+    leaves, _ = plan_leaves(shape, pool, switch.ports // 2)
+    # Half of each leaf's ports go up, to at least half as many spines.
+    return (leaves + leaves // 2) * switch.price + (pool.gpus + leaves * (switch.ports // 2)) * link_usd
+
+
+@once_per_catalog
+def _fabric_link_usd(catalog: Catalog, gbps: int) -> Decimal:
+    c = catalog.sizing
+    kits = (
+        cheapest_kit(catalog, Need(gbps, length_m, 1, to_server, FABRIC_MEDIA))
+        for length_m in (c.in_rack_m, c.host_to_leaf_m, c.leaf_to_spine_m)
+        for to_server in (True, False)
+    )
+    return min((kit.price(1) for kit in kits if kit), default=ZERO)

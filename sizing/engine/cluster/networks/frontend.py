@@ -1,87 +1,96 @@
 """Which hosts go on the front-end, and which on a storage network of their own."""
 
+from decimal import Decimal
 from typing import cast
 
 from sizing.engine.catalog.parts import Host, Nic
-from sizing.engine.catalog.snapshot import CatalogGapError
-from sizing.engine.cluster.assembly import Build
+from sizing.engine.catalog.snapshot import Catalog, CatalogGapError
+from sizing.engine.cluster.assembly import Assembly
+from sizing.engine.cluster.networks.clos import switches_from
 from sizing.engine.cluster.networks.mlag import add_mlag
 from sizing.engine.cluster.networks.pairs import Hosts
 from sizing.engine.cluster.storage.tiers import Storage
 from sizing.engine.common.exact import exact, round_up
 from sizing.engine.common.words import count, number
+from sizing.engine.compute.pools import Compute
 from sizing.engine.design.inventory import Bank, DeviceRole, Fitting
 from sizing.engine.design.networks import Network, Networks
+from sizing.engine.request.requirement import Requirement
+from sizing.engine.values import ZERO
 
 
-def _hosts(build: Build, role: DeviceRole, bank: Bank = "frontend") -> list[Hosts]:
+def _hosts(assembly: Assembly, role: DeviceRole, bank: Bank = "frontend") -> list[Hosts]:
     return [
         Hosts(
             group.id,
             group.label,
             group.count,
-            cast(Host, build.catalog.by_sku[group.sku]).port_gbps,
+            cast(Host, assembly.catalog.by_sku[group.sku]).port_gbps,
             bank,
             role == "storage",
         )
-        for group in build.with_role(role)
+        for group in assembly.with_role(role)
     ]
 
 
 def add_host_networks(
-    build: Build, storage: Storage, horizon: Networks, *, has_oob: bool
+    assembly: Assembly, storage: Storage, horizon: Networks, *, has_oob: bool
 ) -> tuple[Networks, tuple[str, ...]]:
     """The front-end and the storage network, and the ports that the customer must provide."""
-    servers, management = _hosts(build, "gpu_node"), _hosts(build, "management")
-    storage_hosts = _hosts(build, "storage", "storage" if storage.own_network else "frontend")
+    servers, management = _hosts(assembly, "gpu_node"), _hosts(assembly, "management")
+    storage_hosts = _hosts(assembly, "storage", "storage" if storage.own_network else "frontend")
     if sum(each.hosts for each in (*servers, *management, *storage_hosts)) == 1:
         ports: tuple[str, ...] = (
             f"2 x {servers[0].gbps}G for the server, on two switches if possible",
             "1 x 1G RJ45 for its management port",
         )
-        _check_links(build, storage, servers)
+        _check_links(assembly, storage, servers)
         return Networks(), ports
 
-    clients = _with_storage_nic(build, servers) if storage.own_network else servers
-    _check_links(build, storage, clients)
+    clients = _with_storage_nic(assembly, servers) if storage.own_network else servers
+    _check_links(assembly, storage, clients)
     supplied = _supplied_storage(storage, max(each.gbps for each in clients))
     own: Network | None = None
     if storage.own_network:
         own = add_mlag(
-            build, "storage", [*supplied, *storage_hosts, *clients], horizon.storage, has_oob=has_oob
+            assembly, "storage", [*supplied, *storage_hosts, *clients], horizon.storage, has_oob=has_oob
         )
     shared = [] if own else [*supplied, *storage_hosts]
     frontend = add_mlag(
-        build, "frontend", [*shared, *management, *servers], horizon.frontend, has_oob=has_oob
+        assembly, "frontend", [*shared, *management, *servers], horizon.frontend, has_oob=has_oob
     )
 
-    ports = _customer_ports(build, frontend, supplied, has_oob=has_oob)
+    ports = _customer_ports(assembly, frontend, supplied, has_oob=has_oob)
     return Networks(frontend=frontend, storage=own), ports
 
 
 def _customer_ports(
-    build: Build, frontend: Network, supplied: list[Hosts], *, has_oob: bool
+    assembly: Assembly, frontend: Network, supplied: list[Hosts], *, has_oob: bool
 ) -> tuple[str, ...]:
     gbps = frontend.uplink_gbps or max(hosts.gbps for hosts in frontend.hosts)
-    ports = [f"{build.c.customer_ports} uplinks of up to {gbps}G, to ports kept free on the front-end"]
+    ports = [
+        f"{assembly.conventions.customer_ports} uplinks of up to {gbps}G, to ports kept free on the front-end"
+    ]
     ports += [
         f"{2 * each.hosts:,} x {each.gbps}G from your storage, to ports kept free for it" for each in supplied
     ]
     if has_oob:
         return (*ports, "1 x 1G RJ45 for the out-of-band network")
     # The leaves of a pair spend their management ports on the heartbeat.
-    paired = sum(2 * wiring.count for wiring in build.wirings if wiring.role == "heartbeat")
-    devices = sum(group.count for group in build.devices.values())
+    paired = sum(2 * wiring.count for wiring in assembly.wirings if wiring.role == "heartbeat")
+    devices = sum(group.count for group in assembly.devices.values())
     return (*ports, f"{devices - paired} x 1G RJ45 for the management ports of servers and switches")
 
 
-def _with_storage_nic(build: Build, servers: list[Hosts]) -> list[Hosts]:
-    gbps = build.c.storage_nic_gbps
-    nic = next((nic for nic in build.catalog.on_sale(Nic) if nic.ports >= 2 and nic.port_gbps == gbps), None)
+def _with_storage_nic(assembly: Assembly, servers: list[Hosts]) -> list[Hosts]:
+    gbps = assembly.conventions.storage_nic_gbps
+    nic = next(
+        (nic for nic in assembly.catalog.on_sale(Nic) if nic.ports >= 2 and nic.port_gbps == gbps), None
+    )
     if not nic:
         raise CatalogGapError(f"a 2 x {gbps}G NIC")
-    for group in build.with_role("gpu_node"):
-        build.fit(group.id, Fitting(sku=nic.sku, quantity=1, group="storage_network"))
+    for group in assembly.with_role("gpu_node"):
+        assembly.fit(group.id, Fitting(sku=nic.sku, quantity=1, group="storage_network"))
     return [each._replace(gbps=gbps, bank="storage") for each in servers]
 
 
@@ -94,13 +103,13 @@ def _supplied_storage(storage: Storage, gbps: int) -> list[Hosts]:
     return [Hosts(None, "the customer’s storage", ports, gbps, is_storage=True)]
 
 
-def _check_links(build: Build, storage: Storage, clients: list[Hosts]) -> None:
+def _check_links(assembly: Assembly, storage: Storage, clients: list[Hosts]) -> None:
     if not storage.fast:
         return
     demand_gb_s = max(storage.fast.read_gb_s, storage.fast.write_gb_s)
     sides = [
         (clients, "GPU server"),
-        ([each for each in _hosts(build, "storage") if each.devices == "storage"], "storage node"),
+        ([each for each in _hosts(assembly, "storage") if each.devices == "storage"], "storage node"),
     ]
     for hosts, noun in sides:
         if not hosts:
@@ -108,7 +117,7 @@ def _check_links(build: Build, storage: Storage, clients: list[Hosts]) -> None:
         nodes = sum(each.hosts for each in hosts)
         links_gb_s = 2 * min(each.gbps for each in hosts) / 8
         if exact(demand_gb_s / nodes) > links_gb_s:
-            build.trace.warn(
+            assembly.trace.warn(
                 "storage_links_short",
                 f"Spread over {count(nodes, noun)}, storage traffic is "
                 f"{number(round(demand_gb_s / nodes, 1))} GB/s each, and their links carry "
@@ -116,3 +125,10 @@ def _check_links(build: Build, storage: Storage, clients: list[Hosts]) -> None:
                 "Allow a longer checkpoint pause, write checkpoints asynchronously, or lower the "
                 "stated read rate.",
             )
+
+
+def least_frontend_usd(compute: Compute, requirement: Requirement, catalog: Catalog) -> Decimal:
+    """One pair of the cheapest leaves, or one leaf for a proof of concept."""
+    leaves = switches_from(compute.pools[0].server.port_gbps, catalog) if compute.nodes > 1 else []
+    sides = 1 if requirement.growth.is_proof_of_concept else 2
+    return sides * leaves[0].price if leaves else ZERO

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from sizing.engine.catalog.parts import Switch
 from sizing.engine.catalog.snapshot import CatalogGapError
-from sizing.engine.cluster.assembly import Build, Wiring
+from sizing.engine.cluster.assembly import Assembly, Wiring
 from sizing.engine.cluster.networks.clos import (
     BILL_GROUPS,
     PREFIXES,
@@ -24,40 +24,40 @@ from sizing.engine.design.networks import Attached, Network, NetworkName, Shape
 
 
 def add_mlag(
-    build: Build, name: NetworkName, hosts: Sequence[Hosts], horizon: Network | None, *, has_oob: bool
+    assembly: Assembly, name: NetworkName, hosts: Sequence[Hosts], horizon: Network | None, *, has_oob: bool
 ) -> Network:
-    c, first_wiring = build.c, len(build.wirings)
-    leaf = build.catalog.switch(horizon.switch) if horizon else _cheapest_leaf(build, hosts)
+    c, first_wiring = assembly.conventions, len(assembly.wirings)
+    leaf = assembly.catalog.switch(horizon.switch) if horizon else _cheapest_leaf(assembly, hosts)
     bank: Bank = "uplink" if has_uplink_bank(leaf, c) else "port"
     gbps = leaf.uplink_gbps if bank == "uplink" and leaf.uplink_gbps else leaf.port_gbps
-    hosts = [with_breakout(each, leaf, build.catalog) for each in hosts]
+    hosts = [with_breakout(each, leaf, assembly.catalog) for each in hosts]
     kept_free = c.customer_ports if name == "frontend" and bank == "port" else 0
 
     runs: list[PairRun]
     shape: Shape
     if (
-        build.requirement.growth.is_proof_of_concept
+        assembly.requirement.growth.is_proof_of_concept
         and sum(each.cages for each in hosts) + kept_free <= leaf.ports
     ):
         shape, runs, sides = "one_switch", [PairRun(1, leaf.ports)], 1
         message = f"The {TITLES[name]} is one switch: if it fails, no server can be reached over it."
-        build.trace.warn("single_point_of_failure", message, "Add a second switch before production use.")
+        assembly.trace.warn("single_point_of_failure", message, "Add a second switch before production use.")
     else:
         hosts = [Hosts(None, "", divide_up(kept_free, 2), gbps), *hosts]
         (shape, runs), sides = plan_pairs(hosts, leaf, c, all_storage=name == "storage"), 2
     pairs = sum(run.pairs for run in runs)
-    build.add(
+    assembly.add(
         f"{PREFIXES[name]}-leaf", f"{TITLES[name]} leaves", "leaf", leaf, BILL_GROUPS[name], pairs * sides
     )
-    _attach(build, name, hosts, runs, sides)
+    _attach(assembly, name, hosts, runs, sides)
     if sides == 2:
-        _join_pairs(build, name, pairs, gbps, bank, square=shape == "mlag_square", has_oob=has_oob)
+        _join_pairs(assembly, name, pairs, gbps, bank, square=shape == "mlag_square", has_oob=has_oob)
 
     core, spine, uplinks, core_links = Core(), None, 0, 0
     if shape == "leaf_spine":
         leaves = [Leaves(2 * run.pairs, run.uplinks) for run in runs]
-        spine, core = _spines(build, leaves, gbps, horizon)
-        uplinks, core_links = add_core(build, name, leaves, core, spine, gbps, bank)
+        spine, core = _spines(assembly, leaves, gbps, horizon)
+        uplinks, core_links = add_core(assembly, name, leaves, core, spine, gbps, bank)
     attached = tuple(
         Attached(label=h.label, devices=h.hosts, links=h.hosts * sides, gbps=h.gbps)
         for h in hosts
@@ -67,7 +67,7 @@ def add_mlag(
         switch=leaf.sku,
         spine_switch=spine.sku if spine else None,
         shape=shape,
-        description=_describe(build, name, shape, pairs, hosts),
+        description=_describe(assembly, name, shape, pairs, hosts),
         leaves=pairs * sides,
         **core._asdict(),
         hosts=attached,
@@ -75,30 +75,32 @@ def add_mlag(
         uplinks=uplinks,
         core_links=core_links,
         uplink_gbps=gbps if sides == 2 else None,
-        ports_used=sum(_switch_ports(wiring) for wiring in build.wirings[first_wiring:]),
+        ports_used=sum(_switch_ports(wiring) for wiring in assembly.wirings[first_wiring:]),
         ports_available=pairs * sides * (leaf.ports + leaf.uplink_ports)
         + (core.spines + core.super_spines) * (spine.ports if spine else 0),
     )
-    if build.trace.explains:
-        _explain(build, name, network, hosts, runs)
+    if assembly.trace.explains:
+        _explain(assembly, name, network, hosts, runs)
         if spine:
             ahead = "As many as the horizon needs" if horizon and horizon.spines == core.spines else ""
-            explain_core(build, name, core, spine, uplinks, ahead)
+            explain_core(assembly, name, core, spine, uplinks, ahead)
     return network
 
 
-def _cheapest_leaf(build: Build, hosts: Sequence[Hosts]) -> Switch:
+def _cheapest_leaf(assembly: Assembly, hosts: Sequence[Hosts]) -> Switch:
     fastest = max(each.gbps for each in hosts)
-    if leaves := switches_from(fastest, build.catalog):
+    if leaves := switches_from(fastest, assembly.catalog):
         return leaves[0]
     raise CatalogGapError(f"a switch with {fastest}G ports")
 
 
-def _spines(build: Build, leaves: list[Leaves], gbps: int, horizon: Network | None) -> tuple[Switch, Core]:
+def _spines(
+    assembly: Assembly, leaves: list[Leaves], gbps: int, horizon: Network | None
+) -> tuple[Switch, Core]:
     if horizon and horizon.spine_switch:
-        spine = build.catalog.switch(horizon.spine_switch)
+        spine = assembly.catalog.switch(horizon.spine_switch)
         return spine, plan_core(leaves, spine.ports) if horizon.pods else Core(horizon.spines)
-    models = switches_from(gbps, build.catalog)
+    models = switches_from(gbps, assembly.catalog)
     if not models:
         raise CatalogGapError(f"a switch with {gbps}G ports")
     # A super-spine needs a port for every pod.
@@ -108,7 +110,7 @@ def _spines(build: Build, leaves: list[Leaves], gbps: int, horizon: Network | No
 
 
 def _attach(
-    build: Build, name: NetworkName, hosts: Sequence[Hosts], runs: Sequence[PairRun], sides: int
+    assembly: Assembly, name: NetworkName, hosts: Sequence[Hosts], runs: Sequence[PairRun], sides: int
 ) -> None:
     """Hosts take the leaves' ports in order, each the same port on both leaves of its pair."""
     start = 0
@@ -130,7 +132,7 @@ def _attach(
                         every=run.host_ports * each.fanout,
                         step=sides,
                     )
-                    build.wirings.append(
+                    assembly.wirings.append(
                         Wiring(name, "host", links, each.gbps, lower, upper, "host_to_leaf", each.fanout)
                     )
             first_cage, first_pair = end_cage, first_pair + run.pairs
@@ -138,20 +140,20 @@ def _attach(
 
 
 def _join_pairs(
-    build: Build, name: NetworkName, pairs: int, gbps: int, bank: Bank, *, square: bool, has_oob: bool
+    assembly: Assembly, name: NetworkName, pairs: int, gbps: int, bank: Bank, *, square: bool, has_oob: bool
 ) -> None:
-    leaves, peer_ports = f"{PREFIXES[name]}-leaf", build.c.peer_ports
+    leaves, peer_ports = f"{PREFIXES[name]}-leaf", assembly.conventions.peer_ports
     left, right = (End(devices=leaves, bank=bank, first=side, every=peer_ports, step=2) for side in (0, 1))
-    build.wirings.append(Wiring(name, "peer", pairs * peer_ports, gbps, left, right, "in_rack"))
+    assembly.wirings.append(Wiring(name, "peer", pairs * peer_ports, gbps, left, right, "in_rack"))
     if not has_oob:
         left, right = (End(devices=leaves, bank="mgmt", first=side, step=2) for side in (0, 1))
-        build.wirings.append(Wiring(name, "heartbeat", pairs, 1, left, right, "in_rack"))
+        assembly.wirings.append(Wiring(name, "heartbeat", pairs, 1, left, right, "in_rack"))
     if square:
         first, second = (
             End(devices=leaves, bank=bank, every=2),
             End(devices=leaves, bank=bank, first=2, cycle=2),
         )
-        build.wirings.append(Wiring(name, "square", 4, gbps, first, second, "leaf_to_spine"))
+        assembly.wirings.append(Wiring(name, "square", 4, gbps, first, second, "leaf_to_spine"))
 
 
 def _switch_ports(wiring: Wiring) -> int:
@@ -164,8 +166,8 @@ def _ratio(value: float) -> str:
     return "4:3" if round(value * 3, 1) == 4 else f"{number(value)}:1"
 
 
-def _describe(build: Build, name: NetworkName, shape: Shape, pairs: int, hosts: Sequence[Hosts]) -> str:
-    c, carries_storage = build.c, any(each.is_storage for each in hosts) or name == "storage"
+def _describe(assembly: Assembly, name: NetworkName, shape: Shape, pairs: int, hosts: Sequence[Hosts]) -> str:
+    c, carries_storage = assembly.conventions, any(each.is_storage for each in hosts) or name == "storage"
     ratio = _ratio(c.storage_oversubscription if name == "storage" else c.frontend_oversubscription)
     if carries_storage and name == "frontend":
         ratio += f" ({_ratio(c.storage_oversubscription)} on leaves with storage)"
@@ -179,9 +181,9 @@ def _describe(build: Build, name: NetworkName, shape: Shape, pairs: int, hosts: 
 
 
 def _explain(
-    build: Build, name: NetworkName, network: Network, hosts: Sequence[Hosts], runs: Sequence[PairRun]
+    assembly: Assembly, name: NetworkName, network: Network, hosts: Sequence[Hosts], runs: Sequence[PairRun]
 ) -> None:
-    key, title, step = f"networks.{name}.", TITLES[name].capitalize(), build.trace.step
+    key, title, step = f"networks.{name}.", TITLES[name].capitalize(), assembly.trace.step
     rule = (
         "One for each server"
         if network.shape == "one_switch"

@@ -2,7 +2,7 @@
 
 from sizing.engine.catalog.parts import Switch
 from sizing.engine.catalog.snapshot import Catalog, CatalogGapError
-from sizing.engine.cluster.assembly import Build, Wiring
+from sizing.engine.cluster.assembly import Assembly, Wiring
 from sizing.engine.common.exact import divide_up
 from sizing.engine.design.inventory import End
 from sizing.engine.design.networks import Attached, Network
@@ -30,26 +30,26 @@ def gathering_tiers(racks: int, ports: int) -> list[int]:
     return tiers[1:]
 
 
-def add_oob_switches(build: Build, switch: Switch, name: str, switches: int) -> None:
+def add_oob_switches(assembly: Assembly, switch: Switch, name: str, switches: int) -> None:
     label = "out-of-band rack switches" if name == RACK_SWITCHES else "out-of-band gathering switches"
-    build.add(name, label, "oob", switch, "management", switches)
+    assembly.add(name, label, "oob", switch, "management", switches)
 
 
-def wire_oob(build: Build, switch: Switch, racks: Racks) -> Network:
-    managed = {name: group for name, group in build.devices.items() if group.role != "oob"}
+def wire_oob(assembly: Assembly, switch: Switch, racks: Racks) -> Network:
+    managed = {name: group for name, group in assembly.devices.items() if group.role != "oob"}
     for kind in racks.types:
         for slot in kind.contents:
             if slot.devices in managed:
                 lower = End(devices=slot.devices, bank="mgmt", first=slot.first)
                 upper = End(devices=RACK_SWITCHES, bank="port", first=kind.first - 1, every=slot.count)
-                build.wirings.append(
+                assembly.wirings.append(
                     Wiring("oob", "host", kind.count * slot.count, 1, lower, upper, "in_rack")
                 )
     tiers = gathering_tiers(racks.count, switch.ports)
     lower, below, first, uplinks = End(devices=RACK_SWITCHES, bank="port"), racks.count, 0, 0
     for switches in tiers:
         upper = End(devices=GATHERING_SWITCHES, bank="port", first=first, every=switch.ports - 1)
-        build.wirings.append(Wiring("oob", "uplink", below, 1, lower, upper, "oob_uplink"))
+        assembly.wirings.append(Wiring("oob", "uplink", below, 1, lower, upper, "oob_uplink"))
         uplinks += below
         lower, below, first = (
             End(devices=GATHERING_SWITCHES, bank="port", first=first),
@@ -58,7 +58,7 @@ def wire_oob(build: Build, switch: Switch, racks: Racks) -> Network:
         )
 
     links = sum(group.count for group in managed.values())
-    step, inputs = build.trace.step, {"Racks": racks.count}
+    step, inputs = assembly.trace.step, {"Racks": racks.count}
     step("networks.oob.leaves", "Out-of-band rack switches", "One in every rack", inputs, racks.count)
     rule = f"{switch.ports - 1} switches to one, until one is left"
     step("networks.oob.spines", "Out-of-band gathering switches", rule, inputs, sum(tiers))

@@ -1,7 +1,7 @@
 """Where the racks meet the limits of the site."""
 
-from sizing.engine.cluster.assembly import Build
-from sizing.engine.cluster.racks.layout import Layout, nodes_per_rack
+from sizing.engine.cluster.assembly import Assembly
+from sizing.engine.cluster.racks.plan import RackPlan, nodes_per_rack
 from sizing.engine.common.exact import divide_up, round_up
 from sizing.engine.common.words import count, kilowatts, number
 from sizing.engine.design.inventory import DeviceGroup
@@ -9,9 +9,9 @@ from sizing.engine.design.inventory import DeviceGroup
 LIQUID_QUESTIONS = "who maintains the loop, what a leak does, what water quality it needs, and who is on call"
 
 
-def check_site(build: Build, layout: Layout, node: DeviceGroup, *, acts_as_one: bool) -> None:
-    _check_power(build, layout, node, acts_as_one=acts_as_one)
-    c, site, racks, trace = build.c, build.requirement.site, layout.racks, build.trace
+def check_site(assembly: Assembly, rack_plan: RackPlan, node: DeviceGroup, *, acts_as_one: bool) -> None:
+    _check_power(assembly, rack_plan, node, acts_as_one=acts_as_one)
+    c, site, racks, trace = assembly.conventions, assembly.requirement.site, rack_plan.racks, assembly.trace
     if site.rack_positions and racks.count > site.rack_positions:
         denser = "raise the power a rack so that each holds more, " if racks.bound_by == "power" else ""
         trace.block(
@@ -47,22 +47,22 @@ def check_site(build: Build, layout: Layout, node: DeviceGroup, *, acts_as_one: 
         trace.warn("floor_unconfirmed", message, "Have a structural engineer confirm the floor in writing.")
 
 
-def _check_power(build: Build, layout: Layout, node: DeviceGroup, *, acts_as_one: bool) -> None:
-    c, racks, trace = build.c, layout.racks, build.trace
+def _check_power(assembly: Assembly, rack_plan: RackPlan, node: DeviceGroup, *, acts_as_one: bool) -> None:
+    c, racks, trace = assembly.conventions, rack_plan.racks, assembly.trace
     limit = number(racks.limit_kw)
-    if layout.least_kw > racks.limit_kw:
-        needed = number(round_up(layout.least_kw * 10) / 10)
-        heaviest = max(build.devices.values(), key=lambda group: group.kw)
+    if rack_plan.least_kw > racks.limit_kw:
+        needed = number(round_up(rack_plan.least_kw * 10) / 10)
+        heaviest = max(assembly.devices.values(), key=lambda group: group.kw)
         trace.block(
             "rack_power_too_low",
             f"The site gives a rack {limit} kW, and a rack with just one of the {heaviest.label} needs "
-            f"{number(layout.least_kw)} kW.",
+            f"{number(rack_plan.least_kw)} kW.",
             f"Upgrade the power to at least {needed} kW a rack, which takes quarters and not weeks; "
             f"or move to colocation, where {number(c.rack_kw)} kW racks can be rented"
-            f"{_lighter(build, layout, acts_as_one=acts_as_one)}",
+            f"{_lighter(assembly, rack_plan, acts_as_one=acts_as_one)}",
         )
         return
-    if build.requirement.site.rack_kw is None:
+    if assembly.requirement.site.rack_kw is None:
         densest = kilowatts(max(kind.kw for kind in racks.types))
         trace.warn(
             "rack_power_unconfirmed",
@@ -71,7 +71,7 @@ def _check_power(build: Build, layout: Layout, node: DeviceGroup, *, acts_as_one
             "Get the power available to each rack in writing before ordering.",
         )
         return
-    usual, _ = nodes_per_rack(node, c.rack_kw, c.rack_usable_ru, layout.oob_kw)
+    usual, _ = nodes_per_rack(node, c.rack_kw, c.rack_usable_ru, rack_plan.oob_kw)
     wasted = divide_up(node.count, max(1, racks.nodes_per_rack)) - divide_up(node.count, max(1, usual))
     if wasted > 0:
         trace.warn(
@@ -82,21 +82,23 @@ def _check_power(build: Build, layout: Layout, node: DeviceGroup, *, acts_as_one
         )
 
 
-def _lighter(build: Build, layout: Layout, *, acts_as_one: bool) -> str:
+def _lighter(assembly: Assembly, rack_plan: RackPlan, *, acts_as_one: bool) -> str:
     """The end of the remedy: a lighter platform as one more way out, or why it is none."""
-    catalog, room_kw = build.catalog, layout.racks.limit_kw - layout.oob_kw
+    catalog, room_kw = assembly.catalog, rack_plan.racks.limit_kw - rack_plan.oob_kw
     fitting = [
-        s for s in catalog.platforms.values() if s.provisioned_kw <= room_kw and not s.only_when_pinned
+        each
+        for each in catalog.servers.values()
+        if each.server.provisioned_kw <= room_kw and not each.on_request
     ]
     if not fitting:
         return ". No lighter platform that we recommend fits, though small work may suit a desk-side box."
-    server = max(fitting, key=lambda each: (each.is_hgx, each.provisioned_kw))
-    lighter = f"the {catalog.gpus[server.gpu].name} server at {number(server.provisioned_kw)} kW"
-    if acts_as_one and not server.is_hgx:
+    best = max(fitting, key=lambda each: (each.is_hgx, each.server.provisioned_kw))
+    lighter = f"the {best.gpu.name} server at {number(best.server.provisioned_kw)} kW"
+    if acts_as_one and not best.is_hgx:
         return (
             f". A lighter platform, {lighter}, would fit, but it can only run work that needs no more "
             "than one GPU at a time."
         )
     return (
-        f"; or choose a lighter platform, {lighter}{'' if server.is_hgx else ', if the work suits one card'}."
+        f"; or choose a lighter platform, {lighter}{'' if best.is_hgx else ', if the work suits one card'}."
     )

@@ -1,6 +1,6 @@
 """A tier on storage nodes of its own, with its working and its caveats."""
 
-from sizing.engine.cluster.assembly import Build
+from sizing.engine.cluster.assembly import Assembly
 from sizing.engine.cluster.storage import ceph
 from sizing.engine.cluster.storage.demand import Demand
 from sizing.engine.cluster.storage.nodes import Fill, rates_gb_s
@@ -21,13 +21,19 @@ _BOUNDS = {
 
 
 def built_tier(
-    build: Build, key: str, fill: Fill, demand: Demand, protection: Protection, *, parallel: bool = False
+    assembly: Assembly,
+    key: str,
+    fill: Fill,
+    demand: Demand,
+    protection: Protection,
+    *,
+    parallel: bool = False,
 ) -> Tier:
     """`key` is the tier's name in the design: `storage` or `archive`."""
-    c, node, drive, nodes = build.c, fill.node, fill.drive, fill.nodes
+    c, node, drive, nodes = assembly.conventions, fill.node, fill.drive, fill.nodes
     name = "fast tier" if key == "storage" else "object tier"
     drives = Fitting(sku=drive.sku, quantity=node.drive_count, group="storage")
-    build.add(key, f"{name} nodes", "storage", node, "storage", nodes, drives)
+    assembly.add(key, f"{name} nodes", "storage", node, "storage", nodes, drives)
     read, write = rates_gb_s(node, protection)
     is_ceph = protection in ("erasure", "replica3") and not parallel
     tier = Tier(
@@ -51,37 +57,37 @@ def built_tier(
         if is_ceph
         else (),
     )
-    if build.trace.explains:
-        _explain(build, key, name, tier, fill)
-    _note(build, name, tier, fill)
+    if assembly.trace.explains:
+        _explain(assembly, key, name, tier, fill)
+    _note(assembly, name, tier, fill)
     return tier
 
 
-def _note(build: Build, name: str, tier: Tier, fill: Fill) -> None:
-    c, node = build.c, fill.node
+def _note(assembly: Assembly, name: str, tier: Tier, fill: Fill) -> None:
+    c, node = assembly.conventions, fill.node
     if tier.layout and (short := ceph.shortfalls(node, c)):
-        build.trace.warn(
+        assembly.trace.warn(
             "ceph_node_short",
             f"For Ceph, the {node.name} has {listing(short)}.",
             "Order it with more, or expect less speed.",
         )
     if tier.protection == "raid":
         message = "RAID protects against lost drives only: while a storage node is down, its data is offline."
-        build.trace.warn(
+        assembly.trace.warn(
             "single_point_of_failure", message, "Choose erasure coding if the data must stay available."
         )
     if tier.plannable_tb > c.storage_oversized_multiple * tier.needed_tb:
         need = f"{number(tier.needed_tb)} TB is needed" if tier.needed_tb else "no dataset was given"
-        build.trace.note(
+        assembly.trace.note(
             "storage_oversized",
             f"The {name} holds {number(round(tier.plannable_tb))} TB, and {need}. Its node count, "
             f"{fill.nodes:,}, is {_BOUNDS[fill.bound_by]}, and every bay is filled.",
         )
 
 
-def _explain(build: Build, key: str, name: str, tier: Tier, fill: Fill) -> None:
+def _explain(assembly: Assembly, key: str, name: str, tier: Tier, fill: Fill) -> None:
     read, write = rates_gb_s(fill.node, tier.protection)
-    build.trace.step(
+    assembly.trace.step(
         f"{key}.nodes",
         f"Nodes in the {name}",
         "The fewest that meet every need, on the node and drive that cost least",
@@ -94,10 +100,11 @@ def _explain(build: Build, key: str, name: str, tier: Tier, fill: Fill) -> None:
         },
         f"{fill.nodes:,}, {_BOUNDS[fill.bound_by]}",
     )
-    build.trace.step(
+    assembly.trace.step(
         f"{key}.plannable_tb",
         f"Plannable capacity of the {name}",
-        f"Raw capacity, less protection and spare room, filled to {number(build.c.storage_fill * 100)}%",
+        "Raw capacity, less protection and spare room, filled to "
+        f"{number(assembly.conventions.storage_fill * 100)}%",
         {"Raw": say(tier.raw_tb, "TB"), "Protection": PROTECTION_NAMES[tier.protection]},
         tier.plannable_tb,
         "TB",

@@ -2,7 +2,7 @@
 
 from math import sqrt
 
-from sizing.engine.cluster.assembly import Build
+from sizing.engine.cluster.assembly import Assembly
 from sizing.engine.common.exact import exact
 from sizing.engine.common.words import say
 from sizing.engine.compute.pools import Compute
@@ -19,28 +19,30 @@ def best_interval_min(write_s: float, nodes: int, failures_per_1000_node_days: f
     return sqrt(2 * write_s / 60 * between_failures_min)
 
 
-def checkpoint_costs(build: Build, compute: Compute, tier: Tier) -> Checkpoints | None:
+def checkpoint_costs(assembly: Assembly, compute: Compute, tier: Tier) -> Checkpoints | None:
     if not tier.checkpoint_gb:
         return None
-    answers = build.requirement.storage
-    interval_min = answers.checkpoint_interval_min or build.c.checkpoint_interval_min
+    answers = assembly.requirement.storage
+    interval_min = answers.checkpoint_interval_min or assembly.conventions.checkpoint_interval_min
     write_s = tier.checkpoint_gb / (tier.built_write_gb_s or tier.write_gb_s)
     # In the background, a write stalls training only if it is still going when the next is due.
     stalled_s = max(0, write_s - interval_min * 60) if answers.async_checkpoints else write_s
-    best_min = best_interval_min(write_s, compute.pools[0].nodes, build.c.failures_per_1000_node_days)
+    best_min = best_interval_min(
+        write_s, compute.pools[0].nodes, assembly.conventions.failures_per_1000_node_days
+    )
     costs = Checkpoints(
         write_s=exact(write_s),
         interval_min=interval_min,
         lost_fraction=exact(stalled_s / (interval_min * 60 + stalled_s)),
         best_interval_min=max(1, round(best_min)),
     )
-    if build.trace.explains:
-        _explain(build, costs, tier, compute.pools[0].nodes)
+    if assembly.trace.explains:
+        _explain(assembly, costs, tier, compute.pools[0].nodes)
     return costs
 
 
-def _explain(build: Build, costs: Checkpoints, tier: Tier, nodes: int) -> None:
-    key, step, write = "storage.checkpoints.", build.trace.step, say(costs.write_s, "s")
+def _explain(assembly: Assembly, costs: Checkpoints, tier: Tier, nodes: int) -> None:
+    key, step, write = "storage.checkpoints.", assembly.trace.step, say(costs.write_s, "s")
     inputs = {
         "Checkpoint": say(tier.checkpoint_gb, "GB"),
         "The tier writes": say(tier.built_write_gb_s or tier.write_gb_s, "GB/s"),
@@ -49,14 +51,14 @@ def _explain(build: Build, costs: Checkpoints, tier: Tier, nodes: int) -> None:
     inputs = {
         "Write": write,
         "Interval": say(costs.interval_min, "minutes"),
-        "Asynchronous": say(build.requirement.storage.async_checkpoints),
+        "Asynchronous": say(assembly.requirement.storage.async_checkpoints),
     }
     rule = "Time spent waiting for a write / (the interval + that time)"
     step(key + "lost_fraction", "GPU time lost", rule, inputs, f"{costs.lost_fraction:.1%}")
     inputs = {
         "Write": write,
         "Servers": say(nodes),
-        "Failures in 1,000 server-days": say(build.c.failures_per_1000_node_days),
+        "Failures in 1,000 server-days": say(assembly.conventions.failures_per_1000_node_days),
     }
     rule = "The square root of 2 x the write time x the mean time between failures"
     step(key + "best_interval_min", "Best interval", rule, inputs, costs.best_interval_min, "minutes")

@@ -1,7 +1,7 @@
 """A parallel file system on drives added to the GPU servers themselves."""
 
 from sizing.engine.catalog.parts import Drive, StorageNode
-from sizing.engine.cluster.assembly import Build
+from sizing.engine.cluster.assembly import Assembly
 from sizing.engine.cluster.nodes import Node
 from sizing.engine.cluster.storage.protection import plannable_tb
 from sizing.engine.common.exact import exact
@@ -10,20 +10,22 @@ from sizing.engine.design.inventory import Fitting
 from sizing.engine.design.storage import Tier
 
 
-def converged_tier(build: Build, servers: int, node: Node, demand: Tier, read_gb_s: float) -> Tier | None:
+def converged_tier(
+    assembly: Assembly, servers: int, node: Node, demand: Tier, read_gb_s: float
+) -> Tier | None:
     """None where it can't meet the demand. A drive is given the rate that it has in a storage node."""
-    c = build.c
-    references = [each for each in build.catalog.best_buys(StorageNode) if each.media == "nvme"]
+    c = assembly.conventions
+    references = [each for each in assembly.catalog.best_buys(StorageNode) if each.media == "nvme"]
     kits = []
     # Drives planned for the horizon's servers would not be there on day one.
-    growth = build.requirement.growth
+    growth = assembly.requirement.growth
     grows = growth.extra_gpus or growth.load_factor
     if references and not grows and servers >= c.parallel_min_nodes and read_gb_s <= c.parallel_required_gb_s:
         read = min(each.read_ec_gb_s / each.drive_count for each in references) * servers
         write = min(each.write_ec_gb_s / each.drive_count for each in references) * servers
         kits = [
             (drive, bays)
-            for drive in build.catalog.best_buys(Drive)
+            for drive in assembly.catalog.best_buys(Drive)
             for bays in range(1, node.free_bays + 1)
             if drive.media == "nvme"
             and exact(read * bays) >= demand.read_gb_s
@@ -34,10 +36,10 @@ def converged_tier(build: Build, servers: int, node: Node, demand: Tier, read_gb
         message = (
             "The GPU servers' own drives can't meet this demand or growth, so the tier has nodes of its own."
         )
-        build.trace.note("converged_too_small", message)
+        assembly.trace.note("converged_too_small", message)
         return None
     drive, bays = min(kits, key=lambda kit: kit[0].price * kit[1])
-    build.fit(node.name, Fitting(sku=drive.sku, quantity=bays, group="storage"))
+    assembly.fit(node.name, Fitting(sku=drive.sku, quantity=bays, group="storage"))
     return demand.model_copy(
         update={
             "description": (

@@ -3,14 +3,13 @@
 from dataclasses import dataclass
 
 from sizing.engine.catalog.conventions import Conventions
-from sizing.engine.cluster.assembly import Build
+from sizing.engine.cluster.assembly import Assembly
 from sizing.engine.common.exact import divide_up, exact
 from sizing.engine.common.words import number, say
 from sizing.engine.compute.memory import weights_gb
-from sizing.engine.compute.plans import EncoderPlan, HpcPlan, JobPlan, ServingPlan
 from sizing.engine.compute.pools import Compute, PoolPlan
-from sizing.engine.compute.resolve import JobTask
-from sizing.engine.request.requirement import GPUS_PER_NODE, DataKind
+from sizing.engine.compute.tasks import ModelTask
+from sizing.engine.request.requirement import DataKind
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,12 +37,6 @@ def read_rate_gb_s(kind: DataKind | None, c: Conventions) -> float:
     return min(rates.get(kind or "text", c.read_text_gb_s), c.read_ceiling_gb_s)
 
 
-def checkpoint_gb(task: JobTask, c: Conventions) -> float:
-    """Trained parameters x 16 bytes: for LoRA and QLoRA, the adapter alone."""
-    trained_b = task.model.params_b * (1 if task.method == "full" else task.adapter_fraction)
-    return exact(trained_b * c.checkpoint_bytes)
-
-
 def checkpoint_write_gb_s(
     size_gb: float, pause_s: float, async_interval_min: float | None, c: Conventions
 ) -> float:
@@ -60,35 +53,29 @@ def checkpoint_write_gb_s(
     return float(min(blocking, max(spread, c.async_write_low_gb_s), c.async_write_high_gb_s))
 
 
-def _training_gpus(pool: PoolPlan, build: Build) -> float:
+def _training_gpus(pool: PoolPlan, assembly: Assembly) -> float:
     if not pool.plans:
-        return min(pool.needed_gpus, pool.working_gpus) if build.requirement.coupled else 0
-    gpus = sum(
-        min(plan.gpus, pool.working_gpus)
-        * (build.c.fine_tuning_read_fraction if plan.task.is_fine_tuning else 1)
-        for plan in pool.plans
-        if isinstance(plan, JobPlan)
-    )
+        return min(pool.needed_gpus, pool.working_gpus) if assembly.requirement.coupled else 0
+    c = assembly.conventions
+    gpus = sum(min(plan.gpus, pool.working_gpus) * plan.task.read_fraction(c) for plan in pool.plans)
     return min(gpus * pool.load_scale, pool.working_gpus)
 
 
 def _serving_gb(pool: PoolPlan) -> float:
     """One copy of the weights for each node that serves them."""
     return pool.load_scale * sum(
-        weights_gb(plan.task.model.params_b, plan.task.precision)
-        * min(divide_up(plan.gpus, GPUS_PER_NODE), pool.working_nodes)
+        plan.task.served_weights_gb * min(divide_up(plan.gpus, pool.platform.server_gpus), pool.working_nodes)
         for plan in pool.plans
-        if isinstance(plan, ServingPlan | EncoderPlan)
     )
 
 
-def storage_demand(build: Build, compute: Compute) -> Demand:
-    c, answers = build.c, build.requirement.storage
-    training_gpus = sum(_training_gpus(pool, build) for pool in compute.pools)
+def storage_demand(assembly: Assembly, compute: Compute) -> Demand:
+    c, answers = assembly.conventions, assembly.requirement.storage
+    training_gpus = sum(_training_gpus(pool, assembly) for pool in compute.pools)
     serving_gb_s = sum(_serving_gb(pool) for pool in compute.pools) / (c.model_load_minutes * 60)
     read = max(training_gpus * read_rate_gb_s(answers.data_kind, c) + serving_gb_s, answers.read_gb_s or 0)
 
-    checkpoints = [checkpoint_gb(plan.task, c) for plan in compute.plans if isinstance(plan, JobPlan)]
+    checkpoints = [plan.task.checkpoint_gb(c) for plan in compute.plans]
     largest = max(checkpoints, default=0)
     interval = (
         (answers.checkpoint_interval_min or c.checkpoint_interval_min) if answers.async_checkpoints else None
@@ -96,7 +83,7 @@ def storage_demand(build: Build, compute: Compute) -> Demand:
     pause_s = answers.checkpoint_pause_s or c.checkpoint_pause_s
     write = max(c.write_fraction * read, checkpoint_write_gb_s(largest, pause_s, interval, c))
 
-    tasks = [plan.task for plan in compute.plans if isinstance(plan, ServingPlan | EncoderPlan | JobPlan)]
+    tasks = [plan.task for plan in compute.plans if isinstance(plan.task, ModelTask)]
     models = {(task.model.name, task.model.params_b, task.precision) for task in tasks}
     weights_tb = sum(weights_gb(params_b, precision) for _, params_b, precision in models) / 1000
     needed_tb = (
@@ -110,9 +97,9 @@ def storage_demand(build: Build, compute: Compute) -> Demand:
     )
 
 
-def explain_demand(demand: Demand, build: Build, compute: Compute) -> None:
+def explain_demand(demand: Demand, assembly: Assembly, compute: Compute) -> None:
     """Record the defaults and the working, once it is known that there is a tier."""
-    c, answers, trace = build.c, build.requirement.storage, build.trace
+    c, answers, trace = assembly.conventions, assembly.requirement.storage, assembly.trace
     if demand.training_gpus and answers.data_kind in (None, "unknown"):
         trace.assume("storage.data_kind", "Training data", "text")
         trace.warn(
@@ -121,7 +108,7 @@ def explain_demand(demand: Demand, build: Build, compute: Compute) -> None:
             "bandwidth.",
             "Say what kind of data the training reads.",
         )
-    if not answers.read_gb_s and any(isinstance(plan, HpcPlan) for plan in compute.plans):
+    if not answers.read_gb_s and any(plan.task.storage_unknown for plan in compute.plans):
         message = "Storage is provisional: nothing is allowed for what the HPC work reads and writes."
         trace.warn("storage_provisional", message, "State the read rate that the whole cluster needs.")
     if not trace.explains:

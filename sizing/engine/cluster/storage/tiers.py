@@ -1,20 +1,25 @@
 """Whether a design has a fast tier and an object tier, and of what kind."""
 
 from dataclasses import dataclass, replace
+from decimal import Decimal
 
-from sizing.engine.cluster.assembly import Build
+from sizing.engine.catalog.memo import once_per_catalog
+from sizing.engine.catalog.parts import Drive, StorageNode
+from sizing.engine.catalog.snapshot import Catalog
+from sizing.engine.cluster.assembly import Assembly
 from sizing.engine.cluster.nodes import Node
 from sizing.engine.cluster.storage.built import PARALLEL, built_tier
 from sizing.engine.cluster.storage.checkpoints import checkpoint_costs
 from sizing.engine.cluster.storage.converged import converged_tier
 from sizing.engine.cluster.storage.demand import Demand, explain_demand, storage_demand
 from sizing.engine.cluster.storage.nodes import Fill, cheapest_fill, fill_for
-from sizing.engine.cluster.storage.protection import PROTECTION_NAMES
+from sizing.engine.cluster.storage.protection import FEWEST_NODES, PROTECTION_NAMES
 from sizing.engine.common.exact import exact
 from sizing.engine.common.words import number
 from sizing.engine.compute.pools import Compute
 from sizing.engine.design.storage import Tier
-from sizing.engine.request.requirement import Protection
+from sizing.engine.request.requirement import Protection, Requirement
+from sizing.engine.values import ZERO
 
 _ADVICE = (
     "Write checkpoints asynchronously, so that training does not wait for them.",
@@ -32,40 +37,42 @@ class Storage:
     own_network: bool = False
 
 
-def add_storage(build: Build, compute: Compute, nodes: list[Node], horizon: Storage | None) -> Storage:
-    answers, c = build.requirement.storage, build.c
-    demand = storage_demand(build, compute)
-    wanted = _wants_fast_tier(build, compute, nodes, demand)
+def add_storage(assembly: Assembly, compute: Compute, nodes: list[Node], horizon: Storage | None) -> Storage:
+    answers, c = assembly.requirement.storage, assembly.conventions
+    demand = storage_demand(assembly, compute)
+    wanted = _wants_fast_tier(assembly, compute, nodes, demand)
     if not (wanted or answers.archive_tb):
         return Storage()
     protection = answers.protection or "erasure"
     if not answers.protection and answers.supplied_by == "upstation":
-        build.trace.assume("storage.protection", "Storage protection", PROTECTION_NAMES[protection])
+        assembly.trace.assume("storage.protection", "Storage protection", PROTECTION_NAMES[protection])
     storage = Storage(own_network=bool(horizon and horizon.own_network))
     if wanted:
-        explain_demand(demand, build, compute)
+        explain_demand(demand, assembly, compute)
         own_network = (
             demand.peak_gb_s
             >= min(c.storage_network_total_gb_s, exact(c.storage_network_node_gb_s * compute.nodes))
             if horizon is None
             else horizon.own_network
         )
-        fast, fill = _fast_tier(build, compute, nodes[0], demand, protection, horizon)
+        fast, fill = _fast_tier(assembly, compute, nodes[0], demand, protection, horizon)
         advice = _ADVICE if demand.training_gpus else _ADVICE[2:]
         fast = fast.model_copy(
             update={
-                "checkpoints": checkpoint_costs(build, compute, fast),
+                "checkpoints": checkpoint_costs(assembly, compute, fast),
                 "advice": advice if fast.quoted else advice[:-1],
             }
         )
         storage = Storage(fast, None, fill, own_network)
     if answers.archive_tb:
-        storage = replace(storage, archive=_archive(build, Demand(needed_tb=answers.archive_tb), protection))
+        storage = replace(
+            storage, archive=_archive(assembly, Demand(needed_tb=answers.archive_tb), protection)
+        )
     return storage
 
 
-def _wants_fast_tier(build: Build, compute: Compute, nodes: list[Node], demand: Demand) -> bool:
-    answers = build.requirement.storage
+def _wants_fast_tier(assembly: Assembly, compute: Compute, nodes: list[Node], demand: Demand) -> bool:
+    answers = assembly.requirement.storage
     # Without a shared tier, every node needs its own copy.
     local_tb = min(node.nvme_tb for node in nodes)
     outgrown = demand.needed_tb > local_tb
@@ -74,7 +81,7 @@ def _wants_fast_tier(build: Build, compute: Compute, nodes: list[Node], demand: 
             f"The fast tier is left out, but {number(demand.needed_tb)} TB of data outgrows a server's "
             f"{number(local_tb)} TB."
         )
-        build.trace.warn(
+        assembly.trace.warn(
             "local_nvme_short", message, "Add the fast tier or more local NVMe, or supply storage."
         )
     if answers.fast_tier is not None:
@@ -83,7 +90,7 @@ def _wants_fast_tier(build: Build, compute: Compute, nodes: list[Node], demand: 
 
 
 def usually_shares_storage(compute: Compute) -> bool:
-    return any(pool.server.is_hgx and pool.nodes > 1 for pool in compute.pools)
+    return any(pool.platform.is_hgx and pool.nodes > 1 for pool in compute.pools)
 
 
 def _specified(demand: Demand, protection: Protection, description: str) -> Tier:
@@ -99,51 +106,67 @@ def _specified(demand: Demand, protection: Protection, description: str) -> Tier
 
 
 def _fast_tier(
-    build: Build,
+    assembly: Assembly,
     compute: Compute,
     node: Node,
     demand: Demand,
     protection: Protection,
     horizon: Storage | None,
 ) -> tuple[Tier, Fill | None]:
-    c, answers = build.c, build.requirement.storage
+    c, answers = assembly.conventions, assembly.requirement.storage
     if answers.supplied_by == "customer":
         rates = f"{number(demand.read_gb_s)} GB/s of reads, {number(demand.write_gb_s)} GB/s of writes"
         return _specified(
             demand, protection, f"Supplied by the customer: {rates} and {number(demand.needed_tb)} TB usable."
         ), None
     reads = horizon.fast.read_gb_s if horizon and horizon.fast else demand.read_gb_s
-    parallel = _is_parallel(build, compute, reads)
+    parallel = _is_parallel(assembly, compute, reads)
     kept = horizon.fill if horizon else None
     if parallel and answers.parallel_file_system == "converged" and not kept:
         bare = _specified(demand, protection, PARALLEL)
-        if tier := converged_tier(build, compute.pools[0].nodes, node, bare, reads):
+        if tier := converged_tier(assembly, compute.pools[0].nodes, node, bare, reads):
             return tier, None
     fewest = c.parallel_min_nodes if parallel else 1
     if kept:
         fill = fill_for(kept.node, kept.drive, demand, protection, fewest, c)
     else:
-        fill = cheapest_fill("nvme", demand, protection, fewest, build.catalog)
-    return built_tier(build, "storage", fill, demand, protection, parallel=parallel), fill
+        fill = cheapest_fill("nvme", demand, protection, fewest, assembly.catalog)
+    return built_tier(assembly, "storage", fill, demand, protection, parallel=parallel), fill
 
 
-def _is_parallel(build: Build, compute: Compute, read_gb_s: float) -> bool:
-    c, asked = build.c, build.requirement.storage.parallel_file_system
-    allowed = compute.pools[0].server.is_hgx and read_gb_s >= c.parallel_optional_gb_s
+def _is_parallel(assembly: Assembly, compute: Compute, read_gb_s: float) -> bool:
+    c, asked = assembly.conventions, assembly.requirement.storage.parallel_file_system
+    allowed = compute.pools[0].platform.is_hgx and read_gb_s >= c.parallel_optional_gb_s
     if asked and not allowed:
         message = (
             f"A parallel file system is for HGX clusters that read {number(c.parallel_optional_gb_s)} "
             "GB/s or more, so none is planned."
         )
-        build.trace.note("parallel_not_needed", message)
+        assembly.trace.note("parallel_not_needed", message)
     return allowed and (bool(asked) or read_gb_s > c.parallel_required_gb_s)
 
 
-def _archive(build: Build, demand: Demand, protection: Protection) -> Tier:
-    if build.requirement.storage.supplied_by == "customer":
+def _archive(assembly: Assembly, demand: Demand, protection: Protection) -> Tier:
+    if assembly.requirement.storage.supplied_by == "customer":
         return _specified(
             demand, protection, f"Supplied by the customer: {number(demand.needed_tb)} TB of object storage."
         )
     return built_tier(
-        build, "archive", cheapest_fill("hdd", demand, protection, 1, build.catalog), demand, protection
+        assembly, "archive", cheapest_fill("hdd", demand, protection, 1, assembly.catalog), demand, protection
     )
+
+
+def least_storage_usd(compute: Compute, requirement: Requirement, catalog: Catalog) -> Decimal:
+    """The fewest nodes that the protection allows, each as cheap as one can be."""
+    answers = requirement.storage
+    wanted = usually_shares_storage(compute) if answers.fast_tier is None else answers.fast_tier
+    if not wanted or answers.supplied_by == "customer" or answers.parallel_file_system == "converged":
+        return ZERO
+    return FEWEST_NODES[answers.protection or "erasure"] * _storage_node_usd(catalog)
+
+
+@once_per_catalog
+def _storage_node_usd(catalog: Catalog) -> Decimal:
+    drive_usd = next((drive.price for drive in catalog.on_sale(Drive) if drive.media == "nvme"), ZERO)
+    nodes = (node for node in catalog.on_sale(StorageNode) if node.media == "nvme")
+    return min((node.price + node.drive_count * drive_usd for node in nodes), default=ZERO)

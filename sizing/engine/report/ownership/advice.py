@@ -6,7 +6,7 @@ from decimal import Decimal
 from sizing.engine.box.offer import offer_box
 from sizing.engine.catalog.snapshot import Catalog
 from sizing.engine.common.words import say
-from sizing.engine.compute.resolve import Task
+from sizing.engine.compute.tasks import Task
 from sizing.engine.design.box import BoxOffer
 from sizing.engine.design.ownership import CostBasis, Ownership
 from sizing.engine.design.result import Design
@@ -38,11 +38,18 @@ def at_price(design: Design, total: Decimal) -> Design:
 
 
 def _offer(design: Design, requirement: Requirement, tasks: Sequence[Task], catalog: Catalog) -> BoxOffer:
-    budget_alone = not (tasks or requirement.stated_gpus)
-    if budget_alone and design.pools and design.headline.total <= (requirement.budget_usd or 0):
+    if (
+        requirement.is_budget_alone
+        and design.pools
+        and design.headline.total <= (requirement.budget_usd or 0)
+    ):
         return BoxOffer(
             fits=False, reason="The budget buys servers, and no workload shows that less would do."
         )
+    if design.deployment == "cluster" and requirement.nodes:
+        # The box is set against the GPUs that those servers hold.
+        gpus = requirement.nodes * design.pools[0].gpus // design.pools[0].nodes
+        requirement = requirement.model_copy(update={"gpus": gpus, "nodes": None})
     return offer_box(requirement, tasks, catalog)
 
 

@@ -8,7 +8,8 @@ from sizing.engine.catalog.conventions import Conventions
 from sizing.engine.catalog.parts import Gpu
 from sizing.engine.catalog.snapshot import Catalog
 from sizing.engine.common.words import listing, number
-from sizing.engine.compute.resolve import ServingTask, Task
+from sizing.engine.compute.serving.task import ServingTask
+from sizing.engine.compute.tasks import Task
 from sizing.engine.design.compute import WorkloadResult
 from sizing.engine.design.ownership import CostBasis, CostInput, PoolBasis, WorkBasis
 from sizing.engine.design.result import Design

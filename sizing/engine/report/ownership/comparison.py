@@ -4,8 +4,8 @@ from decimal import Decimal
 
 from sizing.engine.box.offer import CLOUD_PRICES_CLEARED
 from sizing.engine.common.words import dollars, listing
+from sizing.engine.design.advice import Alternative, Headline
 from sizing.engine.design.box import BoxOffer
-from sizing.engine.design.choices import Alternative, Headline
 from sizing.engine.design.ownership import Column, Comparison, CostBasis
 from sizing.engine.design.result import Design
 from sizing.engine.report.ownership.basis import does_the_work

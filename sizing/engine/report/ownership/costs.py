@@ -4,7 +4,7 @@ import math
 from decimal import ROUND_HALF_UP, Decimal
 from typing import NamedTuple
 
-from sizing.engine.design.choices import Headline
+from sizing.engine.design.advice import Headline
 from sizing.engine.design.ownership import CostBasis, Monthly, Period, Rental, RentalTerms, UnitCost
 from sizing.engine.values import CENT
 

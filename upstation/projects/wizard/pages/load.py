@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from django import forms
 
 from sizing.engine.common.words import count
-from sizing.engine.compute.resolve import PRESET_NAMES, resolve_serving
+from sizing.engine.compute.serving.task import PRESET_NAMES, resolve_serving
 from sizing.engine.design.trace import Trace
 from sizing.engine.request.workloads import Inference, Preset
 from sizing.engine.values import RequestError, parse

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from sizing.engine.catalog.parts import Rack, Switch
 from sizing.engine.catalog.snapshot import CatalogGapError
-from sizing.engine.cluster.assembly import Build
+from sizing.engine.cluster.assembly import Assembly
 from sizing.engine.cluster.networks.oob import (
     GATHERING_SWITCHES,
     RACK_SWITCHES,
@@ -25,7 +25,7 @@ _NEARBY: tuple[RackRole, ...] = ("network", "management", "central", "compute")
 
 
 @dataclass(frozen=True, slots=True)
-class Layout:
+class RackPlan:
     racks: Racks
     rows: list[Row]
     least_kw: float  # the smallest limit under which every device has a rack
@@ -38,40 +38,42 @@ def nodes_per_rack(node: DeviceGroup, rack_kw: float, usable_ru: int, oob_kw: fl
     return min(by_power, by_space), by_power <= by_space
 
 
-def lay_out(build: Build, node: DeviceGroup, oob: Switch | None, horizon: Layout | None) -> Layout:
+def plan_racks(
+    assembly: Assembly, node: DeviceGroup, oob: Switch | None, horizon: RackPlan | None
+) -> RackPlan:
     """`node` is the server of the largest pool. Where power is short, racks are shown as if it were not."""
-    c, site, trace = build.c, build.requirement.site, build.trace
+    c, site, trace = assembly.conventions, assembly.requirement.site, assembly.trace
     limit_kw = trace.given(site.rack_kw, c.rack_kw, "site.rack_kw", "Power a rack", "kW")
     volts: int = trace.given(site.voltage, c.voltage, "site.voltage", "Site voltage", "V")
     oob_kw, oob_ru, oob_kg = (oob.power_w / 1000, oob.height_ru, oob.weight_kg) if oob else (0, 0, 0)
     cabinet = next(
-        (rack for rack in build.catalog.on_sale(Rack) if rack.height_ru >= c.rack_usable_ru + oob_ru), None
+        (rack for rack in assembly.catalog.on_sale(Rack) if rack.height_ru >= c.rack_usable_ru + oob_ru), None
     )
     if not cabinet:
         raise CatalogGapError(f"a rack of {c.rack_usable_ru + oob_ru} U or more")
-    least_kw = exact(max(group.kw * unit_of(group) for group in build.devices.values()) + oob_kw)
+    least_kw = exact(max(group.kw * unit_of(group) for group in assembly.devices.values()) + oob_kw)
     per_rack, by_power = nodes_per_rack(node, limit_kw, c.rack_usable_ru, oob_kw)
     most_kg = cabinet.static_load_kg - oob_kg
     if site.floor_kg_m2:
         # Other equipment spreads out to suit the floor, down to the weight of a rack of servers.
         floor_kg = site.floor_kg_m2 * _footprint_m2(cabinet) - cabinet.weight_kg - oob_kg
         most_kg = min(most_kg, max(floor_kg, node.weight_kg * max(1, min(per_rack, node.count))))
-    outlets = fewest_outlets(volts, build.catalog)
+    outlets = fewest_outlets(volts, assembly.catalog)
     devices = min(outlets, oob.ports) - 1 if oob else outlets
     empty = Room(c.rack_usable_ru, max(limit_kw, least_kw) - oob_kw, most_kg, devices)
 
-    rows = _first_tranche(build, horizon.rows, oob) if horizon else None
-    rows = rows or _pack(build, empty, oob)
+    rows = _first_tranche(assembly, horizon.rows, oob) if horizon else None
+    rows = rows or _pack(assembly, empty, oob)
     racks = sum(row.racks for row in rows)
     if oob:
-        add_oob_switches(build, oob, RACK_SWITCHES, racks)
-    types = _types(build, rows, cabinet, volts)
+        add_oob_switches(assembly, oob, RACK_SWITCHES, racks)
+    types = _types(assembly, rows, cabinet, volts)
     result = Racks(
         count=racks,
         nodes_per_rack=per_rack,
         bound_by="power" if by_power else "space",
-        total_kw=exact(sum(group.kw * group.count for group in build.devices.values())),
-        typical_kw=exact(sum(group.typical_kw * group.count for group in build.devices.values())),
+        total_kw=exact(sum(group.kw * group.count for group in assembly.devices.values())),
+        typical_kw=exact(sum(group.typical_kw * group.count for group in assembly.devices.values())),
         limit_kw=limit_kw,
         voltage=volts,
         cabinet=cabinet.sku,
@@ -80,31 +82,31 @@ def lay_out(build: Build, node: DeviceGroup, oob: Switch | None, horizon: Layout
         types=types,
     )
     if trace.explains:
-        _explain(build, result, node, oob_kw)
+        _explain(assembly, result, node, oob_kw)
     rows = [
         replace(row, feed=(kind.circuit, kind.circuit_pairs)) for row, kind in zip(rows, types, strict=True)
     ]
-    return Layout(result, rows, least_kw, oob_kw)
+    return RackPlan(result, rows, least_kw, oob_kw)
 
 
 def _footprint_m2(cabinet: Rack) -> float:
     return cabinet.width_mm * cabinet.depth_mm / 1e6
 
 
-def _pack(build: Build, empty: Room, oob: Switch | None) -> list[Row]:
-    groups = list(build.devices.values())
+def _pack(assembly: Assembly, empty: Room, oob: Switch | None) -> list[Row]:
+    groups = list(assembly.devices.values())
     if empty.holds_all(groups):
         role: RackRole = "compute" if all(group.role == "gpu_node" for group in groups) else "mixed"
         return [Row(role, 1, empty, {group.id: group.count for group in groups})]
     floor = Floor(empty)
-    for group in build.with_role("gpu_node"):
+    for group in assembly.with_role("gpu_node"):
         floor.place(group, "compute")
-    for group in build.with_role("storage"):
+    for group in assembly.with_role("storage"):
         floor.place(group, "storage", ["storage"])
     # A front-end of one or two pairs needs no rack of its own.
-    small = [g for g in build.with_role("leaf") if g.group != "gpu_fabric" and g.count <= 4]
-    leaves = [group for group in build.with_role("leaf") if group not in small]
-    spines = build.with_role("spine", "super_spine")
+    small = [g for g in assembly.with_role("leaf") if g.group != "gpu_fabric" and g.count <= 4]
+    leaves = [group for group in assembly.with_role("leaf") if group not in small]
+    spines = assembly.with_role("spine", "super_spine")
     spine_role: RackRole = "network" if empty.holds_all([*leaves, *spines]) else "central"
     for group in leaves:
         floor.place(group, "network", ["network"])
@@ -115,19 +117,19 @@ def _pack(build: Build, empty: Room, oob: Switch | None) -> list[Row]:
     # Among many switch racks, filling their gaps would only make each rack a type of its own.
     crowded = sum(row.racks for row in floor.rows if row.role == "central") > 1
     nearby: tuple[RackRole, ...] = ("management",) if crowded else _NEARBY
-    for group in build.with_role("management"):
+    for group in assembly.with_role("management"):
         floor.place(group, "management", nearby)
     placed = 0
     while oob and (needed := sum(gathering_tiers(floor.racks, oob.ports))) > placed:
-        add_oob_switches(build, oob, GATHERING_SWITCHES, needed)
-        floor.place(build.devices[GATHERING_SWITCHES], "management", nearby, needed - placed)
+        add_oob_switches(assembly, oob, GATHERING_SWITCHES, needed)
+        floor.place(assembly.devices[GATHERING_SWITCHES], "management", nearby, needed - placed)
         placed = needed
     return sorted(floor.rows, key=lambda row: _ROW_ORDER.index(row.role))
 
 
-def _first_tranche(build: Build, horizon: list[Row], oob: Switch | None) -> list[Row] | None:
+def _first_tranche(assembly: Assembly, horizon: list[Row], oob: Switch | None) -> list[Row] | None:
     """Day one in the horizon's racks; None if it has a device for which those have no place."""
-    counts = Counter({name: group.count for name, group in build.devices.items()})
+    counts = Counter({name: group.count for name, group in assembly.devices.items()})
     rows = first_tranche(horizon, counts)
     while (
         oob
@@ -139,23 +141,23 @@ def _first_tranche(build: Build, horizon: list[Row], oob: Switch | None) -> list
     if any(sum(row.racks * row.contents.get(name, 0) for row in rows) < counts[name] for name in counts):
         return None
     if oob:
-        add_oob_switches(build, oob, GATHERING_SWITCHES, counts[GATHERING_SWITCHES])
+        add_oob_switches(assembly, oob, GATHERING_SWITCHES, counts[GATHERING_SWITCHES])
     return rows
 
 
-def _types(build: Build, rows: list[Row], cabinet: Rack, volts: int) -> tuple[RackType, ...]:
+def _types(assembly: Assembly, rows: list[Row], cabinet: Rack, volts: int) -> tuple[RackType, ...]:
     placed: Counter[str] = Counter()
     types, first = [], 1
     for row in rows:
-        contents = row.contents | ({RACK_SWITCHES: 1} if RACK_SWITCHES in build.devices else {})
-        held = [(build.devices[name], each) for name, each in contents.items()]
+        contents = row.contents | ({RACK_SWITCHES: 1} if RACK_SWITCHES in assembly.devices else {})
+        held = [(assembly.devices[name], each) for name, each in contents.items()]
         held.sort(key=lambda item: _BOTTOM_UP.index(item[0].role))
         kw = exact(sum(group.kw * each for group, each in held))
         weight_kg = cabinet.weight_kg + sum(group.weight_kg * each for group, each in held)
         if row.feed:
             circuit, pairs = row.feed
         else:
-            feed, pairs = choose_feed(kw, volts, build.catalog)
+            feed, pairs = choose_feed(kw, volts, assembly.catalog)
             circuit = feed.circuit.sku
         types.append(
             RackType(
@@ -178,13 +180,13 @@ def _types(build: Build, rows: list[Row], cabinet: Rack, volts: int) -> tuple[Ra
     return tuple(types)
 
 
-def _explain(build: Build, racks: Racks, node: DeviceGroup, oob_kw: float) -> None:
-    step = build.trace.step
+def _explain(assembly: Assembly, racks: Racks, node: DeviceGroup, oob_kw: float) -> None:
+    step = assembly.trace.step
     inputs = {
         "Power a rack": say(racks.limit_kw, "kW"),
         "Out-of-band switch": say(oob_kw, "kW"),
         "Server": f"{say(node.kw, 'kW')}, {node.height_ru} U",
-        "Space a rack": say(build.c.rack_usable_ru, "U"),
+        "Space a rack": say(assembly.conventions.rack_usable_ru, "U"),
     }
     rule = "The fewer of what the rack's power and its space allow"
     step(
@@ -204,9 +206,11 @@ def _explain(build: Build, racks: Racks, node: DeviceGroup, oob_kw: float) -> No
     step("racks.count", "Racks", rule, roles, racks.count)
     loads = {
         f"{group.count:,} x {group.label}": say(group.kw * group.count, "kW")
-        for group in build.devices.values()
+        for group in assembly.devices.values()
     }
-    typical = {f"{g.count:,} x {g.label}": say(g.typical_kw * g.count, "kW") for g in build.devices.values()}
+    typical = {
+        f"{g.count:,} x {g.label}": say(g.typical_kw * g.count, "kW") for g in assembly.devices.values()
+    }
     rule = "Servers at their typical draw, switches in full"
     step("racks.typical_kw", "Typical power", rule, typical, racks.typical_kw, "kW")
     step(

@@ -1,14 +1,14 @@
-"""Training and fine-tuning: the memory floor, and the GPUs that meet a deadline."""
+"""The fewest GPUs whose memory holds a job, and those that meet its deadline."""
 
 from bisect import bisect_left
 
-from sizing.engine.catalog.parts import Gpu
 from sizing.engine.catalog.snapshot import Catalog
 from sizing.engine.common.exact import round_up
-from sizing.engine.compute.memory import gpus_to_hold, model_memory_gb, whole_group
-from sizing.engine.compute.plans import JobPlan
+from sizing.engine.compute.jobs.plan import JobPlan
+from sizing.engine.compute.jobs.task import JobTask
+from sizing.engine.compute.memory import gpus_to_hold, whole_group
+from sizing.engine.compute.plans import Cards
 from sizing.engine.compute.predictors import job_for
-from sizing.engine.compute.resolve import JobTask
 from sizing.engine.prediction.training import Job
 from sizing.engine.values import MAX_GPUS
 
@@ -16,32 +16,36 @@ from sizing.engine.values import MAX_GPUS
 _MOST_FOR_ACTIVATIONS = 0.75
 
 
-def size_job(task: JobTask, gpu: Gpu, catalog: Catalog) -> JobPlan:
-    """A job with no deadline gets its memory floor here; the split may give it more."""
+def size_job(task: JobTask, cards: Cards, catalog: Catalog) -> JobPlan:
+    """A job with no deadline gets the fewest GPUs that hold it here; the split may give it more."""
+    c, gpu = catalog.sizing, cards.gpu
     job = job_for(task, gpu)
     shards = _sequence_shards(job)
-    floor = max(
-        shards, whole_group(bisect_left(range(MAX_GPUS + 1), True, lo=1, key=lambda n: job.fits(n, shards)))
-    )
+    holding = bisect_left(range(MAX_GPUS + 1), True, lo=1, key=lambda gpus: job.fits(gpus, shards))
+    fewest_gpus = max(shards, whole_group(holding, cards.per_server))
     if task.method == "full":
-        least_gb = catalog.sizing.job_memory_multiple * model_memory_gb(task, catalog.sizing)
-        floor = max(floor, gpus_to_hold(least_gb, gpu.memory_gb))
+        least_gb = c.job_memory_multiple * task.planning_gb(c)
+        fewest_gpus = max(fewest_gpus, gpus_to_hold(least_gb, gpu.memory_gb, cards.per_server))
     rate = task.measured(gpu.sku) or job.tokens_per_s_per_gpu
     per_billion = gpu_hours(1, rate, job.whole_run_factor)
-    in_time = gpus_for_deadline(per_billion * task.tokens_b, task.days) if task.tokens_b and task.days else 0
-    gpus = max(floor, in_time)
+    in_time = (
+        gpus_for_deadline(per_billion * task.tokens_b, task.days, cards.per_server)
+        if task.tokens_b and task.days
+        else 0
+    )
+    gpus = max(fewest_gpus, in_time)
     return JobPlan(
         task=task,
         gpu=gpu,
         gpus=gpus,
         together=gpus,
-        fits=floor <= MAX_GPUS,
+        fits=fewest_gpus <= MAX_GPUS,
         job=job,
-        floor=floor,
+        fewest_gpus=fewest_gpus,
         sequence_shards=shards,
         tokens_per_s_per_gpu=rate,
         gpu_hours_per_billion=per_billion,
-        sized_by="deadline" if in_time > floor else "memory",
+        sized_by="deadline" if in_time > fewest_gpus else "memory",
     )
 
 
@@ -54,12 +58,12 @@ def gpu_hours(tokens_b: float, tokens_per_s_per_gpu: float, whole_run_factor: fl
     return tokens_b * 1e9 / tokens_per_s_per_gpu / 3600 * whole_run_factor
 
 
-def gpus_for_deadline(total_gpu_hours: float, days: float) -> int:
+def gpus_for_deadline(total_gpu_hours: float, days: float, server_gpus: int) -> int:
     """
-    >>> gpus_for_deadline(2400, 10)
+    >>> gpus_for_deadline(2400, 10, 8)
     16
     """
-    return whole_group(round_up(total_gpu_hours / (days * 24)))
+    return whole_group(round_up(total_gpu_hours / (days * 24)), server_gpus)
 
 
 def _sequence_shards(job: Job) -> int:

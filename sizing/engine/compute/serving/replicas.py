@@ -11,9 +11,9 @@ from sizing.engine.catalog.parts import Gpu
 from sizing.engine.catalog.snapshot import Catalog
 from sizing.engine.common.exact import exact, round_down
 from sizing.engine.common.search import most_within
-from sizing.engine.compute.memory import model_memory_gb
+from sizing.engine.compute.plans import Cards
 from sizing.engine.compute.predictors import replica_for
-from sizing.engine.compute.resolve import ServingTask
+from sizing.engine.compute.serving.task import ServingTask
 from sizing.engine.prediction.serving import Point, usable_widths
 
 _NOT_OF_A_REPLICA = {"label", "share", "concurrent_requests", "requests_per_s", "utilization"}
@@ -21,14 +21,16 @@ _replica_figures = attrgetter(*(f.name for f in fields(ServingTask) if f.name no
 
 
 class Layout:
-    """A replica across `width` GPUs: as wide a tensor-parallel group as the heads allow, then stages.
+    """A replica across `width` GPUs: as wide a tensor-parallel group as heads and server allow, then stages.
 
     Nothing here may depend on the task's load or name: see `known_layouts`.
     """
 
-    def __init__(self, task: ServingTask, gpu: Gpu, width: int, catalog: Catalog) -> None:
+    def __init__(
+        self, task: ServingTask, gpu: Gpu, width: int, catalog: Catalog, server_gpus: int = 1
+    ) -> None:
         self.task, self.width = task, width
-        self.tensor_parallel = max(w for w in usable_widths(task.model) if w <= width)
+        self.tensor_parallel = max(w for w in usable_widths(task.model) if w <= min(width, server_gpus))
         self.replica = replica = replica_for(
             task, gpu, self.tensor_parallel, width // self.tensor_parallel, catalog.sizing.memory_utilization
         )
@@ -36,7 +38,7 @@ class Layout:
         self.measured_tokens_per_s = measured * width if measured else None
         self.margin = 1.0 if measured else replica.itl_margin
 
-        planning_room_gb = width * gpu.memory_gb - model_memory_gb(task, catalog.sizing)
+        planning_room_gb = width * gpu.memory_gb - task.planning_gb(catalog.sizing)
         by_planning_rule = round_down(planning_room_gb / max(replica.kv_gb_per_request, 1e-6))
         by_real_fit = max(1, round_down(replica.max_requests * catalog.sizing.kv_fill))
         holds = by_planning_rule >= 1 and replica.holds(task.max_context_tokens)
@@ -74,12 +76,12 @@ class Layout:
         return 1 + bisect_left(batches, True, key=lambda batch: self.requests_per_s(batch) >= requests_per_s)
 
 
-def known_layouts(task: ServingTask, gpu: Gpu, catalog: Catalog) -> dict[int, Layout]:
+def known_layouts(task: ServingTask, cards: Cards, catalog: Catalog) -> dict[int, Layout]:
     """By width, those worked out so far for the same work at any load. Add to them, but change none.
 
     Most edits, and growth, change how many replicas there are and not what one carries.
     """
-    return _shelf(_identity(catalog), gpu.sku, _replica_figures(task))
+    return _shelf(_identity(catalog), cards.gpu.sku, cards.per_server, _replica_figures(task))
 
 
 @once_per_catalog

@@ -33,7 +33,8 @@ class Alternative(Frozen):
     """The same requirement on another platform: its price, or the reason why it can't serve."""
 
     platform: str
-    name: str
+    name: str = Field(description="The GPU's name")
+    server: str | None = Field(None, description="SKU")
     gpus: int | None = None
     total: Decimal | None = None
     reason: str | None = None

@@ -1,0 +1,83 @@
+"""Work that is no language model, sized from its memory, its demand and what one GPU delivers."""
+
+from dataclasses import dataclass, replace
+from typing import Any, Self
+
+from sizing.engine.catalog.conventions import Conventions
+from sizing.engine.catalog.snapshot import Catalog
+from sizing.engine.common.exact import round_up
+from sizing.engine.common.words import number, say
+from sizing.engine.compute.memory import gpus_to_hold
+from sizing.engine.compute.plans import Cards, Plan
+from sizing.engine.compute.tasks import Task
+from sizing.engine.design.trace import Trace
+from sizing.engine.request.workloads import Other
+
+_UNNAMED = "Other work"
+
+
+@dataclass(frozen=True, kw_only=True)
+class OtherTask(Task):
+    memory_gb: float
+    demand: float
+    rate_per_gpu: float
+
+    @property
+    def purpose(self) -> str:
+        return f"run {'other work' if self.label == _UNNAMED else self.label}"
+
+    def grown(self, factor: float) -> Self:
+        return replace(self, demand=self.demand * factor)
+
+    def answers(self) -> dict[str, str | None]:
+        return {
+            "Memory": say(self.memory_gb, "GB"),
+            "Demand": say(self.demand),
+            "One GPU delivers": say(self.rate_per_gpu),
+        }
+
+
+@dataclass(frozen=True, kw_only=True)
+class OtherPlan(Plan):
+    task: OtherTask
+
+    def pcie_fault(self, c: Conventions) -> str | None:
+        need = f"{self.task.label} needs {number(self.task.memory_gb)} GB"
+        return f"{need}, more than {self.one_card} holds." if self.together > 1 else None
+
+    def gpu_rule(self) -> tuple[str, dict[str, object]]:
+        return "Demand / what one GPU delivers, in groups that hold its memory", {
+            "Demand": self.task.demand,
+            "One GPU delivers": self.task.rate_per_gpu,
+            "GPUs a group": self.together,
+        }
+
+    def figures(self) -> dict[str, Any]:
+        return super().figures() | {"gpus_per_replica": self.together, "replicas": self.replicas}
+
+    def note(self, trace: Trace) -> None:
+        """Every figure is the customer's own."""
+
+
+def resolve_other(work: Other, catalog: Catalog, trace: Trace, path: str, platform: str | None) -> OtherTask:
+    return OtherTask(
+        kind="other",
+        label=work.name or _UNNAMED,
+        share=work.share,
+        memory_gb=work.memory_gb,
+        demand=work.demand,
+        rate_per_gpu=work.rate_per_gpu,
+    )
+
+
+def size_other(task: OtherTask, cards: Cards, catalog: Catalog) -> OtherPlan:
+    width = gpus_to_hold(task.memory_gb, cards.gpu.memory_gb, cards.per_server)
+    load = task.demand / task.rate_per_gpu
+    return OtherPlan(
+        task=task,
+        gpu=cards.gpu,
+        gpus=width * max(1, round_up(load / width)),
+        together=width,
+        card_memory=task.memory_gb / cards.gpu.memory_gb,
+        card_load=load,
+    )
