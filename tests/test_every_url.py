@@ -61,6 +61,7 @@ def routes(project, user, version):
         "accounts:logo": Route(EVERYONE, gives=(404,)),
         **each("accounts:", "people company", ADMINISTRATOR),
         "accounts:person": Route(ADMINISTRATOR, [user.pk]),
+        "accounts:invite": Route(ADMINISTRATOR, [user.pk], **posted),
         # The catalog
         **each("catalog:", "index json index_md sizing sizing_md builds llms", EVERYONE),
         "catalog:kind": Route(EVERYONE, ["gpu"]),

@@ -16,6 +16,7 @@ IS_INSTALLED = (PACKAGE_DIR / "templates").is_dir()
 ASSETS_DIR = PACKAGE_DIR if IS_INSTALLED else PACKAGE_DIR.parent
 MIN_SECRET_LENGTH = 50
 PERIODS_S = {"second": 1, "minute": 60, "hour": 3600, "day": 86400}
+WEB_PORTS = {"http": 80, "https": 443}
 MAIL_PORTS = {"smtp": 25, "smtp+tls": 25, "smtp+ssl": 465}
 
 
@@ -52,17 +53,21 @@ def rate(name: str, default: str) -> tuple[int, int]:
 
 
 def public_url() -> SplitResult | None:
+    """As a browser writes it in the Origin header, with which every form is compared."""
     value = text("UPSTATION_URL").rstrip("/")
     if not value:
         return None
     try:
         url = urlsplit(value)
-        valid = url.scheme in {"http", "https"} and url.hostname and not url.path and url.port != 0
+        host, port = (url.hostname or "").encode("idna").decode(), url.port
+        extras = url.path or url.query or url.fragment or "@" in url.netloc
+        valid = url.scheme in WEB_PORTS and host and not extras and port != 0
     except ValueError:
         valid = False
     if not valid:
-        raise BadSettingError("UPSTATION_URL", f"must look like https://quotes.example.com, not {value!r}.")
-    return url
+        raise BadSettingError("UPSTATION_URL", "must look like https://quotes.example.com, with no path.")
+    host = f"[{host}]" if ":" in host else host
+    return urlsplit(f"{url.scheme}://{host}" + ("" if port in (None, WEB_PORTS[url.scheme]) else f":{port}"))
 
 
 def trusted_proxies(*, https: bool) -> int:
@@ -114,7 +119,7 @@ def database() -> dict[str, Any]:
     url = text("DATABASE_URL")
     if not url:
         return {
-            "ENGINE": "django.db.backends.sqlite3",
+            "ENGINE": "upstation.core.backends.sqlite",
             "NAME": sqlite_file(),
             "CONN_MAX_AGE": 600,
             "OPTIONS": {
@@ -129,7 +134,8 @@ def database() -> dict[str, Any]:
     if not url.startswith(("postgres://", "postgresql://")):
         raise BadSettingError("DATABASE_URL", problem)
     try:
-        return {**environ.Env.db_url_config(url), "CONN_MAX_AGE": 600, "CONN_HEALTH_CHECKS": True}
+        config = environ.Env.db_url_config(url, engine="upstation.core.backends.postgresql")
+        return {**config, "CONN_MAX_AGE": 600, "CONN_HEALTH_CHECKS": True}
     except ValueError:
         raise BadSettingError("DATABASE_URL", problem) from None
 

@@ -29,7 +29,7 @@ INSTALLED_APPS = [
 ]
 
 MIDDLEWARE = [
-    "upstation.core.middleware.health",
+    "upstation.core.health.HealthCheck",
     "upstation.core.logs.log_requests",
     "upstation.core.middleware.use_public_host",
     "django.middleware.security.SecurityMiddleware",
@@ -98,7 +98,12 @@ TIME_ZONE = "UTC"
 _url = environment.public_url()
 _https = _url is not None and _url.scheme == "https"
 PUBLIC_URL = _url.geturl() if _url else ""
-ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *([str(_url.hostname)] if _url else [])]
+ALLOWED_HOSTS = [
+    "localhost",
+    "127.0.0.1",
+    "[::1]",
+    *([_url.netloc.removesuffix(f":{_url.port}")] if _url else []),
+]
 CSRF_TRUSTED_ORIGINS = [PUBLIC_URL] if _url else []
 CSRF_FAILURE_VIEW = "upstation.core.errors.stale_form"
 TRUSTED_PROXIES = environment.trusted_proxies(https=_https)
@@ -150,6 +155,7 @@ ACCOUNT_EMAIL_SUBJECT_PREFIX = ""
 ACCOUNT_EMAIL_UNKNOWN_ACCOUNTS = False
 ACCOUNT_FORMS = {"reset_password": "upstation.accounts.password_reset.ResetForm"}
 ACCOUNT_LOGIN_ON_PASSWORD_RESET = True
+ACCOUNT_PASSWORD_RESET_TOKEN_GENERATOR = "upstation.accounts.tokens.PasswordKeys"  # noqa: S105
 ACCOUNT_SESSION_REMEMBER = True
 ACCOUNT_LOGIN_METHODS = {"email"}
 ACCOUNT_SIGNUP_FIELDS = ["email*", "password1*"]

@@ -51,3 +51,10 @@ def test_a_bad_logo_is_explained(administrator_client, data, message):
 @pytest.mark.parametrize("link", ["javascript:alert(1)", "ftp://example.com/"])
 def test_the_meeting_link_is_a_web_address(administrator_client, link):
     assert "valid URL" in administrator_client.post(PAGE, {**DETAILS, "meeting_url": link}).text
+
+
+def test_a_16_bit_grey_logo_keeps_its_greys(administrator_client, client):
+    data = BytesIO()
+    Image.new("I;16", (4, 4), 0x4000).save(data, "PNG")
+    upload(administrator_client, data.getvalue())
+    assert Image.open(BytesIO(client.get("/logo.png").content)).getpixel((0, 0)) == (0x40, 0x40, 0x40, 255)

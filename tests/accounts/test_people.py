@@ -4,6 +4,7 @@ import pytest
 from django.test import Client
 from django.urls import reverse
 
+from tests.forms import button
 from upstation.accounts.models import User
 
 PEOPLE = "/staff/people/"
@@ -54,3 +55,52 @@ def test_an_old_address_no_longer_resets_the_password(administrator_client, clie
     mailoutbox.clear()
     client.post(reverse("account_reset_password"), {"email": "new@example.com"})
     assert mailoutbox == []
+
+
+@pytest.fixture
+def invitation(administrator_client, mailoutbox):
+    administrator_client.post(PEOPLE, NEWCOMER)
+    return re.search(r"http://\S+", mailoutbox[0].body)[0]
+
+
+def offers_a_password_form(link):
+    return 'type="password"' in Client().get(link, follow=True).text
+
+
+def set_active(administrator_client, person, active):
+    details = {"email": person.email, "role": "engineer", **({"is_active": "on"} if active else {})}
+    administrator_client.post(f"{PEOPLE}{person.pk}/", details)
+
+
+def test_an_invitation_can_be_shown_and_sent_again(invitation, administrator_client, mailoutbox):
+    page = administrator_client.get(f"{PEOPLE}{User.objects.get(name='New Engineer').pk}/")
+    assert offers_a_password_form(re.search(r'value="(http://\S+)"', page.text)[1])
+    button(page, "Send it again").press(administrator_client)
+    assert offers_a_password_form(re.search(r"http://\S+", mailoutbox[1].body)[0])
+
+
+def test_a_used_invitation_has_no_form_and_is_not_shown_again(invitation, administrator_client, password):
+    newcomer = Client()
+    newcomer.post(newcomer.get(invitation).url, {"password1": password, "password2": password})
+    assert not offers_a_password_form(invitation)
+    address = f"{PEOPLE}{User.objects.get(name='New Engineer').pk}/"
+    assert "/reset/key/" not in administrator_client.get(address).text
+    assert "Nothing was sent" in administrator_client.post(f"{address}invite/", follow=True).text
+
+
+def test_deactivating_spends_an_invitation_for_good(invitation, administrator_client, password):
+    person, newcomer = User.objects.get(name="New Engineer"), Client()
+    open_form = newcomer.get(invitation).url
+    for active in False, True:
+        set_active(administrator_client, person, active)
+        newcomer.post(open_form, {"password1": password, "password2": password})
+        assert not User.objects.get(pk=person.pk).has_usable_password()
+        assert not offers_a_password_form(invitation)
+
+
+def test_reactivating_revives_no_session(administrator_client, engineer, engineer_client, password):
+    set_active(administrator_client, engineer, False)
+    set_active(administrator_client, engineer, True)
+    assert engineer_client.get("/staff/projects/").status_code == 302
+    engineer_client.post(reverse("account_login"), {"login": engineer.email, "password": password})
+    assert engineer_client.get("/staff/projects/").status_code == 200

@@ -20,7 +20,7 @@ def everything():
     return {
         label: list(model._base_manager.order_by("pk").values())
         for label, model in archive.stored_models(apps).items()
-        if label not in archive.LEFT_OUT
+        if label not in {*archive.LEFT_OUT, "core.fork"}
     }
 
 
@@ -78,6 +78,7 @@ def test_a_write_during_a_backup_goes_through_and_is_left_out_whole(backup, monk
 def test_a_backup_from_an_earlier_schema_is_loaded_and_then_migrated(tmp_path, engineer):
     call_command("migrate", "account", "0001", verbosity=0)
     call_command("backup", tmp_path / "old.zip")
+    call_command("migrate", verbosity=0)
     User.objects.update(name="Changed since")
     call_command("restore", tmp_path / "old.zip", "--replace")
     executor = MigrationExecutor(connection)

@@ -1,29 +1,22 @@
 import logging
 
 import pytest
-from django.db import OperationalError
 from django.test import Client
 
 from upstation.core import views
 from upstation.core.logs import PrivateFormatter
-from upstation.core.models import RateWindow
 
 pytestmark = pytest.mark.django_db
 TOKEN = "Zk3-private_token"
 
 
 def fail(*args, **kwargs):
-    raise OperationalError("the database is away")
+    raise ValueError("the database is away")
 
 
 def test_health_answers_at_any_host_and_without_https(client, settings):
     settings.SECURE_SSL_REDIRECT = True
     assert client.get("/healthz", headers={"Host": "192.0.2.1"}).json() == {"status": "ok"}
-
-
-def test_health_fails_with_the_database(client, monkeypatch):
-    monkeypatch.setattr(RateWindow.objects, "exists", fail)
-    assert client.get("/healthz").status_code == 503
 
 
 @pytest.mark.parametrize(

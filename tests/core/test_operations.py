@@ -17,7 +17,7 @@ from upstation.core.housekeeping import tidy_if_due
 from upstation.core.models import Operation
 from upstation.projects.models import Project
 from upstation.projects.services.creating import create_project
-from upstation.projects.services.lifecycle import delete_project, erase_details
+from upstation.projects.services.erasing import delete_project, erase_details
 
 LIST, NEW = "/staff/projects/", "/staff/projects/new/"
 

@@ -53,12 +53,16 @@ def free_ports(count):
     return ports
 
 
-def wait_for(condition, process, log):
+def wait_until(condition, explain=str):
     deadline = time.monotonic() + PATIENCE_S
     while not condition():
-        assert process.poll() is None, log.read_text()
-        assert time.monotonic() < deadline, log.read_text()
+        assert time.monotonic() < deadline, explain()
         time.sleep(0.02)
+
+
+def wait_for(condition, process, log):
+    wait_until(lambda: condition() or process.poll() is not None, log.read_text)
+    assert process.poll() is None, log.read_text()
 
 
 def stop(process):

@@ -3,6 +3,7 @@ from typing import Any, ClassVar
 from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
 from django.core.validators import MaxValueValidator, MinValueValidator, URLValidator
 from django.db import models
+from django.utils import timezone
 
 DEFAULT_TERMS = (
     "Prices are in US dollars and are confirmed on order. Lead times run from the accepted order. "
@@ -34,6 +35,7 @@ class User(AbstractBaseUser):
     name = models.CharField(max_length=100, blank=True, help_text="Shown to customers and on proposals.")
     role = models.CharField(max_length=20, choices=Role, default=Role.ENGINEER)
     is_active = models.BooleanField("active", default=True)
+    closed_at = models.DateTimeField(null=True, editable=False, help_text="When it was last deactivated.")
 
     objects: ClassVar[UserManager] = UserManager()
 
@@ -46,8 +48,22 @@ class User(AbstractBaseUser):
     def __str__(self) -> str:
         return self.name or self.email
 
+    def save(self, **options: Any) -> None:
+        if not self.is_active:
+            self.closed_at = timezone.now()
+        super().save(**options)
+
+    def _get_session_auth_hash(self, secret: str | None = None) -> str:
+        """Deactivating ends every session for good: reactivating doesn't revive one."""
+        usual: str = super()._get_session_auth_hash(secret)  # type: ignore[misc]
+        return f"{usual}:{self.closed_at.timestamp()}" if self.closed_at else usual
+
     def clean(self) -> None:
         self.email = self.email.lower()
+
+    @property
+    def is_invited(self) -> bool:
+        return self.is_active and not self.has_usable_password()
 
     @property
     def is_administrator(self) -> bool:

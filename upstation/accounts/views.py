@@ -3,7 +3,7 @@ from django.contrib import messages
 from django.contrib.auth import login
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.views.decorators.http import conditional_page, require_http_methods, require_safe
+from django.views.decorators.http import conditional_page, require_http_methods, require_POST, require_safe
 
 from upstation.accounts import first_run, forms
 from upstation.accounts.access import administrator_required, signed_in_user
@@ -39,12 +39,25 @@ def people(request: HttpRequest) -> HttpResponse:
     form = forms.PersonForm(request.POST or None)
     if not form.is_valid():
         return render(request, "accounts/people.html", {"form": form, "people": User.objects.all()})
-    added = User.objects.create_user(**form.cleaned_data)
-    link = password_link(request, added)
-    if send_invitation(request, added, link):
-        messages.success(request, f"{added.email} has been sent a link to choose a password.")
+    return _invite(request, User.objects.create_user(**form.cleaned_data))
+
+
+def _invite(request: HttpRequest, person: User) -> HttpResponse:
+    link = password_link(request, person)
+    if send_invitation(request, person, link):
+        messages.success(request, f"{person.email} has been sent a link to choose a password.")
     else:
-        messages.warning(request, f"No mail went out. Give {added} this link to choose a password: {link}")
+        messages.warning(request, f"No mail went out. Give {person} this link to choose a password: {link}")
+    return redirect("accounts:people")
+
+
+@require_POST
+@administrator_required
+def invite(request: HttpRequest, pk: int) -> HttpResponse:
+    person = get_object_or_404(User, pk=pk)
+    if person.is_invited:
+        return _invite(request, person)
+    messages.info(request, f"Nothing was sent: {person} has a password already, or can't sign in.")
     return redirect("accounts:people")
 
 
@@ -52,11 +65,14 @@ def people(request: HttpRequest) -> HttpResponse:
 @administrator_required
 def person(request: HttpRequest, pk: int) -> HttpResponse:
     edited = get_object_or_404(User, pk=pk)
-    heading = str(edited)
+    shown = {
+        "heading": str(edited),
+        "invitation": password_link(request, edited) if edited.is_invited else "",
+    }
     form_class = forms.OwnDetailsForm if edited == signed_in_user(request) else forms.ColleagueForm
     form = form_class(request.POST or None, instance=edited)
     if not form.is_valid():
-        return render(request, "accounts/person.html", {"form": form, "heading": heading})
+        return render(request, "accounts/person.html", {"form": form, **shown})
     form.save()
     # allauth keeps its own list of addresses, and an old one could still reset the password.
     EmailAddress.objects.filter(user=edited).exclude(email=edited.email).delete()

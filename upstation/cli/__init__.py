@@ -7,6 +7,7 @@ from pathlib import Path
 
 from django.core.exceptions import ImproperlyConfigured
 from django.core.management import CommandError, execute_from_command_line
+from django.db import Error as DatabaseError
 
 from upstation import __version__
 
@@ -17,7 +18,7 @@ DJANGO_COMMANDS = {
     "help": "list Django's commands, which also work",
 }
 # These may be the first thing that is run, before `serve` has made a database.
-NEED_DATABASE = {"catalog", "changepassword", "createsuperuser"}
+NEED_DATABASE = {"catalog", "changepassword", "createsuperuser", "expire_drafts"}
 
 
 def _port(text: str) -> int:
@@ -82,6 +83,13 @@ def _run(arguments: list[str]) -> int:
     return 0
 
 
+def _explained(error: Exception) -> str:
+    from upstation.core.failures import failure_behind
+
+    failure = failure_behind(error)
+    return f"{failure.cause}: {failure.remedy}. ({error})" if failure else str(error)
+
+
 def main() -> None:
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "upstation.settings")
     try:
@@ -93,6 +101,9 @@ def main() -> None:
     except BrokenPipeError:
         # The reader has left, as `head` does. Python would complain again when it flushes at exit.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        status = 1
+    except (DatabaseError, OSError) as error:
+        print(f"upstation: {_explained(error)}", file=sys.stderr)
         status = 1
     except KeyboardInterrupt:
         status = 130

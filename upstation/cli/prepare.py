@@ -3,9 +3,11 @@
 from django.conf import settings
 from django.core.management import CommandError, call_command
 from django.db import Error, connection
+from django.db.migrations.executor import MigrationExecutor
 
 from upstation import environment
 from upstation.catalog.versions import load_starter
+from upstation.core.failures import failure_behind
 from upstation.core.models import SharedSecret
 
 # Any number will do, so long as every instance uses the same.
@@ -17,7 +19,9 @@ def connect() -> None:
         connection.ensure_connection()
     except Error as error:
         name = "DATABASE_URL" if environment.text("DATABASE_URL") else "UPSTATION_DATA_DIR"
-        raise CommandError(f"The database in {name} can't be opened: {error}") from None
+        failure = failure_behind(error)
+        advice = f". {failure.cause}: {failure.remedy}" if failure else ""
+        raise CommandError(f"The database in {name} can't be opened: {error}{advice}.") from None
 
 
 def prepare_database() -> None:
@@ -31,6 +35,11 @@ def prepare_database() -> None:
         load_starter()
     finally:
         connection.close()
+
+
+def needs_migrating() -> bool:
+    executor = MigrationExecutor(connection)
+    return bool(executor.migration_plan(executor.loader.graph.leaf_nodes()))
 
 
 def share_secret_key() -> None:

@@ -2,7 +2,9 @@
 
 import gc
 import os
+import signal
 import socket
+import sys
 import time
 from contextlib import suppress
 from http import HTTPStatus
@@ -69,7 +71,10 @@ def _greeting(port: int) -> str:
     return "\n".join(lines)
 
 
-def _mask_links(arbiter: Any) -> None:
+def _prepare_arbiter(arbiter: Any) -> None:
+    # Closing the terminal sends SIGHUP, on which gunicorn only replaces its workers. nohup ignores it.
+    if signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:
+        arbiter.handle_hup = arbiter.handle_term
     for handler in arbiter.log.error_log.handlers:
         handler.setFormatter(PrivateFormatter())
 
@@ -95,7 +100,7 @@ def serve(host: str, port: int) -> None:
     workers = environment.whole_number("UPSTATION_WORKERS", usual_workers, 1, 64)
     _check_port(host, port)
     if problem := pango_problem():
-        raise CommandError(problem)
+        print(f"{problem}\nThe site runs meanwhile, without PDFs.", file=sys.stderr)
     prepare_database()
     share_secret_key()
     greeting = _greeting(port)
@@ -113,7 +118,7 @@ def serve(host: str, port: int) -> None:
             "control_socket_disable": True,
             # Forwarded headers are believed by Django alone, as UPSTATION_TRUSTED_PROXIES says.
             "forwarded_allow_ips": "",
-            "on_starting": _mask_links,
+            "on_starting": _prepare_arbiter,
             "when_ready": lambda arbiter: print(greeting, flush=True),
             "post_worker_init": _start_worker,
             "post_request": _finish_reading,

@@ -44,10 +44,14 @@ def has_database() -> bool:
     from django.db import connection
 
     from upstation.catalog.models import CatalogVersion
-    from upstation.cli.prepare import connect
+    from upstation.cli.prepare import connect, needs_migrating, prepare_database
 
     connect()
-    return CatalogVersion._meta.db_table in connection.introspection.table_names()
+    if CatalogVersion._meta.db_table not in connection.introspection.table_names():
+        return False
+    if needs_migrating():
+        prepare_database()
+    return True
 
 
 def _saved_catalog(path: Path) -> Catalog:

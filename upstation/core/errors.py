@@ -1,16 +1,23 @@
 """Refusals and failures: a page in the site's style, or under /api/ the API's one error format."""
 
+import sys
+from urllib.parse import quote
+
 from django.core.exceptions import DisallowedHost, RequestDataTooBig, TooManyFieldsSent
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.template.loader import render_to_string
 
+from upstation.core.failures import failure_behind
 
-def problem(request: HttpRequest, status: int, title: str, advice: str) -> HttpResponse:
+
+def problem(
+    request: HttpRequest, status: int, title: str, advice: str, *, bare: bool = False
+) -> HttpResponse:
+    """A `bare` page reads nothing from the database, which may be what has failed."""
     if request.path.startswith("/api/v"):
         return JsonResponse({"errors": [{"field": "", "message": f"{title}. {advice}"}]}, status=status)
     context = {"status": status, "title": title, "advice": advice}
-    # With no request the page reads nothing from the database, which may be what has failed.
-    page = render_to_string("error.html", context, None if status == 500 else request)
+    page = render_to_string("error.html", context, None if bare else request)
     return HttpResponse(page, status=status)
 
 
@@ -41,5 +48,14 @@ def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
 
 
 def server_error(request: HttpRequest) -> HttpResponse:
+    if failure := failure_behind(sys.exception()):
+        advice = (
+            "This was not saved; what you had already saved is safe. Try again later. "
+            f"If you run this site, {failure.remedy}."
+        )
+        response = problem(request, 503, failure.cause, advice, bare=True)
+        # For scripts that save as one types, which show no page.
+        response["X-Failure"] = quote(failure.cause)
+        return response
     advice = "The fault is ours and has been logged. What you had already saved is safe. Try again shortly."
-    return problem(request, 500, "Something went wrong", advice)
+    return problem(request, 500, "Something went wrong", advice, bare=True)

@@ -12,6 +12,7 @@ from django.utils import timezone
 from upstation.core import operations
 from upstation.core.limits import seconds_to_wait
 from upstation.core.models import CacheEntry, RateWindow
+from upstation.core.scrubbing import scrub
 
 logger = logging.getLogger(__name__)
 
@@ -29,6 +30,7 @@ def tidy_if_due() -> bool:
     call_command("clearsessions")
     report = StringIO()
     call_command("expire_drafts", stdout=report)
+    scrub()
     logger.info("Housekeeping: %s", report.getvalue().strip())
     return True
 

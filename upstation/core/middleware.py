@@ -1,36 +1,15 @@
-import logging
 from urllib.parse import urlsplit
 
 from django.conf import settings
-from django.db import Error as DatabaseError
-from django.http import HttpRequest, HttpResponseBase, JsonResponse
+from django.http import HttpRequest, HttpResponseBase
 from django.middleware.gzip import GZipMiddleware
 from django.utils.cache import patch_cache_control, patch_vary_headers
 
 from upstation.core.errors import problem
 from upstation.core.logs import Handler
-from upstation.core.models import RateWindow
-
-logger = logging.getLogger(__name__)
 
 PRIVATE_PATHS = ("/p/", "/setup/", "/accounts/", "/staff/", "/admin/")
 TEXT_TYPES = ("text/", "application/json", "image/svg+xml")
-
-
-def health(get_response: Handler) -> Handler:
-    """Answers /healthz ahead of the host and HTTPS checks, since a load balancer asks by IP address."""
-
-    def middleware(request: HttpRequest) -> HttpResponseBase:
-        if request.path != "/healthz":
-            return get_response(request)
-        try:
-            RateWindow.objects.exists()
-        except DatabaseError:
-            logger.exception("The health check couldn't read the database")
-            return JsonResponse({"status": "database unavailable"}, status=503)
-        return JsonResponse({"status": "ok"})
-
-    return middleware
 
 
 def use_public_host(get_response: Handler) -> Handler:

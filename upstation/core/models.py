@@ -44,3 +44,15 @@ class Operation(models.Model):
 
     def __str__(self) -> str:
         return self.id
+
+
+class Fork(models.Model):
+    """A restore into a database that didn't know what had happened since the backup.
+
+    Two databases of one site share their history for as long as they have the same forks.
+    """
+
+    at = models.DateTimeField(primary_key=True, default=timezone.now)
+
+    def __str__(self) -> str:
+        return f"Restored at {self.at}"

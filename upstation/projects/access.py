@@ -16,6 +16,8 @@ from upstation.accounts.models import User
 from upstation.catalog.models import without_bulk
 from upstation.projects.forms import whole_number
 from upstation.projects.models import Link, Project, Scenario
+from upstation.projects.services.expiry import keep
+from upstation.projects.services.recomputing import recompute
 
 
 @dataclass(frozen=True)
@@ -57,6 +59,8 @@ def by_link(token: str, *, edit: bool = False) -> Access:
         links.defer(*without_bulk("project__main__catalog_version")), token=token, revoked_at=None
     )
     project = link.project
+    if recompute(project):
+        return by_link(token, edit=edit)
     project.scenario.project = project
     access = Access(project, project.scenario, link=link)
     if edit and not access.can_edit:
@@ -80,6 +84,10 @@ def by_staff(request: HttpRequest, *, project: int | None = None, scenario: int 
         own, came_from = scenarios.filter(project=project), whole_number(request.GET.get("scenario"))
         named = own.filter(pk=came_from).first() if came_from else None
         found = named or get_object_or_404(own, project__main=F("pk"))
+    if recompute(found.project):
+        return by_staff(request, project=project, scenario=scenario)
+    if request.method == "POST":
+        keep(found.project)
     return Access(found.project, found, user=user)
 
 

@@ -22,6 +22,7 @@ from upstation.projects.access import Access
 from upstation.projects.outcome import outcome_of
 from upstation.projects.proposals.content import cover_of, draft_of, fingerprint
 from upstation.projects.services.issuing import next_revision
+from upstation.projects.services.kept_pdfs import keep_pdf
 
 
 def _attachment(content: bytes, filename: str, content_type: str) -> FileResponse:
@@ -55,8 +56,7 @@ def _kept_pdf(
     request: HttpRequest, access: Access, kind: str, made_from: str, render: Callable[[], Pdf]
 ) -> HttpResponseBase:
     """Renders only when something that it prints has changed. Only a render counts against the limit."""
-    shelf = access.scenario.kept_pdfs
-    kept = shelf.filter(kind=kind, fingerprint=made_from).first()
+    kept = access.scenario.kept_pdfs.filter(kind=kind, fingerprint=made_from).first()
     if kept is None:
         if refused := refusal(request, "pdfs"):
             return refused
@@ -66,8 +66,7 @@ def _kept_pdf(
             failure = problem(request, 503, "The PDF couldn't be made", str(error))
             failure["Retry-After"] = "10"
             return failure
-        values = {"fingerprint": made_from, "content": pdf.content, "warning": pdf.warning}
-        kept, _ = shelf.update_or_create(kind=kind, defaults=values)
+        kept = keep_pdf(access.scenario, kind, made_from, pdf)
     response = pdf_response(bytes(kept.content), f"{access.project.number}-{kind}.pdf")
     if kept.warning:
         response["X-Pdf-Warning"] = percent_encode(kept.warning)
@@ -86,7 +85,7 @@ def draft_file(request: HttpRequest, access: Access, name: str) -> HttpResponseB
         made_from = fingerprint(scenario, cover)
         return _kept_pdf(request, access, "estimate", made_from, lambda: estimate_pdf(design, cover, quote))
     if name == "preview.pdf" and access.user:
-        revision = next_revision(project.proposals.first())
+        revision = next_revision(project, project.proposals.first())
         draft = draft_of(scenario, design, quote, access.user, revision=revision, reason="", preview=True)
         made_from = fingerprint(scenario, draft.cover, draft.letter)
         return _kept_pdf(request, access, "preview", made_from, draft.render)

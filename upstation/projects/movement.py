@@ -3,6 +3,8 @@
 from datetime import timedelta
 from decimal import Decimal
 
+from django.utils import timezone
+
 from sizing.documents.formats import money
 from sizing.engine.common.words import count, kilowatts
 from upstation.projects.models import Revision, Scenario
@@ -11,6 +13,8 @@ from upstation.projects.models import Revision, Scenario
 ONE_EDIT = timedelta(seconds=3)
 # The edit before is nearly always among the first few revisions.
 LOOK_BACK = (4, 40)
+# Once someone has edited the design, how long its other readers are still told that the engine moved it.
+NEWS_FOR = timedelta(days=14)
 
 
 def _signed(change: float | Decimal, size: str) -> str:
@@ -36,6 +40,16 @@ def moved(before: Revision, after: Revision) -> list[str]:
     if after.total != before.total:
         words.append(money_moved(after.total - before.total))
     return words
+
+
+def recomputed(scenario: Scenario) -> tuple[Revision, Revision] | None:
+    """The revisions before and after a newer engine moved the total, for as long as that is news."""
+    if scenario.recomputed is None:
+        return None
+    upto = scenario.revisions.filter(number__lte=scenario.recomputed).defer("answers", "commercials")
+    after, before = upto.order_by("-number")[:2]
+    is_news = after.number == scenario.version or timezone.now() - after.created_at < NEWS_FOR
+    return (before, after) if is_news and before.total not in (None, after.total) else None
 
 
 def edits(newest_first: list[Revision]) -> list[list[Revision]]:

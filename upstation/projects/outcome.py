@@ -1,9 +1,12 @@
 """From what is stored to the design and its price."""
 
+import hashlib
 import json
 from dataclasses import dataclass, field
-from functools import lru_cache
+from functools import cache, lru_cache
+from pathlib import Path
 
+import sizing
 from sizing.engine.design.result import Design
 from sizing.engine.values import FieldError, RequestError
 from sizing.quote.pricing import Quote, quote
@@ -20,6 +23,16 @@ class Outcome:
     design: Design | None = None
     quote: Quote | None = None
     errors: list[FieldError] = field(default_factory=list)
+
+
+@cache
+def engine_digest() -> str:
+    """Changes with any of the code and data that turn answers into a total, so no release can forget to."""
+    digest = hashlib.sha256()
+    for folder in Path(sizing.__file__).parent, Path(__file__).parent:
+        for path in sorted([*folder.rglob("*.py"), *folder.rglob("*.json")]):
+            digest.update(path.read_bytes())
+    return digest.hexdigest()[:16]
 
 
 @lru_cache(maxsize=64)

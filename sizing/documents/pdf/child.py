@@ -12,9 +12,13 @@ from multiprocessing.connection import Connection
 from pathlib import Path
 from typing import Any
 
-from weasyprint import CSS, HTML
-from weasyprint.text.fonts import FontConfiguration
-from weasyprint.urls import URLFetcher, URLFetcherResponse
+try:
+    from weasyprint import CSS, HTML
+    from weasyprint.text.fonts import FontConfiguration
+    from weasyprint.urls import URLFetcher, URLFetcherResponse
+except OSError:
+    # Pango is missing. The parent knows this status as NO_PANGO.
+    sys.exit(os.EX_UNAVAILABLE)
 
 # Web pages come first when the processors are all busy.
 NICENESS = 10

@@ -2,6 +2,7 @@
 
 import hashlib
 import re
+import time
 from typing import Any
 
 from django.template.loader import render_to_string
@@ -28,11 +29,11 @@ _UNPRINTABLE = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u202a-\u202e\ud
 
 def estimate_pdf(design: Design, cover: Cover = _NO_COVER, quote: Quote | None = None) -> Pdf:
     """Ten pages at most: a design that needs more gives up detail until it fits."""
-    priced = quote or make_quote(design)
+    priced, started = quote or make_quote(design), time.monotonic()
     for room in ESTIMATE_ROOMS:
         html = estimate_html(design, cover, priced, room)
         if room is ESTIMATE_ROOMS[-1] or may_fit(html):
-            pdf = _render(html, cover, MAX_ESTIMATE_PAGES)
+            pdf = _render(html, cover, MAX_ESTIMATE_PAGES, started)
             if pdf.content:
                 return pdf
     raise RenderError(f"This estimate doesn’t fit {MAX_ESTIMATE_PAGES} pages. A proposal has no such limit.")
@@ -60,8 +61,10 @@ def proposal_pdf(design: Design, quote: Quote, cover: Cover, proposal: Proposal)
     return _render(render_to_string("documents/pdf/proposal.html", context), cover)
 
 
-def _render(html: str, cover: Cover, max_pages: int | None = None) -> Pdf:
-    return renderer.shared.render(_UNPRINTABLE.sub("", html), {_LOGO_URL: cover.seller.logo_png}, max_pages)
+def _render(html: str, cover: Cover, max_pages: int | None = None, started: float | None = None) -> Pdf:
+    return renderer.shared.render(
+        _UNPRINTABLE.sub("", html), {_LOGO_URL: cover.seller.logo_png}, max_pages, started
+    )
 
 
 def _context(design: Design, quote: Quote, cover: Cover, room: Room) -> dict[str, Any]:

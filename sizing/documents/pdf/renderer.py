@@ -10,15 +10,18 @@ import os
 import subprocess
 import sys
 import threading
+import time
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from multiprocessing import Pipe
 from pathlib import Path
 
 from django.contrib.staticfiles import finders
 
-TIMEOUT_S = 60.0
+# For a whole document, its wait in the queue included. A proxy usually gives up after 60 seconds.
+TIMEOUT_S = 50.0
+NO_PANGO = os.EX_UNAVAILABLE
 RENDERS_PER_CHILD = 100
 # Each one that waits holds a thread of the web server, and pages need the rest.
 MAX_QUEUED = 6
@@ -122,14 +125,26 @@ class Renderer:
             finally:
                 self._lock.release()
 
-    def render(self, html: str, assets: Mapping[str, bytes], max_pages: int | None = None) -> Pdf:
-        """`assets`, by URL, are all that the HTML can load. Over `max_pages`, the PDF has no content."""
-        with self._turn():
+    def render(
+        self,
+        html: str,
+        assets: Mapping[str, bytes],
+        max_pages: int | None = None,
+        started: float | None = None,
+    ) -> Pdf:
+        """`assets`, by URL, are all that the HTML can load. Over `max_pages`, the PDF has no content.
+
+        A document that takes several tries gives each the `time.monotonic()` at which the first `started`.
+        """
+        deadline = (started or time.monotonic()) + self.timeout_s
+        with self._turn(deadline):
             child = self._living_child()
             try:
-                pdf = child.render((html, dict(assets), max_pages), self.timeout_s)
+                pdf = child.render((html, dict(assets), max_pages), deadline - time.monotonic())
             except (EOFError, OSError):
                 self.stop()
+                if child.process.returncode == NO_PANGO:
+                    raise RenderError("PDFs need the Pango library, which the server lacks.") from None
                 fault = "took too long" if child.timed_out else "failed"
                 logger.error("A PDF %s; the renderer's exit code was %s", fault, child.process.returncode)
                 raise RenderError(f"Making the PDF {fault}. Nothing was lost: please try again.") from None
@@ -154,14 +169,13 @@ class Renderer:
         return self._child
 
     @contextmanager
-    def _turn(self) -> Iterator[None]:
-        if not self._queue.acquire(blocking=False):
-            raise RenderError("Many PDFs are being made just now. Please try again in a moment.")
-        try:
-            with self._lock:
-                yield
-        finally:
-            self._queue.release()
+    def _turn(self, deadline: float) -> Iterator[None]:
+        with ExitStack() as held:
+            for lock, wait_s in (self._queue, 0), (self._lock, max(0, deadline - time.monotonic())):
+                if not lock.acquire(timeout=wait_s):
+                    raise RenderError("Many PDFs are being made just now. Please try again in a moment.")
+                held.callback(lock.release)
+            yield
 
 
 shared = Renderer()

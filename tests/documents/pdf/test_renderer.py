@@ -2,6 +2,7 @@ import io
 import os
 import signal
 import threading
+import time
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -97,3 +98,9 @@ def test_a_full_queue_is_refused_at_once(monkeypatch):
     monkeypatch.setattr(module, "MAX_QUEUED", 0)
     with pytest.raises(RenderError, match="try again in a moment"):
         Renderer().render(page("Waiting"), {})
+
+
+def test_waiting_for_a_turn_counts_against_the_time_limit():
+    busy = Renderer(timeout_s=0.1)
+    with busy._turn(time.monotonic()), pytest.raises(RenderError, match="try again in a moment"):
+        busy.render(page("Waiting"), {})

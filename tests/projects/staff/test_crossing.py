@@ -6,7 +6,8 @@ from django.utils.html import strip_tags
 
 from tests.forms import button
 from upstation.projects.models import Project, Scenario
-from upstation.projects.services.lifecycle import change, erase_details
+from upstation.projects.services.erasing import erase_details
+from upstation.projects.services.lifecycle import change
 from upstation.projects.services.links import live_link, replace_link
 from upstation.projects.services.saving import save
 from upstation.projects.services.scenarios import copy_scenario, make_main, rename_scenario

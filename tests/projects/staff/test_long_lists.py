@@ -6,7 +6,8 @@ from django.db import connection
 from django.urls import reverse
 
 from upstation.projects.models import Project
-from upstation.projects.services.lifecycle import change, delete_project, erase_details
+from upstation.projects.services.erasing import delete_project, erase_details
+from upstation.projects.services.lifecycle import change
 
 LIST = reverse("projects:list")
 

@@ -33,6 +33,7 @@ class Manifest(BaseModel):
     taken_at: str
     migrations: list[tuple[str, str]]
     tables: dict[str, Table]
+    counters: dict[str, int] = {}
 
 
 def stored_models(apps: Apps) -> dict[str, Model]:

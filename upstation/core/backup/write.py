@@ -12,6 +12,7 @@ from django.utils import timezone
 from upstation import __version__
 from upstation.core.backup import archive
 from upstation.core.backup.archive import BackupError, Manifest, Table
+from upstation.core.backup.counters import read_counters
 
 # Small, because a row can hold a PDF.
 ROWS_AT_ONCE = 100
@@ -56,12 +57,14 @@ def _write_all(target: zipfile.ZipFile) -> Manifest:
             for label, model in models.items()
             if label not in archive.LEFT_OUT
         }
+        counters = read_counters(models)
     manifest = Manifest(
         format=archive.FORMAT,
         release=__version__,
         taken_at=timezone.now().isoformat(timespec="seconds"),
         migrations=applied,
         tables=tables,
+        counters=counters,
     )
     target.writestr(archive.MANIFEST, manifest.model_dump_json(indent=2))
     return manifest

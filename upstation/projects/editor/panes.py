@@ -129,7 +129,7 @@ def _proposal(access: Access, *_: object) -> Context:
     return controls | {
         "standard_terms": company.terms,
         "revisions": revisions,
-        "next_revision": next_revision(revisions[0].proposal if revisions else None),
+        "next_revision": next_revision(access.project, revisions[0].proposal if revisions else None),
     }
 
 

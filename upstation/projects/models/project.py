@@ -52,6 +52,12 @@ class Project(Totalled):
     updated_at = models.DateTimeField(default=timezone.now)
     opened_on = models.DateField(default=timezone.localdate, help_text="The last day that a link was used.")
     quote_requested_at = models.DateTimeField(null=True)
+    erased_at = models.DateTimeField(null=True, help_text="When the customer's details were last erased.")
+    kept = models.BooleanField(default=False, help_text="Staff have touched it, or a quote was asked for.")
+    engine = models.CharField(max_length=16, blank=True, help_text="The engine that gave its drafts' totals.")
+    spent_revision = models.PositiveIntegerField(
+        default=0, help_text="Proposals up to this revision may have gone out before a restore."
+    )
 
     class Meta:
         indexes = [
@@ -100,13 +106,22 @@ class Project(Totalled):
     @property
     def expires(self) -> bool:
         """Whether it is an anonymous draft, which is deleted if nobody returns to it."""
-        return not (self.taken_over or self.quote_requested_at or self.valid_until)
+        return not self.kept
 
     @property
     def standing(self) -> str:
         """The status, or "expired" once an issued proposal is past its date."""
         lapsed = self.valid_until is not None and self.valid_until < timezone.localdate()
         return "expired" if self.status == Status.ISSUED and lapsed else self.status
+
+
+class DeletedProject(models.Model):
+    """The number of a project that was erased whole, so that restoring a backup doesn't bring it back."""
+
+    id = models.BigIntegerField(primary_key=True)
+
+    def __str__(self) -> str:
+        return f"Project {self.pk}"
 
 
 class Note(models.Model):

@@ -13,6 +13,9 @@ class Scenario(State):
     project = models.ForeignKey(Project, models.CASCADE, related_name="scenarios")
     name = models.CharField("scenario name", max_length=60)
     version = models.PositiveIntegerField(default=1, help_text="The number of its latest revision.")
+    recomputed = models.PositiveIntegerField(
+        null=True, help_text="The latest revision in which a newer engine gave it another total."
+    )
 
     class Meta:
         ordering = ["pk"]
@@ -34,6 +37,7 @@ class Revision(State, Totalled):
     author = models.ForeignKey(
         settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+", help_text="Null: the customer."
     )
+    automatic = models.BooleanField(default=False, help_text="No person wrote it: its event says why.")
     tab = models.CharField(max_length=32, blank=True, help_text="The open page that sent it.")
     nodes = models.PositiveIntegerField(null=True)
     racks = models.PositiveIntegerField(null=True)
@@ -48,4 +52,4 @@ class Revision(State, Totalled):
 
     @property
     def who(self) -> str:
-        return str(self.author or "The customer")
+        return "UpStation" if self.automatic else str(self.author or "The customer")

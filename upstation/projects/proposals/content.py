@@ -18,6 +18,7 @@ from upstation.accounts.models import Company, User
 from upstation.accounts.seller import current_seller
 from upstation.projects.commercials import PREFIX, SUMMARY, WITH_WORKING
 from upstation.projects.models import Project, Proposal, Scenario
+from upstation.projects.outcome import engine_digest
 
 
 class Content(Frozen):
@@ -40,6 +41,7 @@ def fingerprint(scenario: Scenario, cover: Cover, *printed: object) -> str:
     """Equal fingerprints mean equal documents."""
     made_from = [
         __version__,
+        engine_digest(),
         sorted(scenario.fields.items()),
         scenario.catalog_version.digest,
         cover,

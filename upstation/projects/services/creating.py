@@ -7,6 +7,7 @@ from upstation.catalog.models import CatalogVersion
 from upstation.catalog.versions import current_version
 from upstation.projects.commercials import SUMMARY
 from upstation.projects.models import Fields, Link, Project, Revision, Scenario
+from upstation.projects.outcome import engine_digest
 from upstation.projects.services.saving import new_revision
 
 FIRST_SCENARIO = "First design"
@@ -29,6 +30,7 @@ def _found(project: Project, scenarios: list[tuple[str, Revision]]) -> Link:
     """Saves a new project, whose first scenario is the main one."""
     first = scenarios[0][1]
     project.gpus, project.total_cents = first.gpus, first.total_cents
+    project.kept, project.engine = project.taken_over, engine_digest()
     with transaction.atomic():
         project.save()
         project.main, *_ = [add_scenario(project, name, revision) for name, revision in scenarios]

@@ -4,12 +4,10 @@ from collections.abc import Mapping
 from typing import Any
 
 from django.db import transaction
-from django.db.models import F
-from django.http import Http404
 
 from upstation.accounts.models import User
 from upstation.projects.models import Change, Project
-from upstation.projects.services.lifecycle import change
+from upstation.projects.services.lifecycle import change, lock
 from upstation.projects.services.saving import Conflict, SaveRefusedError
 
 
@@ -28,10 +26,8 @@ class CrossedError(SaveRefusedError):
 
 def locked(project: Project) -> Project:
     """The project as it is now, which nobody else can change until the transaction ends."""
-    row = Project.objects.filter(pk=project.pk)
-    if not row.update(updated_at=F("updated_at")):
-        raise Http404
-    return row.get()
+    lock(project)
+    return Project.objects.get(pk=project.pk)
 
 
 def as_sent(project: Project, column: str) -> str:

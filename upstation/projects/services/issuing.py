@@ -22,8 +22,8 @@ class Issued:
     warning: str = ""
 
 
-def next_revision(latest: Proposal | None) -> int:
-    return latest.revision + 1 if latest else 1
+def next_revision(project: Project, latest: Proposal | None) -> int:
+    return max(latest.revision if latest else 0, project.spent_revision) + 1
 
 
 def _commit(scenario: Scenario, draft: Draft, pdf: bytes, user: User) -> tuple[Proposal, bool]:
@@ -79,7 +79,7 @@ def issue(scenario: Scenario, user: User, blocker_reason: str = "") -> Issued:
         outcome.design,
         outcome.quote,
         user,
-        revision=next_revision(latest),
+        revision=next_revision(scenario.project, latest),
         reason=reason,
         preview=False,
     )

@@ -18,6 +18,7 @@ from upstation.projects.commercials import PREFIX as COMMERCIAL_PREFIX
 from upstation.projects.commercials import adjustments_from
 from upstation.projects.models import Fields, Project, Revision, Scenario
 from upstation.projects.outcome import outcome_of
+from upstation.projects.services.lifecycle import lock
 
 MAX_FIELDS = 3000
 MAX_STORED_BYTES = 2**20
@@ -122,6 +123,7 @@ def _commit(scenario: Scenario, revision: Revision | None, author: User | None) 
     """Inside a transaction. False if another save got in first: `scenario` is then read afresh."""
     project = Project.objects.filter(pk=scenario.project_id)
     # The project's row is always locked first, so that no two transactions wait for each other.
+    lock(scenario.project)
     stamp = timezone.now() if revision else F("updated_at")
     if not (project if author else project.filter(owner=None)).update(updated_at=stamp):
         raise SaveRefusedError("A sales engineer has taken this project over, so it can't be edited here.")

@@ -6,7 +6,7 @@ from django.shortcuts import redirect, render
 from upstation.projects.access import Access
 from upstation.projects.erasure import copies_of, words_kept
 from upstation.projects.models import Project
-from upstation.projects.services.lifecycle import delete_project, erase_details
+from upstation.projects.services.erasing import delete_project, erase_details
 
 
 class EraseForm(forms.Form):

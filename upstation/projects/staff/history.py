@@ -57,14 +57,17 @@ def _changes(before: Revision | None, after: Revision, catalog: Catalog) -> list
 @require_safe
 def history(request: HttpRequest, access: Access) -> HttpResponse:
     scenario = access.scenario
-    page = Paginator(range(scenario.version, 0, -1), PAGE_SIZE).get_page(request.GET.get("page"))
-    numbers = list(page)
-    stored = scenario.revisions.select_related("author").filter(number__range=(numbers[-1] - 1, numbers[0]))
-    revisions = {revision.number: revision for revision in stored}
+    newest_first = scenario.revisions.select_related("author").order_by("-number")
+    page = Paginator(newest_first, PAGE_SIZE).get_page(request.GET.get("page"))
+    shown = list(page)
+    # Numbers jump after a restore, so the revision before one is found by its place.
+    previous = dict(
+        zip(shown, [*shown[1:], newest_first.filter(number__lt=shown[-1].number).first()], strict=True)
+    )
     catalog = catalog_of(scenario.catalog_version_id)
     entries = []
-    for last, *on_the_way in edits([revisions[number] for number in numbers]):
-        before = revisions.get(last.number - len(on_the_way) - 1)
+    for last, *on_the_way in edits(shown):
+        before = previous[on_the_way[-1] if on_the_way else last]
         changes = _changes(before, last, catalog)
         entries.append((last, changes, moved(before, last) if before else [], on_the_way))
     context = {

@@ -5,6 +5,8 @@ from django.conf import settings
 
 from sizing.documents import formats
 from sizing.engine.common.words import kilowatts
+from upstation.projects.models import Scenario
+from upstation.projects.movement import recomputed
 
 register = template.Library()
 
@@ -32,3 +34,14 @@ def tone(standing: str) -> str:
 @register.simple_tag
 def draft_expiry_days() -> int:
     return int(settings.DRAFT_EXPIRY_DAYS)
+
+
+@register.inclusion_tag("projects/recomputed.html")
+def recomputed_notice(scenario: Scenario) -> dict[str, object]:
+    if revisions := recomputed(scenario):
+        return {
+            "before": revisions[0],
+            "after": revisions[1],
+            "edited": revisions[1].number < scenario.version,
+        }
+    return {}

@@ -4,11 +4,11 @@ from typing import Any
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 
 from upstation.core.backup.archive import BackupError
-from upstation.core.backup.read import restore_backup
+from upstation.core.backup.restore import restore_backup
 
 
 class Command(BaseCommand):
-    help = "Load a backup into an empty data folder or database."
+    help = "Load a backup into an empty database, or with --replace over one in use."
     requires_system_checks = []
 
     def add_arguments(self, parser: CommandParser) -> None:
@@ -17,10 +17,9 @@ class Command(BaseCommand):
 
     def handle(self, file: Path, replace: bool, **options: Any) -> None:
         try:
-            manifest = restore_backup(file, replace=replace)
+            said = restore_backup(file, replace=replace)
         except BackupError as error:
             raise CommandError(error) from None
         except OSError as error:
             raise CommandError(f"{file} can't be read: {error.strerror}.") from None
-        rows = sum(table.rows for table in manifest.tables.values())
-        self.stdout.write(f"Restored {rows:,} rows, as they were at {manifest.taken_at}.")
+        self.stdout.write("\n".join(said))

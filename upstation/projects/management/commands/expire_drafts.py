@@ -4,7 +4,7 @@ from django.conf import settings
 from django.core.management.base import BaseCommand
 
 from sizing.engine.common.words import count
-from upstation.projects.services.lifecycle import expire_drafts
+from upstation.projects.services.expiry import expire_drafts
 
 
 class Command(BaseCommand):

@@ -1,45 +1,20 @@
-from datetime import timedelta
-from io import StringIO
+
+from pathlib import Path
 
 import pytest
-from django.core.management import call_command
+from django.conf import settings
+from django.db import connection
+from django.http import Http404
 from django.urls import reverse
-from django.utils import timezone
 
+from sizing.documents.pdf import Pdf
 from upstation.projects.models import KeptPdf, Project, Proposal, Revision
-from upstation.projects.services.creating import create_project, duplicate_project
+from upstation.projects.services.creating import duplicate_project
+from upstation.projects.services.erasing import delete_project, erase_details
+from upstation.projects.services.issuing import issue
 from upstation.projects.services.lifecycle import change
+from upstation.projects.services.saving import save
 from upstation.projects.services.scenarios import copy_scenario
-
-
-def left_for(days, **values):
-    link = create_project()
-    then = timezone.now() - timedelta(days=days)
-    Project.objects.filter(pk=link.project.pk).update(updated_at=then, opened_on=then.date(), **values)
-    return link
-
-
-def test_only_anonymous_drafts_that_nobody_returned_to_expire(client, engineer, settings):
-    settings.DRAFT_EXPIRY_DAYS = 30
-    left_for(32)
-    returned_to = left_for(32)
-    client.get(returned_to.get_absolute_url())
-    kept = [
-        returned_to,
-        left_for(29),
-        left_for(32, owner=engineer),
-        left_for(32, quote_requested_at=timezone.now()),
-    ]
-    report = StringIO()
-    call_command("expire_drafts", stdout=report)
-    assert report.getvalue() == "Deleted 1 draft left unopened for 30 days.\n"
-    assert set(Project.objects.all()) == {link.project for link in kept}
-    assert Revision.objects.count() == len(kept)
-
-
-def test_the_customer_is_told_when_a_draft_expires(client, edit_link, settings):
-    settings.DRAFT_EXPIRY_DAYS = 45
-    assert "deleted if nobody opens it for 45 days" in client.get(edit_link.get_absolute_url()).text
 
 
 @pytest.fixture
@@ -96,3 +71,45 @@ def test_the_erasing_page_shows_what_would_stay(administrator_client, project, e
         ("Terms", "Net 30"),
     ]
     assert reverse("projects:erase", args=[copy.pk]) in page.text
+
+
+@pytest.mark.skipif("sqlite" not in settings.DATABASES["default"]["ENGINE"], reason="Reads SQLite's files")
+@pytest.mark.parametrize("how", [erase_details, delete_project])
+def test_an_erased_address_is_in_no_file_of_the_database(how, transactional_db, project):
+    def files():
+        database = Path(connection.settings_dict["NAME"])
+        return b"".join(file.read_bytes() for file in database.parent.glob(f"{database.name}*"))
+
+    change(project, contact_email="zelda@example.com")
+    assert b"zelda" in files()
+    how(project)
+    assert b"zelda" not in files()
+
+
+@pytest.mark.parametrize("how", [erase_details, delete_project])
+def test_a_pdf_that_was_rendering_during_the_erasure_is_not_kept(
+    how, project, edit_link, client, monkeypatch
+):
+    def render(*_):
+        how(Project.objects.get(pk=project.pk))
+        return Pdf(b"%PDF for Zelda", 1)
+
+    monkeypatch.setattr("upstation.projects.downloads.estimate_pdf", render)
+    assert client.get(reverse("projects:file", args=[edit_link.token, "estimate.pdf"])).status_code == 404
+    assert not KeptPdf.objects.exists()
+
+
+def test_nothing_that_began_before_an_erasure_is_stored_after_it(project, scenario, engineer, edit, renders):
+    edit({"quote.summary": "For Zelda"})
+    scenario.project = project
+    erase_details(Project.objects.get(pk=project.pk))
+    for late in (
+        lambda: save(scenario, {"gpus": 24}, base=scenario.version, author=engineer),
+        lambda: change(project, customer="Zelda"),
+        lambda: issue(scenario, engineer),
+    ):
+        with pytest.raises(Http404):
+            late()
+    assert "Zelda" not in str(
+        [*Project.objects.values(), *Revision.objects.values(), *Proposal.objects.values()]
+    )

@@ -1,0 +1,40 @@
+"""Erasing a customer, for good."""
+
+from django.db import transaction
+from django.utils import timezone
+
+from upstation.core.operations import forget_replies
+from upstation.core.scrubbing import scrub
+from upstation.projects.commercials import SUMMARY
+from upstation.projects.models import DeletedProject, KeptPdf, Project, Revision
+from upstation.projects.services.lifecycle import change
+
+
+def _forget_copies() -> None:
+    forget_replies()
+    transaction.on_commit(scrub)
+
+
+@transaction.atomic
+def erase_details(project: Project) -> None:
+    """Leaves the designs, and the issued proposals, which are business records."""
+    blank = dict.fromkeys(Project.DETAILS, "")
+    change(project, quote_requested_at=None, erased_at=timezone.now(), kept=True, **blank)
+    project.notes.all().delete()
+    project.changes.all().delete()
+    project.links.all().delete()
+    KeptPdf.objects.filter(scenario__project=project).delete()
+    for states in (project.scenarios.all(), Revision.objects.filter(scenario__project=project)):
+        for state in states.filter(commercials__has_key=SUMMARY).only("commercials"):
+            del state.commercials[SUMMARY]
+            state.save(update_fields=["commercials"])
+    _forget_copies()
+
+
+@transaction.atomic
+def delete_project(project: Project) -> None:
+    change(project)
+    DeletedProject.objects.get_or_create(pk=project.pk)
+    project.proposals.all().delete()
+    project.delete()
+    _forget_copies()
