@@ -5,8 +5,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
 from openpyxl import Workbook
 
-from upstation.catalog.changes import read_records
-from upstation.catalog.editing import save
+from upstation.catalog.changes import read_records, save
 from upstation.catalog.sheets.importing import plan_import
 from upstation.catalog.sheets.plan import Options
 from upstation.catalog.versions import load_starter

@@ -1,4 +1,5 @@
-from upstation.catalog.editing import describe, revise, save
+from upstation.catalog.changes import save
+from upstation.catalog.editing import describe, revise
 from upstation.catalog.models import Part
 
 

@@ -1,21 +1,26 @@
-"""The one way to change the catalog: under a lock, all or nothing, leaving a version behind."""
+"""The one way to change the catalog: all or nothing, leaving a version behind."""
 
 import hashlib
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
-from django.db import transaction
+from django.db import DEFAULT_DB_ALIAS, connections, transaction
 from django.db.models import F
 
 from sizing.engine.catalog.snapshot import Catalog
 from sizing.starter import starter_catalog
 from upstation.accounts.models import User
 from upstation.catalog.models import AiModel, CatalogVersion, Part, Planning, Record
+from upstation.catalog.snapshots import stored_form
 
 Table = Literal["part", "ai_model", "planning"]
 Records = dict[Table, dict[str, Record]]
 PLANNING_KEY = "conventions"
+MOST_ATTEMPTS = 5
+
+
+class StaleError(Exception):
+    """Somebody else changed an entry between reading and saving it."""
 
 
 class Change(NamedTuple):
@@ -47,14 +52,8 @@ def read_records() -> Records:
     }
 
 
-@contextmanager
-def locked() -> Iterator[Records]:
-    """The catalog's entries, which nobody else can change until the block ends."""
-    with transaction.atomic():
-        Planning.objects.get_or_create(pk=1)
-        # An update locks the row on PostgreSQL and the database on SQLite.
-        Planning.objects.update(planning_prices=F("planning_prices"))
-        yield read_records()
+def latest_version() -> CatalogVersion | None:
+    return CatalogVersion.objects.order_by("pk").last()
 
 
 def catalog_after(records: Records, changes: Sequence[Change]) -> Catalog:
@@ -75,47 +74,69 @@ def catalog_after(records: Records, changes: Sequence[Change]) -> Catalog:
     )
 
 
-def _write(changes: Sequence[Change]) -> None:
-    Part.objects.bulk_create(
-        [Part.from_record(change.after) for change in changes if change.table == "part"],
-        batch_size=2000,
-        update_conflicts=True,
-        unique_fields=["sku"],
-        update_fields=[*Part.COLUMNS[1:], "spec"],
+def digest_of(catalog_json: str) -> str:
+    return hashlib.sha256(catalog_json.encode()).hexdigest()
+
+
+def _upsert(model: type[Part | AiModel], records: list[Record]) -> tuple[str, list[list[object]]]:
+    """The statement and its rows, ready to send. `bulk_create` would spend seconds on them under the lock."""
+    database = connections[DEFAULT_DB_ALIAS]
+    fields = [field for field in model._meta.local_fields if not field.primary_key]
+    names = [database.ops.quote_name(field.name) for field in fields]
+    statement = (
+        f"INSERT INTO {model._meta.db_table} ({', '.join(names)}) "  # noqa: S608
+        f"VALUES ({', '.join(['%s'] * len(names))}) ON CONFLICT ({model.COLUMNS[0]}) "
+        f"DO UPDATE SET {', '.join(f'{name} = EXCLUDED.{name}' for name in names)}"
     )
-    AiModel.objects.bulk_create(
-        [AiModel.from_record(change.after) for change in changes if change.table == "ai_model"],
-        batch_size=2000,
-        update_conflicts=True,
-        unique_fields=["slug"],
-        update_fields=[*AiModel.COLUMNS[1:], "spec"],
-    )
-    for change in changes:
-        if change.table == "planning":
-            Planning.from_record(change.after).save()
+    rows = [
+        [field.get_db_prep_save(getattr(entry, field.name), database) for field in fields]
+        for entry in map(model.from_record, records)
+    ]
+    return statement, rows
 
 
-def snapshot_after(records: Records, changes: Sequence[Change]) -> tuple[str, str]:
-    """The catalog's JSON and its digest."""
-    snapshot = catalog_after(records, changes).model_dump_json()
-    return snapshot, hashlib.sha256(snapshot.encode()).hexdigest()
+def _write(changes: Sequence[Change], version: CatalogVersion, previous: CatalogVersion | None) -> bool:
+    """False, with nothing written, if another version has followed `previous` meanwhile."""
+    upserts = [
+        _upsert(Part, [change.after for change in changes if change.table == "part"]),
+        _upsert(AiModel, [change.after for change in changes if change.table == "ai_model"]),
+    ]
+    with transaction.atomic(), connections[DEFAULT_DB_ALIAS].cursor() as cursor:
+        Planning.objects.get_or_create(pk=1)
+        # An update locks the row on PostgreSQL and the database on SQLite.
+        Planning.objects.update(planning_prices=F("planning_prices"))
+        if latest_version() != previous:
+            return False
+        for statement, rows in upserts:
+            cursor.executemany(statement, rows)
+        for change in changes:
+            if change.table == "planning":
+                Planning.from_record(change.after).save()
+        version.save()
+    return True
 
 
-def commit(
-    records: Records,
-    changes: Sequence[Change],
-    author: User | None,
-    summary: str,
-    undoes: CatalogVersion | None = None,
+def save(
+    changes: Sequence[Change], author: User | None, summary: str, undoes: CatalogVersion | None = None
 ) -> CatalogVersion:
-    """Call it inside `locked`, with the records that it gave."""
-    snapshot, digest = snapshot_after(records, changes)
-    _write(changes)
-    return CatalogVersion.objects.create(
-        author=author,
-        summary=summary[:300],
-        undoes=undoes,
-        snapshot=snapshot,
-        digest=digest,
-        changes=[change.logged() for change in changes],
-    )
+    """Writes all the changes as one version. Raises `StaleError` if an entry has moved meanwhile.
+
+    On SQLite the lock stops every save on the site, so the version is worked out before it is taken.
+    """
+    for _ in range(MOST_ATTEMPTS):
+        previous = latest_version()
+        records = read_records()
+        if any(records[change.table].get(change.key) != change.before for change in changes):
+            break
+        catalog_json = catalog_after(records, changes).model_dump_json()
+        version = CatalogVersion(
+            author=author,
+            summary=summary[:300],
+            undoes=undoes,
+            snapshot=stored_form(catalog_json, previous),
+            digest=digest_of(catalog_json),
+            changes=[change.logged() for change in changes],
+        )
+        if _write(changes, version, previous):
+            return version
+    raise StaleError

@@ -7,6 +7,7 @@ from functools import cache
 from typing import Any, Literal
 
 from pydantic import BaseModel, Field
+from pydantic_core import to_jsonable_python
 
 from sizing.engine.catalog.conventions import Conventions
 from sizing.engine.catalog.snapshot import PART_KINDS
@@ -110,3 +111,13 @@ def columns_of(kind: str) -> dict[str, Column]:
             columns["cost"] = COST
     columns.pop("kind", None)
     return columns
+
+
+@cache
+def defaults_of(kind: str) -> dict[str, Any]:
+    """What an entry holds in the fields that are newer than its stored row."""
+    return {
+        name: to_jsonable_python(field.get_default(call_default_factory=True))
+        for name, field in SCHEMAS[kind].model_fields.items()
+        if not field.is_required()
+    }

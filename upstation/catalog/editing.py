@@ -2,18 +2,17 @@
 
 import math
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from datetime import timedelta
 
 from django.utils import timezone
 
 from sizing.engine.catalog.snapshot import PART_KINDS
 from sizing.engine.values import FieldError, Frozen, Money, RequestError, parse
-from upstation.accounts.models import User
-from upstation.catalog.changes import Change, Table, commit, locked
+from upstation.catalog.changes import Change, Table
 from upstation.catalog.columns import SCHEMAS, columns_of
 from upstation.catalog.kinds import in_sentence, name_of
-from upstation.catalog.models import CatalogVersion, Record
+from upstation.catalog.models import Record
 
 # A workbook can't hold these, and nobody means to type one.
 CONTROL_CHARACTERS = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
@@ -28,10 +27,6 @@ _PLAINER = {
 
 class _Cost(Frozen):
     cost: Money | None = None
-
-
-class StaleError(Exception):
-    """Somebody else changed an entry between reading and saving it."""
 
 
 def table_of(kind: str) -> Table:
@@ -110,14 +105,6 @@ def broken_references(record: Record, parts: dict[str, Record]) -> Iterator[Fiel
         if parts.get(record[kind], {}).get("kind") != kind:
             message = f"No {in_sentence(name_of(kind))} has the SKU “{record[kind]}”"
             yield {"field": kind, "message": message}
-
-
-def save(changes: Sequence[Change], author: User | None, summary: str) -> CatalogVersion:
-    """Writes all the changes as one version. Raises `StaleError` if an entry has moved meanwhile."""
-    with locked() as records:
-        if any(records[change.table].get(change.key) != change.before for change in changes):
-            raise StaleError
-        return commit(records, changes, author, summary)
 
 
 def describe(change: Change) -> str:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from sizing.engine.values import RequestError
 from upstation.accounts.models import User
-from upstation.catalog.changes import Change, Records, commit, locked
+from upstation.catalog.changes import Change, Records, StaleError, read_records, save
 from upstation.catalog.columns import columns_of
 from upstation.catalog.editing import validated
 from upstation.catalog.kinds import name_of
@@ -101,11 +101,14 @@ def _reversed(change: Change, records: Records) -> Change:
 
 def undo(version: CatalogVersion, author: User | None) -> CatalogVersion:
     """Puts back what the version changed and retires what it added. Later changes to other fields stay."""
-    with locked() as records:
-        if reason := why_not_undoable(version):
-            raise UndoError(reason)
-        changes = [_reversed(change, records) for change in changes_of(version)]
-        changes = [change for change in changes if change.fields]
-        if not changes:
-            raise UndoError("There is nothing left to put back.")
-        return commit(records, changes, author, f"Undid version {version.pk}: {version.summary}", version)
+    if reason := why_not_undoable(version):
+        raise UndoError(reason)
+    records = read_records()
+    changes = [_reversed(change, records) for change in changes_of(version)]
+    changes = [change for change in changes if change.fields]
+    if not changes:
+        raise UndoError("There is nothing left to put back.")
+    try:
+        return save(changes, author, f"Undid version {version.pk}: {version.summary}", version)
+    except StaleError:
+        raise UndoError("Somebody else changed the same entries at the same moment. Try again.") from None

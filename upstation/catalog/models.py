@@ -1,4 +1,4 @@
-"""The catalog's tables. Write to them through `changes.commit`, which also records the version."""
+"""The catalog's tables. Write to them through `changes.save`, which also records the version."""
 
 from decimal import Decimal
 from typing import Any, Self
@@ -7,6 +7,7 @@ from django.conf import settings
 from django.db import models
 
 from sizing.engine.catalog.conventions import Conventions
+from upstation.catalog.columns import defaults_of
 
 # One entry as plain JSON values: the fields of its schema in the engine and, for a part, its cost.
 Record = dict[str, Any]
@@ -43,7 +44,7 @@ class Part(models.Model):
     def record(self) -> Record:
         columns = {name: getattr(self, name) for name in self.COLUMNS}
         columns |= {name: _text(columns[name]) for name in ("price", "cost", "price_date")}
-        return {**columns, **self.spec}
+        return {**defaults_of(self.kind), **columns, **self.spec}
 
 
 class AiModel(models.Model):
@@ -66,7 +67,8 @@ class AiModel(models.Model):
         return cls(**columns, spec={name: value for name, value in record.items() if name not in columns})
 
     def record(self) -> Record:
-        return {**{name: getattr(self, name) for name in self.COLUMNS}, **self.spec}
+        columns = {name: getattr(self, name) for name in self.COLUMNS}
+        return {**defaults_of("ai_model"), **columns, **self.spec}
 
 
 class Planning(models.Model):
@@ -108,15 +110,16 @@ class VersionManager(models.Manager["CatalogVersion"]):
 
 
 class CatalogVersion(models.Model):
-    """The whole catalog after one change. It is never edited: an undo is a further version."""
+    """The catalog after one change. It is never edited: an undo is a further version."""
 
     created_at = models.DateTimeField(auto_now_add=True)
     # Empty for the starter catalog and for imports from the command line.
     author = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+")
     summary = models.CharField(max_length=300)
     undoes = models.ForeignKey("self", models.PROTECT, null=True, related_name="undone_by")
-    # The engine's `Catalog` as JSON. It is public, so it never holds a cost.
+    # The engine's `Catalog`, as `snapshots` stores it. It is public, so it never holds a cost.
     snapshot = models.TextField()
+    # Of the whole catalog's JSON, however it is stored.
     digest = models.CharField(max_length=64, db_index=True)
     # For staff only: the values before and after, costs among them.
     changes = models.JSONField(default=list)

@@ -1,56 +1,54 @@
 """How the rest of the site reads the catalog."""
 
-from collections.abc import Iterator
 from decimal import Decimal
 from functools import lru_cache
 
 from sizing.engine.catalog.snapshot import Catalog
-from sizing.starter import starter_catalog
-from upstation.catalog.changes import Change, Records, commit, locked, snapshot_after
+from upstation.catalog import starter
+from upstation.catalog.changes import (
+    StaleError,
+    catalog_after,
+    digest_of,
+    latest_version,
+    read_records,
+    save,
+)
 from upstation.catalog.models import CatalogVersion, Part
+from upstation.catalog.snapshots import read_snapshot
 
 
-def _missing_starter_entries(records: Records) -> Iterator[Change]:
-    starter = starter_catalog()
-    skus = {sku.lower() for sku in records["part"]}
-    for part in starter.parts:
-        if part.sku.lower() not in skus:
-            record = part.model_dump(mode="json") | {"cost": None}
-            if part.price is not None and part.price_date is None:
-                record["price_date"] = starter.price_date.isoformat()
-            yield Change("part", part.sku, None, record)
-    slugs = {slug.lower() for slug in records["ai_model"]}
-    for model in starter.ai_models:
-        if model.slug.lower() not in slugs:
-            yield Change("ai_model", model.slug, None, model.model_dump(mode="json"))
-
-
-def _latest() -> CatalogVersion | None:
-    return CatalogVersion.objects.order_by("pk").last()
+def _load_starter() -> CatalogVersion:
+    latest = latest_version()
+    records = read_records()
+    # Two versions, so that either can be undone without the other.
+    if additions := starter.new_entries(records):
+        latest = save(additions, None, starter.ADDED if latest else starter.LOADED)
+    if details := starter.new_details(records):
+        latest = save(details, None, starter.FILLED)
+    # A new release may also bring new conventions.
+    if not latest or digest_of(catalog_after(read_records(), []).model_dump_json()) != latest.digest:
+        latest = save([], None, starter.ADDED)
+    return latest
 
 
 def load_starter() -> CatalogVersion:
-    """Adds the starter entries that are missing and touches no others. Returns the current version."""
-    with locked() as records:
-        additions = list(_missing_starter_entries(records))
-        latest = _latest()
-        if latest is None:
-            return commit(records, additions, None, "Loaded the starter catalog")
-        # A new release may also bring new conventions.
-        if additions or snapshot_after(records, [])[1] != latest.digest:
-            return commit(records, additions, None, "Added what is new in this release's starter catalog")
-        return latest
+    """Adds what is new in the starter catalog, never over the site's own. Returns the current version."""
+    try:
+        return _load_starter()
+    except StaleError:
+        # Another process did the same at the same moment.
+        return _load_starter()
 
 
 def current_version() -> CatalogVersion:
-    return _latest() or load_starter()
+    return latest_version() or load_starter()
 
 
 # Keyed by content, because a restored database gives old ids to other catalogs.
 @lru_cache(maxsize=16)
 def catalog_by_digest(digest: str) -> Catalog:
-    snapshots = CatalogVersion.objects.filter(digest=digest).values_list("snapshot", flat=True)
-    return Catalog.model_validate_json(snapshots[0])
+    version = CatalogVersion.objects.filter(digest=digest).earliest("pk")
+    return Catalog.model_validate(read_snapshot(version.pk))
 
 
 def catalog_of(version_id: int) -> Catalog:

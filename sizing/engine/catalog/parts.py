@@ -21,6 +21,10 @@ Fibre = Literal["multimode", "single-mode"]
 class Part(Frozen):
     sku: Sku = Field(title="SKU")
     name: Name
+    manufacturer: Name | None = Field(None, title="Maker", description="Empty for a generic part")
+    part_number: Name | None = Field(
+        None, title="Maker's part number", description="A supplier's price list can name the part by it"
+    )
     price: Money | None = Field(None, title="List price (USD)")
     price_date: date | None = None
     lead_time_weeks: Annotated[int, whole(0, 260)] | None = Field(None, title="Lead time (weeks)")

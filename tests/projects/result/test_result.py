@@ -3,7 +3,8 @@ from playwright.sync_api import expect
 
 from tests.catalog.edits import edit_part
 from tools.benchmark.tenfold import VARIANTS, variant, with_own_gpu
-from upstation.catalog.changes import Change, commit, locked
+from upstation.catalog import changes
+from upstation.catalog.changes import Change, read_records
 from upstation.catalog.versions import current_version
 from upstation.projects.access import by_link
 from upstation.projects.answers.requirement import answers_from
@@ -102,13 +103,12 @@ def test_a_slow_pdf_shows_progress_and_a_refusal_its_cause(page, settings):
 
 def test_of_many_platforms_the_page_compares_five_and_links_to_the_rest(client, db):
     current_version()
-    with locked() as records:
-        gpu, server = (
-            next(part for part in records["part"].values() if part.get(name) == "h200")
-            for name in ("sku", "gpu")
-        )
-        added = [new for n in VARIANTS for new in (variant(gpu, n), with_own_gpu(variant(server, n), n))]
-        commit(records, [Change("part", new["sku"], None, new) for new in added], None, "Nine more")
+    records = read_records()
+    gpu, server = (
+        next(part for part in records["part"].values() if part.get(name) == "h200") for name in ("sku", "gpu")
+    )
+    added = [new for n in VARIANTS for new in (variant(gpu, n), with_own_gpu(variant(server, n), n))]
+    changes.save([Change("part", new["sku"], None, new) for new in added], None, "Nine more")
     link = create_project(answers_from(CHAT))
     short, whole = client.get(url_of(link)), client.get(url_of(link), {"platforms": "all"})
     assert [len(page.context["design"].alternatives) for page in (short, whole)] == [5, 12]

@@ -16,7 +16,7 @@ from tools.benchmark.run import Run
 from tools.benchmark.servers import Client
 from tools.benchmark.tenfold import VARIANTS, variant, with_own_gpu
 from upstation.accounts.models import User
-from upstation.catalog.changes import Change, commit, locked
+from upstation.catalog.changes import Change, read_records, save
 from upstation.projects.models import Link, Project, Revision, Scenario, Status
 
 FEW_PROJECTS, MANY_PROJECTS, BATCH = 250, 100_000, 5000
@@ -56,27 +56,27 @@ def _fill_projects(total: int) -> None:
 
 def _multiply_catalog() -> None:
     """Every part and model. Each new server holds the same GPU as its original."""
-    with locked() as records:
-        changes = [
-            Change(table, f"{name}-v{n}", None, variant(record, n))
-            for table in records
-            if table != "planning"
-            for name, record in records[table].items()
-            for n in VARIANTS
-        ]
-        commit(records, changes, None, "Multiplied the catalog")
+    records = read_records()
+    changes = [
+        Change(table, f"{name}-v{n}", None, variant(record, n))
+        for table in records
+        if table != "planning"
+        for name, record in records[table].items()
+        for n in VARIANTS
+    ]
+    save(changes, None, "Multiplied the catalog")
 
 
 def _multiply_platforms() -> None:
     """Gives each new server a GPU of its own, so that every sizing has ten times as many to search."""
-    with locked() as records:
-        changes = [
-            Change("part", sku, server, with_own_gpu(server, n))
-            for sku, server in records["part"].items()
-            for n in VARIANTS
-            if server["kind"] == "gpu_server" and sku.endswith(f"-v{n}")
-        ]
-        commit(records, changes, None, "Multiplied the platforms")
+    records = read_records()
+    changes = [
+        Change("part", sku, server, with_own_gpu(server, n))
+        for sku, server in records["part"].items()
+        for n in VARIANTS
+        if server["kind"] == "gpu_server" and sku.endswith(f"-v{n}")
+    ]
+    save(changes, None, "Multiplied the platforms")
 
 
 def _medians_ms(run: Run) -> dict[str, tuple[float, float]]:

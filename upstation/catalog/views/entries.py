@@ -7,8 +7,8 @@ from django.shortcuts import get_object_or_404, redirect, render
 
 from sizing.engine.catalog.snapshot import PART_KINDS
 from upstation.accounts.access import administrator_required, signed_in_user
-from upstation.catalog.changes import PLANNING_KEY, read_records
-from upstation.catalog.editing import StaleError, describe, save, table_of
+from upstation.catalog.changes import PLANNING_KEY, StaleError, read_records, save
+from upstation.catalog.editing import describe, table_of
 from upstation.catalog.forms import EntryForm
 from upstation.catalog.history import large_move
 from upstation.catalog.kinds import in_sentence, kind_choices, name_of

@@ -9,9 +9,8 @@ from django.utils import timezone
 from django.utils.http import content_disposition_header
 
 from upstation.accounts.access import administrator_required, engineer_required, signed_in_user
-from upstation.catalog.changes import Records, catalog_after, read_records
+from upstation.catalog.changes import Records, StaleError, catalog_after, read_records, save
 from upstation.catalog.check import new_gaps
-from upstation.catalog.editing import StaleError, save
 from upstation.catalog.forms import ExportForm, UploadForm
 from upstation.catalog.history import described, large_move, large_moves_first
 from upstation.catalog.models import Upload

@@ -4,8 +4,7 @@ from typing import Any
 
 from django.core.management import BaseCommand, CommandError
 
-from upstation.catalog.changes import read_records
-from upstation.catalog.editing import StaleError, save
+from upstation.catalog.changes import StaleError, read_records, save
 from upstation.catalog.history import described, large_moves_first
 from upstation.catalog.sheets.export import SELECTIONS, WRITERS
 from upstation.catalog.sheets.grid import MAX_BYTES, FileError
