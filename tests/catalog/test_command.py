@@ -52,3 +52,30 @@ def test_it_works_in_a_fresh_data_folder(tmp_path):
     command = [sys.executable, Path(__file__).parents[2] / "manage.py", "catalog", "export", "all.csv"]
     subprocess.run(command, cwd=tmp_path, env=inherited | {"UPSTATION_DATA_DIR": "data"}, check=True)
     assert "hgx-b300,gpu_server" in (tmp_path / "all.csv").read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize("exists", [False, True])
+def test_only_its_owner_can_read_an_export(starter, tmp_path, exists):
+    path = tmp_path / "costs.csv"
+    if exists:
+        path.touch(0o644)
+    call_command("catalog", "export", str(path))
+    assert path.stat().st_mode & 0o777 == 0o600
+
+
+def test_a_column_is_matched_once_and_remembered(prices):
+    text = "SKU,Net price\nhgx-b300,{}\n"
+    with pytest.raises(CommandError, match=r"(?s)may be your cost or your list price.*--column"):
+        call_command("catalog", "import", prices(text.format(5)))
+    call_command("catalog", "import", prices(text.format(5)), "--column", "Net price=cost")
+    call_command("catalog", "import", prices(text.format(6)))
+    assert Part.objects.get(sku="hgx-b300").cost == 6
+
+
+def test_an_unlikely_figure_needs_confirming(prices, starter):
+    path = prices("sku,tdp_w\nb300,1.1\n")
+    with pytest.raises(CommandError, match="--confirm"):
+        call_command("catalog", "import", path)
+    assert current_version() == starter
+    call_command("catalog", "import", path, "--confirm")
+    assert Part.objects.get(sku="b300").spec["tdp_w"] == 1.1

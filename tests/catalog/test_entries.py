@@ -85,7 +85,7 @@ def test_a_part_is_added_once_whatever_the_case_of_its_sku(submit):
     drive = {"name": "Big", "price": "900", "media": "hdd", "capacity_tb": "40"}
     submit(address, sku="big", **drive)
     assert current_catalog().by_sku["big"].capacity_tb == 40
-    assert "already in use" in submit(address, sku="BIG", **drive).text
+    assert "That belongs to Big." in submit(address, sku="BIG", **drive).text
 
 
 def test_two_people_on_one_part_keep_both_edits(submit):
@@ -132,3 +132,31 @@ def test_nothing_can_be_deleted_and_engineers_cannot_edit(starter, administrator
     assert administrator_client.post(address.replace("change", "delete")).status_code == 404
     assert engineer_client.post(address, {"price": "1"}).status_code == 403
     assert CONVENTIONS in administrator_client.get("/admin/", follow=True).text
+
+
+def test_an_impossible_figure_is_refused_beside_its_field(submit):
+    form = submit(address_of("hgx-b300"), provisioned_kw="14,300").context["form"]
+    assert "If that is watts, give 14.3" in form.errors["provisioned_kw"][0]
+    assert form.doubts == []
+
+
+def test_an_unlikely_figure_is_saved_once_that_very_figure_is_confirmed(submit, starter):
+    [doubt] = submit(address_of("hgx-b300"), fabric_port_gbps="").context["form"].doubts
+    assert "usually has fabric ports" in doubt.message
+    submit(address_of("hgx-b300"), fabric_port_gbps="", psu_w="6.6", confirmed=doubt.message)
+    assert current_version() == starter
+    submit(address_of("hgx-b300"), fabric_port_gbps="", confirmed=doubt.message)
+    assert current_catalog().by_sku["hgx-b300"].fabric_port_gbps is None
+
+
+def test_history_names_the_conventions_that_changed(submit):
+    submit(CONVENTIONS, rack_kw="25 kW")
+    assert current_version().summary == "Changed “Rack power” from 40 to 25 kW"
+    submit(CONVENTIONS, rack_kw="26", pue="1.2")
+    assert current_version().summary == "Changed “Rack power” and “PUE”"
+
+
+def test_a_part_that_is_not_for_sale_says_so(submit, administrator_client):
+    assert "Not for sale" in administrator_client.get(reverse("catalog:parts"), {"q": "a100-80gb"}).text
+    form = submit(reverse("catalog:add_part") + "?kind=gpu", sku="A100-80GB").context["form"]
+    assert "which is not for sale" in form.errors["sku"][0]

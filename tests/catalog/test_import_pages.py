@@ -61,3 +61,12 @@ def test_who_may_open_what(client, engineer_client, administrator_client, name, 
 
 def test_an_unknown_export_is_refused(engineer_client):
     assert engineer_client.get(reverse("catalog:export"), {"only": "secrets"}).status_code == 400
+
+
+def test_an_unlikely_figure_is_applied_only_with_its_tick(upload, administrator_client, starter):
+    address = upload("sku,tdp_w\nb300,1.1\n")
+    sent = {"plan": administrator_client.get(address).context["plan"].fingerprint}
+    assert "may be in another unit" in administrator_client.post(address, sent, follow=True).text
+    assert current_version() == starter
+    administrator_client.post(address, sent | {"confirmed": "on"})
+    assert current_version() != starter

@@ -2,7 +2,7 @@
 
 import hashlib
 from collections.abc import Sequence
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from django.db import DEFAULT_DB_ALIAS, connections, transaction
 from django.db.models import F
@@ -35,6 +35,11 @@ class Change(NamedTuple):
     def fields(self) -> list[str]:
         before = self.before or {}
         return [name for name, value in self.after.items() if before.get(name) != value]
+
+    @property
+    def kind(self) -> str:
+        """A part's kind, or else `ai_model` or `planning`."""
+        return str(self.after.get("kind", self.table))
 
     def logged(self) -> "Change":
         """Only what moved, and enough to name the entry."""
@@ -78,7 +83,7 @@ def digest_of(catalog_json: str) -> str:
     return hashlib.sha256(catalog_json.encode()).hexdigest()
 
 
-def _upsert(model: type[Part | AiModel], records: list[Record]) -> tuple[str, list[list[object]]]:
+def _upsert(model: type[Part | AiModel], records: list[Record]) -> tuple[str, list[list[Any]]]:
     """The statement and its rows, ready to send. `bulk_create` would spend seconds on them under the lock."""
     database = connections[DEFAULT_DB_ALIAS]
     fields = [field for field in model._meta.local_fields if not field.primary_key]

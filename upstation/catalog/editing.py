@@ -8,14 +8,15 @@ from datetime import timedelta
 from django.utils import timezone
 
 from sizing.engine.catalog.snapshot import PART_KINDS
+from sizing.engine.common.words import count, listing
 from sizing.engine.values import FieldError, Frozen, Money, RequestError, parse
 from upstation.catalog.changes import Change, Table
 from upstation.catalog.columns import SCHEMAS, columns_of
-from upstation.catalog.kinds import in_sentence, name_of
 from upstation.catalog.models import Record
 
 # A workbook can't hold these, and nobody means to type one.
 CONTROL_CHARACTERS = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+MOST_CONVENTIONS_NAMED = 3
 _PLAINER = {
     "Field required": "This is needed",
     "Input should be less than or equal to": "It can be at most",
@@ -99,17 +100,22 @@ def revise(kind: str, key: str, before: Record | None, values: Record) -> Change
     return Change(table_of(kind), key, before, after)
 
 
-def broken_references(record: Record, parts: dict[str, Record]) -> Iterator[FieldError]:
-    """A field named after a kind, such as a server's `gpu`, holds the SKU of a part of that kind."""
-    for kind in record.keys() & PART_KINDS.keys():
-        if parts.get(record[kind], {}).get("kind") != kind:
-            message = f"No {in_sentence(name_of(kind))} has the SKU “{record[kind]}”"
-            yield {"field": kind, "message": message}
+def _describe_conventions(change: Change) -> str:
+    columns, before = columns_of("planning"), change.before or {}
+    first, *others = (columns[name] for name in change.fields)
+    if others:
+        titles = [f"“{column.title}”" for column in (first, *others)]
+        rest = titles[MOST_CONVENTIONS_NAMED:]
+        more = [count(len(rest), "other convention")] if rest else []
+        return f"Changed {listing(titles[:MOST_CONVENTIONS_NAMED] + more)}"
+    unit = "" if first.unit in ("", "fraction") else f" {first.unit}"
+    old, new = first.show(before[first.name]), first.show(change.after[first.name])
+    return f"Changed “{first.title}” from {old} to {new}{unit}"
 
 
 def describe(change: Change) -> str:
     if change.table == "planning":
-        return "Changed the planning conventions"
+        return _describe_conventions(change)
     verb = "Changed"
     if change.before is None:
         verb = "Added"

@@ -12,9 +12,10 @@ from sizing.engine.catalog.snapshot import PART_KINDS
 from sizing.engine.values import RequestError
 from upstation.catalog.changes import Change, Records
 from upstation.catalog.columns import Column, choice_label, columns_of, figure
-from upstation.catalog.editing import broken_references, revise, table_of
+from upstation.catalog.editing import revise, table_of
 from upstation.catalog.kinds import specification
 from upstation.catalog.models import Record
+from upstation.catalog.plausibility import Fault, new_faults
 from upstation.catalog.sheets.cells import CellError, CellReader
 from upstation.catalog.sheets.export import SELECTIONS, WRITERS
 from upstation.catalog.sheets.header import KEYS
@@ -68,16 +69,29 @@ def _typed(value: object) -> object:
     return value
 
 
+def _in_use(entry: Record) -> str:
+    if entry["retired"]:
+        return f"That belongs to {entry['name']}, which is retired. Open it to bring it back."
+    if not entry.get("for_sale", True):
+        return (
+            f"That belongs to {entry['name']}, which is not for sale. Open it and tick “For sale” to sell it."
+        )
+    return f"That belongs to {entry['name']}."
+
+
 class EntryForm(forms.Form):
     """Saves only the fields that were edited, so that two people on one entry don't undo each other."""
 
     seen = forms.CharField(widget=forms.HiddenInput, required=False)
+    # Each unlikely figure that has been ticked as right, as its message. Another figure has another message.
+    confirmed = forms.Field(widget=forms.MultipleHiddenInput, required=False)
 
     def __init__(self, data: Any, kind: str, key: str | None, records: Records) -> None:
         self.kind, self.key, self.records = kind, key, records
         self.columns = columns_of(kind)
         self.before = None if key is None else records[table_of(kind)][key]
         self.change: Change | None = None
+        self.doubts: list[Fault] = []
         shown = {name: (self.before or {}).get(name, c.default) for name, c in self.columns.items()}
         initial = {name: _typed(value) for name, value in shown.items()}
         super().__init__(
@@ -141,8 +155,9 @@ class EntryForm(forms.Form):
 
     def _addition(self, values: Record) -> Record:
         key = values.get(self.key_name, "").lower()
-        if key in map(str.lower, self.records[table_of(self.kind)]):
-            self.add_error(self.key_name, "That is already in use, perhaps by a retired entry.")
+        for known, entry in self.records[table_of(self.kind)].items():
+            if known.lower() == key:
+                self.add_error(self.key_name, _in_use(entry))
         return values
 
     def clean(self) -> None:
@@ -153,11 +168,15 @@ class EntryForm(forms.Form):
         key = self.key or values[self.key_name]
         try:
             self.change = revise(self.kind, key, self.before, values)
-            errors = list(broken_references(self.change.after, self.records["part"]))
         except RequestError as refusal:
-            errors = refusal.errors
-        for error in errors:
-            self.add_error(error["field"] if error["field"] in self.fields else None, f"{error['message']}.")
+            faults = [Fault(error["field"], error["message"], True) for error in refusal.errors]
+        else:
+            faults = new_faults(self.change, self.records["part"])
+        self.doubts = [fault for fault in faults if not fault.is_impossible]
+        for field, message, is_impossible in faults:
+            if is_impossible or message not in (self.cleaned_data["confirmed"] or ()):
+                advice = "" if is_impossible else " Correct it, or confirm it."
+                self.add_error(field if field in self.fields else None, f"{message}.{advice}")
 
 
 class UploadForm(forms.Form):

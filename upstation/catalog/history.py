@@ -34,10 +34,6 @@ class Described(NamedTuple):
     differences: list[Difference]
 
 
-def _kind(change: Change) -> str:
-    return str(change.after.get("kind", change.table))
-
-
 def large_move(change: Change) -> str:
     """A warning if the price moves by more than half, else nothing."""
     old, new = (change.before or {}).get("price"), change.after.get("price")
@@ -56,13 +52,13 @@ def described(change: Change) -> Described:
     added = change.before is None
     differences = [
         Difference(column.title, column.show(before.get(name)), column.show(change.after[name]))
-        for name, column in columns_of(_kind(change)).items()
+        for name, column in columns_of(change.kind).items()
         if name in moved and not (added and (name == "name" or change.after[name] == column.default))
     ]
     if change.table == "planning":
         return Described("", "Planning conventions", "", False, "", differences)
     name = change.after["name"]
-    return Described(change.key, name, name_of(_kind(change)), added, large_move(change), differences)
+    return Described(change.key, name, name_of(change.kind), added, large_move(change), differences)
 
 
 def large_moves_first(changes: Sequence[Change]) -> list[Change]:
@@ -85,7 +81,7 @@ def _reversed(change: Change, records: Records) -> Change:
     now = records[change.table][change.key]
     if change.before is None:
         return Change(change.table, change.key, now, now | {"retired": True})
-    columns = columns_of(_kind(change))
+    columns = columns_of(change.kind)
     earlier = {name: change.before[name] for name in change.fields if name in columns}
     for name, value in earlier.items():
         if now.get(name) not in (change.after[name], value):
@@ -94,7 +90,7 @@ def _reversed(change: Change, records: Records) -> Change:
                 "Undo that later change first, or edit it by hand."
             )
     try:
-        return Change(change.table, change.key, now, validated(_kind(change), now | earlier))
+        return Change(change.table, change.key, now, validated(change.kind, now | earlier))
     except RequestError as error:
         raise UndoError(f"The old values of {change.key} don't go with its later changes. {error}.") from None
 

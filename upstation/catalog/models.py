@@ -149,3 +149,15 @@ class Upload(models.Model):
 
     def __str__(self) -> str:
         return self.name
+
+
+class ColumnMatch(models.Model):
+    """What a supplier's headings were said to mean, for the next file that has the same ones."""
+
+    headings_digest = models.CharField(max_length=64, unique=True)
+    # A column's name by heading, or "" for one that is left out.
+    columns = models.JSONField()
+    updated_at = models.DateTimeField(auto_now=True)
+
+    def __str__(self) -> str:
+        return ", ".join(self.columns)

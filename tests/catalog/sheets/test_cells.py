@@ -1,11 +1,15 @@
 import contextlib
+from datetime import date
 
 import pytest
-from hypothesis import given
+from babel.dates import format_date
+from babel.numbers import format_decimal
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from upstation.catalog.columns import columns_of
 from upstation.catalog.sheets.cells import AmbiguousError, CellError, CellReader
+from upstation.catalog.sheets.locales import LOCALES
 
 COLUMNS = columns_of("switch")
 
@@ -61,6 +65,16 @@ def test_three_decimals_are_not_rounded_into_a_thousandth_of_the_price():
             "2024-03-21T09:30:00Z",
             "3/21/2024 9:30 AM",
             "21 MARCH 2024",
+            "Thu. 3/21/24",
+            "Mar 21, 2024",
+        ),
+        *(
+            "21. März 24",
+            "21. Mrz 24",
+            "Do., 21.03.2024",
+            "21 mars 2024",
+            "21 de marzo de 2024",
+            "21 mrt 2024",
         ),
     ],
 )
@@ -81,7 +95,49 @@ def test_any_price_reads_back_in_both_styles(price):
     assert read("price", american) == read("price", european) == f"{price:.2f}"
 
 
-@given(st.sampled_from(list(COLUMNS)), st.text("0123456789.,-+eE$ /:mar²٣") | st.floats())
+@given(st.sampled_from(list(COLUMNS)), st.text("0123456789.,-+eE$ /:markW%²٣") | st.floats())
 def test_a_cell_is_read_or_refused_with_a_reason(name, cell):
     with contextlib.suppress(CellError):
         assert read(name, cell) is not None
+
+
+@pytest.mark.parametrize("locale", LOCALES)
+@settings(max_examples=30)
+@given(day=st.dates(date(2000, 1, 1), date(2060, 1, 1)), price=st.decimals(0, 999_999, places=2))
+def test_dates_and_prices_read_back_as_each_country_writes_them(locale, day, price):
+    for style in "d MMM yy", "long":
+        assert read("price_date", format_date(day, style, locale)) == day.isoformat()
+    assert read("price", format_decimal(price, "#,##0.00", locale)) == f"{price:.2f}"
+
+
+@pytest.mark.parametrize(
+    ("cell", "value"), [("nein", False), ("FALSCH", False), ("Ja", True), ("VRAI", True)]
+)
+def test_yes_and_no_in_other_languages(cell, value):
+    assert read("retired", cell) is value
+
+
+@pytest.mark.parametrize(
+    ("kind", "name", "cell", "value"),
+    [
+        ("planning", "rack_kw", "25 kW", 25),
+        ("planning", "room_air_kw", "12,5kw", 12.5),
+        ("planning", "kv_fill", "85 %", 0.85),
+        ("gpu_server", "provisioned_kw", "14300 W", 14.3),
+        ("gpu_server", "height_ru", "8U", 8),
+        ("gpu", "memory_bandwidth_gb_s", "4.8 TB/s", 4800),
+        ("switch", "port_gbps", "400G", 400),
+        ("switch", "power_w", "2.1 kW", 2100),
+        ("switch", "lead_time_weeks", "1 week", 1),
+    ],
+)
+def test_a_figure_may_come_with_its_unit(kind, name, cell, value):
+    assert CellReader().read(columns_of(kind)[name], cell) == value
+
+
+@pytest.mark.parametrize(
+    ("name", "cell"), [("power_w", "5 kg"), ("lead_time_weeks", "5 days"), ("ports", "5%")]
+)
+def test_another_unit_is_refused(name, cell):
+    with pytest.raises(CellError, match="is not a number"):
+        read(name, cell)

@@ -1,6 +1,8 @@
 import pytest
+from django.utils.timezone import localdate
 
 from tests.catalog.edits import edit_part
+from upstation.catalog.history import undo
 from upstation.catalog.models import Part
 
 DRIVE = "sku,kind,name,price,media,capacity_tb"
@@ -82,3 +84,37 @@ def test_queries_do_not_follow_the_rows(import_file, django_assert_max_num_queri
     rows = "".join(f"\nd{n},drive,Drive,9,hdd,4" for n in range(1000))
     with django_assert_max_num_queries(30):
         assert len(import_file(DRIVE + rows).changes) == 1000
+
+
+def test_a_price_changed_again_in_the_same_export_is_todays_and_no_estimate(import_file):
+    edit_part("rack-42u", None, price_date="2020-01-01", estimated=["price", "weight_kg"])
+    exported = Part.objects.get(sku="rack-42u").record()
+    text = "sku,price,price_date,estimated\nrack-42u,{},2020-01-01,price weight_kg"
+    for price in 9, 10, 11:
+        import_file(text.format(price))
+        part = Part.objects.get(sku="rack-42u")
+        assert (part.price, part.price_date, part.spec["estimated"]) == (price, localdate(), ["weight_kg"])
+    # The export as it was taken puts the old price back with its own date.
+    import_file(text.format(exported["price"]))
+    assert Part.objects.get(sku="rack-42u").record() == exported
+
+
+def test_a_suppliers_own_earlier_date_is_kept(import_file):
+    import_file("sku,price\nrack-42u,9")
+    import_file("sku,price,date\nrack-42u,10,2024-03-21")
+    assert str(Part.objects.get(sku="rack-42u").price_date) == "2024-03-21"
+
+
+def test_parts_that_an_undo_retired_come_back_with_their_file(import_file):
+    text = f"{DRIVE}\nbig,drive,Big,9,hdd,40"
+    undo(import_file(text), None)
+    import_file(text)
+    assert not Part.objects.get(sku="big").retired
+
+
+def test_a_part_that_somebody_retired_stays_so_and_the_file_says_it(import_file, plan_of):
+    text = f"{DRIVE}\nbig,drive,Big,9,hdd,40"
+    import_file(text)
+    edit_part("big", None, retired=True)
+    plan = plan_of(text)
+    assert (plan.changes, plan.notes[0][:44]) == ([], "Retired, and staying so: 1 row, such as big.")

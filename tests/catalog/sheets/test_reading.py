@@ -3,6 +3,8 @@ import zipfile
 from datetime import date
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from upstation.catalog.sheets.grid import FileError
 from upstation.catalog.sheets.reading import read_sheets
@@ -28,6 +30,9 @@ def test_a_workbook_with_a_title_and_typed_cells(plan_of, workbook):
     assert (change.after["price"], change.after["price_date"]) == ("12.50", "2024-01-02")
 
 
+WORDS = ["Baie à 42U", "Größe", "Supplier’s", "€", "Müller & Söhne", "–", "½", "°C", "µs", "ÉTÉ", "ñ", "™"]
+
+
 def zipped(name, content):
     file = io.BytesIO()
     with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as package:
@@ -37,7 +42,7 @@ def zipped(name, content):
 
 def long_workbook():
     rows = "".join(f'<row r="{n}"><c><v>{n}</v></c></row>' for n in range(51_000))
-    return zipped("xl/worksheets/sheet1.xml", rows)
+    return zipped("xl/worksheets/sheet1.xml", f"<sheetData>{rows}</sheetData>")
 
 
 @pytest.mark.parametrize(
@@ -45,7 +50,7 @@ def long_workbook():
     [
         (lambda: b"", "empty"),
         (lambda: b"sku,price\n", "no rows"),
-        (lambda: b"a,b\n1,2\n", "No header"),
+        (lambda: b"1,2\n3,4\n", "No header"),
         (lambda: b"sku,price\na,1\0\n", "NUL"),
         (lambda: b'sku,price\na,"1\nb,2\n', "Row 2 .* quotation mark"),
         (lambda: b"%PDF-1.7", "PDF"),
@@ -66,3 +71,12 @@ def test_a_file_that_cannot_be_read_says_why(make, message):
 def test_fifty_thousand_rows_are_allowed():
     [sheet], _ = read_sheets(b"A title\nsku,price\n" + b"a,1\n" * 50_000)
     assert len(sheet.rows) == 50_000
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"])
+@settings(max_examples=40)
+@given(names=st.lists(st.sampled_from(WORDS), min_size=1, max_size=4))
+def test_short_files_keep_their_accents(encoding, names):
+    text = "sku;name\n" + "".join(f"rack-42u;{name}\n" for name in names)
+    [sheet], _ = read_sheets(text.encode(encoding))
+    assert sheet.column(1) == names

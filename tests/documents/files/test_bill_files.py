@@ -12,6 +12,7 @@ from sizing.documents.files.workbook import bill_workbook
 from sizing.quote.adjustments import Adjustments
 from sizing.quote.pricing import quote
 from tests.engine.properties.proving import sized
+from tests.libreoffice import saved_by_calc
 
 AWKWARD_TEXT = ["=1+1", "+1", "-1", "@SUM(A1)", "\t=1", " =1", "＝1", '=HYPERLINK("x","y"),\nz']
 
@@ -143,3 +144,19 @@ def test_a_bill_with_no_lines_totals_nothing():
     empty = quote(design.model_copy(update={"bom": design.bom.model_copy(update={"lines": ()})}))
     sheet = sheet_of(empty)
     assert calculate(sheet, f"G{row_named(sheet, 'Total')}") == 0
+
+
+def test_a_spreadsheet_recalculates_every_formula_to_our_amounts(adjusted, tmp_path):
+    # Half a cent of discount and of tax, where binary fractions would round the other way.
+    halves = quoted(discount_pct="0.5", tax_pct="5", custom_lines=[custom("Half", "20.10", discount_pct="5")])
+    quotes, files = {"plain": quoted(), "adjusted": adjusted, "halves": halves}, {}
+    for name, prices in quotes.items():
+        # openpyxl saves the formulas without their results.
+        sheet_of(prices).parent.save(file := BytesIO())
+        files[f"{name}.xlsx"] = file.getvalue()
+    saved = saved_by_calc(tmp_path, files, "xlsx", "de-DE")
+    for name, prices in quotes.items():
+        ours = sheet_of(prices, data_only=True)
+        theirs = load_workbook(BytesIO(saved[name]), data_only=True).active
+        assert [cell.value for cell in theirs["G"]] == pytest.approx([c.value for c in ours["G"]], abs=1e-4)
+        assert theirs[f"G{row_named(theirs, 'Total')}"].value == pytest.approx(float(prices.total), abs=1e-4)

@@ -10,14 +10,16 @@ from typing import TypeVar
 from sizing.engine.common.words import listing
 from sizing.engine.values import CENT
 from upstation.catalog.columns import Column, choice_label
-from upstation.catalog.sheets.dates import date_readings
-from upstation.catalog.sheets.grid import Cell, quoted, squeezed, text_of
+from upstation.catalog.sheets.dates import USUAL_EPOCH, date_readings
+from upstation.catalog.sheets.grid import Cell, Figure, Unreadable, quoted, squeezed, text_of
 from upstation.catalog.sheets.numbers import number_readings, why_no_number
+from upstation.catalog.sheets.units import split_unit, unit_of, worth
 
 LARGEST = Decimal(10**15)
-_FLAGS = dict.fromkeys(("yes", "y", "true", "t", "1", "x", "on"), True) | dict.fromkeys(
-    ("no", "n", "false", "f", "0", "off"), False
-)
+# In English, German, French, Spanish, Italian, Dutch, Portuguese and Swedish. Babel has no such words.
+_YES = "yes y true t 1 x on ja j wahr oui vrai sí si verdadero sì vero waar sim verdadeiro sant"
+_NO = "no n false f 0 off nein falsch non faux falso nee onwaar não nej falskt"
+_FLAGS = dict.fromkeys(_YES.split(), True) | dict.fromkeys(_NO.split(), False)
 Value = TypeVar("Value")
 
 
@@ -50,10 +52,13 @@ class CellReader:
 
     decimal: str = ""
     dates: str = ""
+    epoch: date = USUAL_EPOCH
     rounded: list[str] = field(default_factory=list)
 
     def read(self, column: Column, cell: Cell) -> object:
         """Raises `CellError`."""
+        if isinstance(cell, Unreadable):
+            raise CellError(cell.cause)
         if column.is_number:
             return self._number(column, cell)
         if column.holds == "date":
@@ -88,19 +93,37 @@ class CellReader:
             raise CellError(f"{quoted(text)} is too large")
         return number + 0  # Adding turns -0 into 0.
 
+    def _measure(self, column: Column, cell: Cell) -> Decimal:
+        """In the column's unit."""
+        if isinstance(cell, Figure):
+            # A format may say "pcs" or "Wochen". Only a unit that we know changes the number.
+            factor = None if cell.label == "%" else worth(cell.label, column)
+            return self._decimal(cell.number) * (factor or 1)
+        digits, written = split_unit(text_of(cell))
+        if number_readings(text_of(cell)) or not number_readings(digits):
+            return self._decimal(cell)
+        if factor := worth(written, column):
+            return self._decimal(digits) * factor
+        wanted = f"a number of {unit_of(column)}" if unit_of(column) not in ("", "fraction") else "a number"
+        raise CellError(f"{quoted(text_of(cell))} is not {wanted}")
+
     def _number(self, column: Column, cell: Cell) -> object:
-        if isinstance(cell, str) and cell.endswith("%") and column.unit == "fraction":
-            return float(self._decimal(cell[:-1]) / 100)
-        number = self._decimal(cell)
         if column.holds == "money":
-            return self._money(cell, number)
+            return self._money(cell)
+        number = self._measure(column, cell)
         if column.holds == "real":
             return cell if isinstance(cell, float) else float(number)
         if number % 1:
             raise CellError(f"{quoted(text_of(cell))} is not a whole number")
         return int(number)
 
-    def _money(self, cell: Cell, amount: Decimal) -> str:
+    def _money(self, cell: Cell) -> str:
+        if isinstance(cell, Figure) and cell.label:
+            raise CellError(f"It is formatted as {quoted(str(cell))}. Give US dollars")
+        # A spreadsheet keeps the 0 that stood in for a result, and gives 0 for a look-up of an empty cell.
+        if isinstance(cell, Figure) and cell.by_formula and cell.number == 0:
+            raise CellError("Its formula gives 0. Recalculate the workbook, or type 0 if that is meant")
+        amount = self._decimal(cell)
         cents = amount.quantize(CENT, ROUND_HALF_UP)
         if isinstance(cell, str) and len(set(number_readings(cell).values())) > 1 and amount < 1000:
             # Three decimals on a price are more likely a thousands mark in the other style.
@@ -115,7 +138,7 @@ class CellReader:
         if isinstance(cell, date):
             return cell.date() if isinstance(cell, datetime) else cell
         text = text_of(cell)
-        readings = date_readings(text)
+        readings = date_readings(text, self.epoch)
         if not readings:
             raise CellError(f"{quoted(text)} is not a date. Write it as 2026-03-31")
         if day := _choose(readings, self.dates):

@@ -1,47 +1,30 @@
 """From a file to a plan: every change that it asks for, or everything that is wrong with it."""
 
-from collections.abc import Iterator
-from functools import cache
+from collections.abc import Callable, Iterator
+from functools import cache, partial
 
 from openpyxl.utils import get_column_letter
 
-from sizing.engine.common.words import count, listing
+from sizing.engine.common.words import count
 from upstation.catalog.changes import PLANNING_KEY, Change, Records
 from upstation.catalog.columns import SCHEMAS, columns_of
-from upstation.catalog.editing import broken_references
 from upstation.catalog.models import Record
+from upstation.catalog.plausibility import new_faults
 from upstation.catalog.sheets.cells import CellReader, shown_style
+from upstation.catalog.sheets.currency import other_currencies
 from upstation.catalog.sheets.dates import date_readings
 from upstation.catalog.sheets.entries import Cells, EntryReader
 from upstation.catalog.sheets.grid import quoted, text_of
-from upstation.catalog.sheets.header import KEYS, likely_meant
+from upstation.catalog.sheets.header import KEYS
+from upstation.catalog.sheets.leftovers import without_leftovers
+from upstation.catalog.sheets.matching import match_columns
 from upstation.catalog.sheets.numbers import number_readings
-from upstation.catalog.sheets.plan import Options, Place, Plan
+from upstation.catalog.sheets.plan import Options, Place, Plan, Problem
 from upstation.catalog.sheets.reading import Sheet, read_sheets
+from upstation.catalog.sheets.totals import totals_rows
 
+MOST_TOTALS_NAMED = 5
 Found = dict[tuple[str, str], tuple[Place, Change]]
-
-
-def _headings_are_sound(sheet: Sheet, plan: Plan) -> bool:
-    table, row, names = sheet.header
-    problems_before, unused = len(plan.problems), []
-    for index, (cell, name) in enumerate(zip(row.cells, names, strict=True)):
-        place, heading = Place(sheet.name, row.number, get_column_letter(index + 1)), text_of(cell)
-        if name and name in names[:index]:
-            plan.fault(place, f"{quoted(heading)} is a second column for {name}. Remove one")
-        elif heading and not name:
-            meant = likely_meant(table, heading)
-            if meant and meant not in names:
-                plan.fault(place, f"{quoted(heading)} is not a column. Rename it to {meant}, or remove it")
-            unused.append(quoted(heading))
-    if sheet.header.known < 2 and len(plan.problems) == problems_before:
-        wanted = "value" if table == "planning" else "price" if table == "part" else "name"
-        cause = f"Only the {KEYS[table]} column is known. Add one such as {wanted}"
-        plan.fault(Place(sheet.name, row.number), f"{cause}, or rename {unused[0]}" if unused else cause)
-    elif unused:
-        where = f" of sheet “{sheet.name}”" if sheet.name else ""
-        plan.notes.append(f"Columns{where} that are not imported: {listing(unused)}.")
-    return len(plan.problems) == problems_before
 
 
 @cache
@@ -59,6 +42,7 @@ def _cell_reader(sheet: Sheet, options: Options) -> CellReader:
     numbers = _texts(sheet, _names_holding("whole", "real", "money") | {"value"})
     return CellReader(
         decimal=options.decimal or shown_style(map(number_readings, numbers)),
+        epoch=sheet.epoch,
         dates=options.dates or shown_style(map(date_readings, _texts(sheet, _names_holding("date")))),
     )
 
@@ -74,65 +58,98 @@ def _keyed_rows(sheet: Sheet, plan: Plan) -> Iterator[tuple[Place, Cells]]:
         if len(row) > len(heading_row.cells):
             cause = f"{quoted(text_of(row[-1]))} has no heading. If a number holds a comma, put it in quotes"
             plan.fault(place._replace(column=get_column_letter(len(row))), cause)
-        elif cells[KEYS[table]] != "":
+        elif cells[KEYS[table]] != "" or cells.get("part_number", "") != "":
             yield place, cells
         elif any(cell != "" for cell in cells.values()):
             plan.fault(place._replace(column=KEYS[table]), "It is empty")
 
 
+def _without_totals(sheet: Sheet, reader: CellReader, entries: EntryReader) -> Sheet:
+    totals = set(totals_rows(sheet, reader, entries.is_a_part))
+    for number in sorted(totals)[:MOST_TOTALS_NAMED]:
+        entries.plan.notes.append(f"{Place(sheet.name, number)} is a total, and is skipped.")
+    if more := max(0, len(totals) - MOST_TOTALS_NAMED):
+        entries.plan.notes.append(f"So {'is' if more == 1 else 'are'} {count(more, 'more row')}.")
+    return sheet._replace(rows=[row for row in sheet.rows if row.number not in totals])
+
+
 def _read_sheet(sheet: Sheet, entries: EntryReader, reader: CellReader, found: Found) -> None:
     table = sheet.header.table
     read_row = entries.convention if table == "planning" else entries.entry
-    for place, cells in _keyed_rows(sheet, entries.plan):
+    for place, cells in _keyed_rows(_without_totals(sheet, reader, entries), entries.plan):
         if change := read_row(place, reader, cells):
-            key = text_of(cells[KEYS[table]])
+            said = text_of(cells[KEYS[table]]) or change.key
+            key = said if table == "planning" else change.key
             first_place, first = found.setdefault((table, key.lower()), (place, change))
             if first != change:
-                cause = f"{quoted(key)} is also on row {first_place.row}, with other values"
+                cause = f"{quoted(said)} is also on row {first_place.row}, with other values"
                 entries.plan.fault(place._replace(column=KEYS[table]), cause)
 
 
-def _collect(found: Found, records: Records, plan: Plan) -> None:
-    parts = records["part"] | {c.key: c.after for _, c in found.values() if c.table == "part"}
+def _check(place_of: Callable[[str], Place], change: Change, parts: dict[str, Record], plan: Plan) -> None:
+    for fault in new_faults(change, parts):
+        if fault.is_impossible:
+            plan.fault(place_of(fault.field), fault.message)
+        else:
+            plan.doubts.append(Problem(place_of(fault.field), fault.message))
+
+
+def _collect(found: Found, entries: EntryReader) -> None:
+    records, plan = entries.records, entries.plan
+    places = [place for place, _ in found.values()]
+    changes = without_leftovers([change for _, change in found.values()], entries.added_again)
+    parts = records["part"] | {change.key: change.after for change in changes if change.table == "part"}
     conventions: Record = {}
+    convention_places: dict[str, Place] = {}
     # A row that failed may be the very part that another refers to.
-    check_references = plan.is_sound
-    for place, change in found.values():
+    all_were_read = plan.is_sound
+    for place, change in zip(places, changes, strict=True):
         if change.after == change.before:
             plan.unchanged += 1
         elif change.table == "planning":
             conventions |= {name: change.after[name] for name in change.fields}
+            convention_places |= dict.fromkeys(change.fields, place._replace(column="value"))
         else:
             plan.changes.append(change)
-            for error in broken_references(change.after, parts) if check_references else ():
-                plan.fault(place._replace(column=error["field"]), error["message"])
+            if all_were_read:
+                _check(partial(Place, place.sheet, place.row), change, parts, plan)
     if conventions:
         before = records["planning"][PLANNING_KEY]
         plan.changes.append(Change("planning", PLANNING_KEY, before, before | conventions))
+        first = next(iter(convention_places.values()))
+        _check(lambda name: convention_places.get(name, first), plan.changes[-1], parts, plan)
+    if retired := [c.key for c in changes if c.after.get("retired") and c[:2] in entries.named_retired]:
+        plan.notes.append(
+            f"Retired, and staying so: {count(len(retired), 'row')}, such as {retired[0]}. "
+            "To bring one back, give “no” in a column headed “retired”."
+        )
+
+
+def _notes(entries: EntryReader, rounded: list[str]) -> Iterator[str]:
+    if rounded:
+        yield f"Rounded to the cent: {count(len(rounded), 'amount')}, such as {rounded[0]}."
+    if empty := entries.prices_left_empty:
+        yield f"The price is empty, and stays as it was, on {count(empty, 'row')}."
+    if kept := entries.later_dates_kept:
+        yield f"The same price keeps its later date on {count(kept, 'row')}."
+    if entries.skip_unknown and (unknown := entries.plan.unknown_skus):
+        rows = count(len(unknown), "row")
+        yield f"Skipped {rows} whose SKU is not in the catalog, such as {quoted(unknown[0])}."
 
 
 def plan_import(data: bytes, records: Records, options: Options) -> Plan:
     """Raises `FileError` if the file can't be read at all."""
-    sheets, unread = read_sheets(data)
-    plan = Plan(
-        notes=[f"Sheet {quoted(name)} has no header that is known, and is left out." for name in unread]
-    )
+    sheets, notes = read_sheets(data)
+    plan = Plan(notes=notes)
     entries = EntryReader(records, plan, options.skip_unknown)
     found: Found = {}
     rounded: list[str] = []
-    for sheet in sheets:
-        if _headings_are_sound(sheet, plan):
-            reader = _cell_reader(sheet, options)
-            _read_sheet(sheet, entries, reader, found)
-            rounded += reader.rounded
-    _collect(found, records, plan)
-    if rounded:
-        plan.notes.append(f"Rounded to the cent: {count(len(rounded), 'amount')}, such as {rounded[0]}.")
-    if empty := entries.prices_left_empty:
-        plan.notes.append(f"The price is empty, and stays as it was, on {count(empty, 'row')}.")
-    if kept := entries.later_dates_kept:
-        plan.notes.append(f"The same price keeps its later date on {count(kept, 'row')}.")
-    if options.skip_unknown and (unknown := plan.unknown_skus):
-        rows = count(len(unknown), "row")
-        plan.notes.append(f"Skipped {rows} whose SKU is not in the catalog, such as {quoted(unknown[0])}.")
+    for sheet in match_columns(sheets, options.columns, entries.is_a_part, plan):
+        for place, cause in other_currencies(sheet):
+            plan.fault(place, cause)
+        reader = _cell_reader(sheet, options)
+        _read_sheet(sheet, entries, reader, found)
+        rounded += reader.rounded
+    _collect(found, entries)
+    plan.notes += _notes(entries, rounded)
     return plan

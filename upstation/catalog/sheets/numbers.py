@@ -3,12 +3,13 @@
 import re
 from decimal import Decimal
 
+from upstation.catalog.sheets.locales import DOLLARS, other_currency_in, plain_signs
+
 MAX_LENGTH = 40
 _PLAIN = re.compile(r"-?[0-9]+")
 _CENTS = re.compile(r"[0-9]+\.[0-9]{1,2}")
-_DOLLARS = re.compile(r"US\$|USD|\$", re.IGNORECASE)
-_OTHER_MONEY = re.compile(r"[€£¥₹]|EUR|GBP|CAD|AUD|CHF|JPY|CNY|C\$|CA\$|A\$", re.IGNORECASE)
-_SPACERS = str.maketrans(dict.fromkeys("\u00a0\u202f\u2009'’", " ") | {"−": "-"})
+# 298.000,- is a whole amount.
+_NO_CENTS = re.compile(r"(?<=[0-9][.,])[-–]+$")
 
 
 def _pattern(mark: str, grouper: str) -> re.Pattern[str]:
@@ -28,7 +29,7 @@ def number_readings(text: str) -> dict[str, Decimal]:
         return dict.fromkeys(_STYLES, Decimal(text))
     if _CENTS.fullmatch(text):
         return {"point": Decimal(text)}
-    bare = _DOLLARS.sub("", text.translate(_SPACERS), count=1).strip()
+    bare = _NO_CENTS.sub("00", DOLLARS.sub("", text.translate(plain_signs()), count=1).strip())
     readings = {
         style: Decimal(bare.replace(grouper, "").replace(" ", "").replace(mark, "."))
         for style, (mark, grouper, pattern) in _STYLES.items()
@@ -41,6 +42,6 @@ def number_readings(text: str) -> dict[str, Decimal]:
 
 
 def why_no_number(text: str) -> str:
-    if _OTHER_MONEY.search(text) and any(char.isdigit() for char in text):
+    if other_currency_in(text) and any(char.isdigit() for char in text):
         return "is in another currency. Give US dollars"
     return "is not a number"

@@ -3,7 +3,9 @@
 import hashlib
 import json
 from collections import Counter
+from collections.abc import Mapping
 from dataclasses import dataclass, field
+from types import MappingProxyType
 from typing import NamedTuple
 
 from sizing.engine.common.words import count, listing
@@ -21,6 +23,18 @@ class Options(NamedTuple):
     decimal: str = ""
     dates: str = ""
     skip_unknown: bool = False
+    # A column's name by heading, or "" to leave it out.
+    columns: Mapping[str, str] = MappingProxyType({})
+
+
+class Heading(NamedTuple):
+    """One of a file's columns. `name` is what it is read as, and `parts` how many of ours it names."""
+
+    key: str
+    text: str
+    name: str
+    samples: list[str]
+    parts: int
 
 
 class Place(NamedTuple):
@@ -54,6 +68,13 @@ class Plan:
     questions: dict[str, Question] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
     unknown_skus: list[str] = field(default_factory=list)
+    # Figures that are possible but unlikely, which somebody must confirm.
+    doubts: list[Problem] = field(default_factory=list)
+    headings: dict[str, Heading] = field(default_factory=dict)
+    headings_digest: str = ""
+    matches: dict[str, str] = field(default_factory=dict)
+    needs_matching: bool = False
+    asked: set[str] = field(default_factory=set)
 
     @property
     def is_sound(self) -> bool:

@@ -1,5 +1,6 @@
 """Import and export."""
 
+from collections.abc import Iterator
 from datetime import timedelta
 
 from django.contrib import messages
@@ -17,7 +18,8 @@ from upstation.catalog.models import Upload
 from upstation.catalog.sheets.export import WRITERS
 from upstation.catalog.sheets.grid import MAX_BYTES, TOO_LARGE, FileError
 from upstation.catalog.sheets.importing import plan_import
-from upstation.catalog.sheets.plan import DATE_ORDERS, DECIMAL_MARKS, Options, Plan
+from upstation.catalog.sheets.matching import OFFERED, read_answers, remember_match, title_of
+from upstation.catalog.sheets.plan import DATE_ORDERS, DECIMAL_MARKS, Heading, Options, Plan
 from upstation.catalog.versions import current_catalog, current_version
 from upstation.catalog.views.paging import page_of
 from upstation.catalog.views.saved import report_saved
@@ -63,10 +65,14 @@ def _options(request: HttpRequest) -> Options:
         decimal=decimal if decimal in DECIMAL_MARKS else "",
         dates=dates if dates in DATE_ORDERS else "",
         skip_unknown="skip_unknown" in request.GET,
+        columns=read_answers(request.GET.getlist("column")),
     )
 
 
 def _applied(request: HttpRequest, plan: Plan, kept: Upload) -> bool:
+    if plan.doubts and "confirmed" not in request.POST:
+        messages.warning(request, "Nothing was imported. Confirm the unlikely figures, or correct the file.")
+        return False
     try:
         if not (plan.is_sound and plan.changes and request.POST.get("plan") == plan.fingerprint):
             raise StaleError
@@ -76,9 +82,25 @@ def _applied(request: HttpRequest, plan: Plan, kept: Upload) -> bool:
             request, "The catalog has changed since that preview. Here is what the file does now."
         )
         return False
+    remember_match(plan)
     kept.delete()
     report_saved(request, version)
     return True
+
+
+def _column_choices(plan: Plan) -> Iterator[tuple[Heading, list[tuple[str, str, bool]]]]:
+    """Each heading with its options: the value to send, the label, and whether it is the chosen one."""
+    likely_key = max(plan.headings.values(), key=lambda heading: heading.parts, default=None)
+    has_key = any(heading.name == "sku" for heading in plan.headings.values())
+    for key, heading in plan.headings.items():
+        chosen = "sku" if heading is likely_key and heading.parts and not has_key else heading.name
+        # An address has little room, so a column that would be left out anyway sends nothing.
+        needs_saying = heading.name or key in plan.asked or plan.matches.get(key) is not None
+        options = [(f"{key}=" if needs_saying else "", "Leave it out", not chosen)]
+        options += [(f"{key}={name}", title_of(name), name == chosen) for name in OFFERED]
+        if key in plan.asked:
+            options = [("", "Choose…", True), *((value, label, False) for value, label, _ in options)]
+        yield heading, options
 
 
 def _what_it_does(request: HttpRequest, plan: Plan, records: Records) -> dict[str, object]:
@@ -109,4 +131,4 @@ def preview(request: HttpRequest, pk: int) -> HttpResponse:
     if request.method == "POST":
         return redirect("catalog:manage" if _applied(request, plan, kept) else request.get_full_path())
     page = {"file_name": kept.name, "plan": plan, "options": options, **_what_it_does(request, plan, records)}
-    return render(request, "catalog/staff/preview.html", page)
+    return render(request, "catalog/staff/preview.html", page | {"columns": list(_column_choices(plan))})
