@@ -1,14 +1,22 @@
-PYTHON ?= python3
 PORT ?= 8000
 BIN := .venv/bin
+RUN := $(BIN)/python
+ifeq ($(shell uname),Darwin)
+# macOS drops DYLD_* from what make and its shell inherit, so each recipe sets it to find Homebrew's Pango.
+RUN := DYLD_FALLBACK_LIBRARY_PATH="$$(brew --prefix 2>/dev/null)/lib:/usr/local/lib:/usr/lib" $(RUN)
+endif
+PYTEST := $(RUN) -m pytest -n auto --dist loadfile
 
-.PHONY: run test lint format wheel sample benchmark
+.PHONY: run test quick lint format wheel sample benchmark
 
-run: .venv/.runtime
-	$(BIN)/python manage.py serve --port $(PORT)
+run: .venv/.runtime .venv/.pdf
+	$(RUN) manage.py serve --port $(PORT)
 
-test: .venv/.development
-	$(BIN)/python -m pytest $(ARGS)
+test: .venv/.development .venv/.pdf
+	$(PYTEST) $(ARGS)
+
+quick: .venv/.development
+	$(PYTEST) --quick $(ARGS)
 
 lint: .venv/.development
 	$(BIN)/ruff check .
@@ -24,15 +32,18 @@ format: .venv/.development
 wheel: .venv/.development
 	$(BIN)/python -m build --wheel
 
-sample: .venv/.development
-	$(BIN)/python -m tools.sample_proposal
+sample: .venv/.development .venv/.pdf
+	$(RUN) -m tools.sample_proposal
 
-benchmark: .venv/.development
-	$(BIN)/python -m tools.benchmark $(ARGS)
+benchmark: .venv/.development .venv/.pdf
+	$(RUN) -m tools.benchmark $(ARGS)
 
 $(BIN)/pip:
-	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "UpStation needs Python 3.11 or later. Name one with: make PYTHON=python3.12")'
-	$(PYTHON) -m venv .venv
+	@python=$$(PYTHON="$(PYTHON)" sh tools/system_packages.sh python) && "$$python" -m venv .venv
+
+# Without these everything else still works, so a failure is tried again next time and stops nothing.
+.venv/.pdf: | $(BIN)/pip
+	@if sh tools/system_packages.sh pdf; then touch $@; else echo "Going on without them."; fi
 
 .venv/.runtime: requirements.txt pyproject.toml | $(BIN)/pip
 	$(BIN)/pip install --quiet --disable-pip-version-check -r requirements.txt --editable .

@@ -7,23 +7,13 @@ from hypothesis import settings as hypothesis_settings
 
 from upstation.accounts.models import User
 
-pytest_plugins = ["tests.command"]
+pytest_plugins = ["tests.command", "tests.selection"]
 
 PASSWORD = "a long test password"
 WCAG_22_AA = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"]
 
 hypothesis_settings.register_profile("repeatable", derandomize=True, deadline=None, database=None)
 hypothesis_settings.load_profile("repeatable")
-
-
-@pytest.hookimpl(tryfirst=True)
-def pytest_collection_modifyitems(items):
-    for item in items:
-        fixtures = set(getattr(item, "fixturenames", ()))
-        if "browser" in fixtures:
-            item.add_marker(pytest.mark.browser)
-        if fixtures & {"db", "transactional_db"} or item.get_closest_marker("django_db"):
-            item.add_marker(pytest.mark.database)
 
 
 @pytest.fixture

@@ -22,8 +22,9 @@ def measured(output, work):
     return float(row.removeprefix(work).split()[0].replace(",", ""))
 
 
+@pytest.mark.server
 def test_the_parts_run_and_leave_the_operators_data_alone(tmp_path):
-    parts = "sizing", "pages", "crowd", "pdf", "memory", "scale"
+    parts = "sizing", "pages", "crowd", "pdf", "visitors", "memory", "scale"
     result = benchmark(*parts, UPSTATION_DATA_DIR=str(tmp_path), DATABASE_URL="not to be read")
     assert result.returncode == 0, result.stderr
     for work in (
@@ -45,6 +46,7 @@ def test_a_first_load_is_light_and_all_our_own(browser):
     assert measured(output, "requests to other hosts") == 0
 
 
+@pytest.mark.server
 def test_an_unknown_part_is_named():
     result = benchmark("pdfs")
     assert result.returncode == 2

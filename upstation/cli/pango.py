@@ -4,7 +4,7 @@ import subprocess
 import sys
 
 HOW_TO_INSTALL = """\
-PDFs need the Pango library, which is missing. Install it, then run this again:
+PDFs need the Pango library, which is missing. `make run` installs it, or:
   Debian, Ubuntu   sudo apt install libpango-1.0-0 libpangoft2-1.0-0 libharfbuzz-subset0 fonts-noto-core
   Fedora           sudo dnf install pango google-noto-sans-fonts
   macOS            brew install pango, then export DYLD_FALLBACK_LIBRARY_PATH="$(brew --prefix)/lib"\
