@@ -95,9 +95,9 @@ def routes(project, user, version):
         "projects:staff_proposal_file": Route(STAFF, [*own, 1, "proposal.pdf"]),
         **each("projects:edit_", "design pricing proposal", STAFF, scenario),
         **each("projects:live_", "design pricing proposal", STAFF, scenario),
-        **each("projects:", "full_design margin scenarios history reprice", STAFF, scenario),
+        **each("projects:", "full_design scenarios history reprice", STAFF, scenario),
         "projects:staff_file": Route(STAFF, [*scenario, "bill.csv"]),
-        "projects:issue": Route(STAFF, scenario, data={"version": 1}, **posted),
+        "projects:issue": Route(STAFF, scenario, method="POST", gives=(409,)),
         "projects:scenario_act": Route(STAFF, scenario, data={"action": "copy"}, **posted),
         "projects:restore": Route(STAFF, [*scenario, 1], **posted),
     }

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import signal
 import subprocess
 import time
@@ -151,13 +152,15 @@ def test_no_proposal_is_half_made(site):
     assert site.run(DIE_INSIDE_THE_COMMIT).returncode == -signal.SIGKILL
     assert standing() == nothing
 
+    regions = json.loads(site.post("proposal/live/", {"base": 1, "seen": 1, "tab": "a"})[1])["regions"]
+    shown = {"shown": re.search(r'name="shown" value="(\w+)"', regions[1])[1], "revision": 1}
     with ThreadPoolExecutor(1) as pool:
         for delay_s in (0.1, 0.5, 1.5):
-            pressed = pool.submit(site.post, "proposal/issue/", {"version": 1})
+            pressed = pool.submit(site.post, "proposal/issue/", shown)
             time.sleep(delay_s)
             site.kill_workers()
             assert standing() in ([whole] if pressed.result() else [nothing, whole])
 
-    assert until(lambda: site.post("proposal/issue/", {"version": 1}))[0] == 302
+    assert until(lambda: site.post("proposal/issue/", shown))[0] == 302
     site.kill_workers()
     assert standing() == whole

@@ -132,8 +132,8 @@ def test_an_issued_pdf_is_the_same_file_on_the_other(owner, one, other):
     editor = owner.post("/staff/projects/new/", {}, on=one).location
     scenario = re.match(r"/staff/scenarios/\d+/", editor)[0]
     owner.post(f"{scenario}design/live/", {"gpus": 8, "base": 1, "seen": 1, "tab": "a"}, on=other)
-    version = hidden(owner.get(f"{scenario}proposal/", on=other), "version")
-    proposal = owner.post(f"{scenario}proposal/issue/", {"version": version}, on=one).location
+    shown = {"shown": hidden(owner.get(f"{scenario}proposal/", on=other), "shown"), "revision": 1}
+    proposal = owner.post(f"{scenario}proposal/issue/", shown, on=one).location
     pdf = owner.get(f"{proposal}proposal.pdf", on=other).content
     assert pdf.startswith(b"%PDF")
     assert pdf == owner.get(f"{proposal}proposal.pdf", on=one).content

@@ -101,8 +101,7 @@ class Engineer(Person):
         if refused := reply["errors"] or reply["conflicts"]:
             raise WrongReplyError(f"An edit was refused: {refused}")
         self.acknowledged.append(value)
-        # A page that is behind a colleague keeps its version, so that its next poll catches up.
-        self.version = self.version if reply["behind"] else reply["version"]
+        self.version = reply["version"]
 
     def poll(self) -> None:
         """An open editor asks each second whether anyone else has saved."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from datetime import datetime
 from functools import wraps
 from typing import Any
 
@@ -20,6 +21,10 @@ from upstation.projects.services.expiry import keep
 from upstation.projects.services.recomputing import recompute
 
 
+def stamp_of(updated_at: datetime) -> str:
+    return f"{updated_at:%Y%m%d%H%M%S%f}"
+
+
 @dataclass(frozen=True)
 class Access:
     """A project, opened through a customer's link or by a member of staff."""
@@ -36,7 +41,7 @@ class Access:
     @property
     def stamp(self) -> str:
         """Changes whenever anything in the project does."""
-        return f"{self.project.updated_at:%Y%m%d%H%M%S%f}"
+        return stamp_of(self.project.updated_at)
 
     @property
     def here(self) -> str:

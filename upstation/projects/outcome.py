@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache, lru_cache
 from pathlib import Path
 
@@ -13,6 +13,7 @@ from sizing.quote.pricing import Quote, quote
 from upstation.catalog.versions import catalog_by_digest
 from upstation.projects.answers.design import design_from
 from upstation.projects.commercials import adjustments_from
+from upstation.projects.models import Scenario
 from upstation.projects.models.stored import State
 
 
@@ -52,3 +53,16 @@ def outcome_of(state: State, *, explain: bool = True, shortlist: bool = False) -
     if sized.design is None:
         return sized
     return Outcome(sized.design, quote(sized.design, adjustments_from(state.commercials)))
+
+
+def last_complete(scenario: Scenario, *, explain: bool = True, shortlist: bool = False) -> Outcome:
+    """Half-typed answers often give no design. A screen then keeps the last one, with the latest discounts
+    and lines, and its `errors` say why it is not the latest."""
+    now = outcome_of(scenario, explain=explain, shortlist=shortlist)
+    if now.design:
+        return now
+    complete = scenario.revisions.filter(total_cents__isnull=False, number__lt=scenario.version)
+    if (earlier := complete.order_by("number").last()) is None:
+        return now
+    earlier.commercials = scenario.commercials
+    return replace(outcome_of(earlier, explain=explain, shortlist=shortlist), errors=now.errors)

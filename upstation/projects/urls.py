@@ -36,7 +36,6 @@ by_scenario = [
     *(path(f"{pane}/", for_staff(editor.page), {"pane": pane}, name=f"edit_{pane}") for pane in PANES),
     *(path(f"{pane}/live/", editor.live, {"pane": pane}, name=f"live_{pane}") for pane in PANES),
     path("design/full/", for_staff(folded.full_design), name="full_design"),
-    path("pricing/margin/", for_staff(folded.margin), name="margin"),
     path("proposal/issue/", for_staff(issue.issue), name="issue"),
     path("files/<name>", for_staff(draft_file), name="staff_file"),
     path("compare/", for_staff(scenarios.side_by_side), name="scenarios"),

@@ -4,7 +4,12 @@ from datetime import date
 
 from pydantic import Field
 
+from sizing.engine.design.result import Design
 from sizing.engine.values import Frozen
+
+
+def printed_title(title: str, design: Design) -> str:
+    return title or ("GPU workstation" if design.deployment == "workstation" else "GPU cluster")
 
 
 class Seller(Frozen):

@@ -9,7 +9,7 @@ from django.template.loader import render_to_string
 
 from sizing.documents.formats import day
 from sizing.documents.pdf import renderer
-from sizing.documents.pdf.cover import Cover, Proposal
+from sizing.documents.pdf.cover import Cover, Proposal, printed_title
 from sizing.documents.pdf.fitting import ESTIMATE_ROOMS, MAX_ESTIMATE_PAGES, may_fit
 from sizing.documents.pdf.renderer import Pdf, RenderError
 from sizing.documents.sections.bill import commercials
@@ -69,14 +69,13 @@ def _render(html: str, cover: Cover, max_pages: int | None = None, started: floa
 
 def _context(design: Design, quote: Quote, cover: Cover, room: Room) -> dict[str, Any]:
     source = Source(design, room, working=False, paper=True)
-    subject = "GPU workstation" if design.deployment == "workstation" else "GPU cluster"
     return {
         "pdf": True,
         "view": build_view(source, quote),
         "in_brief": in_brief(source),
         "cover": cover,
         "seller": cover.seller.name or "UpStation",
-        "title": cover.title or subject,
+        "title": printed_title(cover.title, design),
         "reference": cover.reference or _reference(design),
         "dated": day(cover.dated) if cover.dated else "",
         "price_date": day(quote.price_date),

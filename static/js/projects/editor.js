@@ -1,47 +1,52 @@
 // The live editor's page: passes what is typed to the saver, and draws replies around what is being typed.
 import { announce, morph } from "./morph.js";
-import { Saver, get } from "./saver.js";
+import { CONTROL, reveal, showState } from "./problems.js";
+import { Saver, ask } from "./saver.js";
 
-const CONTROL = "[data-live] :is(input, select, textarea)[name]";
-const TYPED = "textarea, input:not([type=checkbox], [type=hidden])";
+const LINE = "input:not([type=checkbox], [type=hidden])";
 const UNFOLD_AFTER_MS = 350;
-const FAILURES = {
-  0: "The server isn’t answering. What you typed is kept here, and is being sent again.",
-  403: "You have been signed out. Sign in again in another tab: what you typed is kept here, and will be saved.",
-  404: "This scenario has been deleted. Copy anything that you need from this page.",
-  413: "That is too much to send. Shorten what you pasted.",
-};
+const PAUSE_MS = 3000;
 
 const $ = (id) => document.getElementById(id);
 const valueOf = (control) => (control.type === "checkbox" && !control.checked ? "" : control.value);
 const editor = $("editor");
-const saver = new Saver(editor.dataset.address, Number(editor.dataset.version), { onReply: draw, onChange: showState });
+const saver = new Saver(editor.dataset, { onReply: draw, onChange: () => showState(saver) });
 
-// The field with the caret is never redrawn. This has the version that each such field was left on.
-const leftOn = new Map();
+// The fields that a redraw has passed over, and that wait for another.
+const passedOver = new Set();
+// name -> { was, at }: a field's text before the value now being typed was begun, and the last keystroke's time.
+const typing = new Map();
 const usualHint = $("hint")?.textContent;
 let focusNext = null;
 let unfoldTimer;
-let shownVersion = saver.seen;
+let itemsAdded = 0;
+let colleaguesChanges = 0;
 
-function keep(element, fresh) {
+// A field keeps its text while that is unsaved. With the caret in it, it also keeps the way that it was
+// typed ("$90 million"), until somebody else changes it.
+function keep(element, fresh, theirs) {
   if (element.matches(".field-error, [data-folded] > div")) return true;
   if (element.matches("[data-own]")) return element.id === fresh.id;
   if (!element.matches(CONTROL) || element.name !== fresh.name) return false;
   const { name } = element;
-  const inUse = saver.pending.has(name) || saver.refused.has(name) || (element === document.activeElement && element.matches(TYPED));
-  if (!inUse) leftOn.delete(name);
-  else if (!leftOn.has(name)) leftOn.set(name, saver.seen);
-  return inUse;
+  const hasCaret = element === document.activeElement && element.matches(`textarea, ${LINE}`);
+  if (saver.holds(name) || (hasCaret && !theirs.includes(name))) {
+    if (element.matches(LINE)) element.placeholder = fresh.placeholder;
+    return Boolean(passedOver.add(name));
+  }
+  passedOver.delete(name);
+  typing.delete(name);
+  return false;
 }
 
 function draw(reply) {
   for (const html of reply.regions) {
     const fresh = new DOMParser().parseFromString(html, "text/html").body.firstElementChild;
-    morph($(fresh.id), fresh, { keep });
+    morph($(fresh.id), fresh, { keep: (old, next) => keep(old, next, reply.theirs) });
   }
-  if (reply.version !== shownVersion) {
-    shownVersion = reply.version;
+  hideCostsIfFolded();
+  colleaguesChanges += reply.theirs.length;
+  if (reply.version !== saver.seen) {
     announce($("spoken").textContent);
     clearTimeout(unfoldTimer);
     unfoldTimer = setTimeout(() => document.querySelectorAll("[data-folded][open]").forEach(fill), UNFOLD_AFTER_MS);
@@ -51,114 +56,108 @@ function draw(reply) {
     (added.querySelector("input, select") ?? added).focus();
     focusNext = null;
   }
-  showState();
 }
 
 async function fill(details) {
   const asked = (details.asked = Symbol());
-  const response = await get(details.dataset.folded).catch(() => null);
-  const html = response?.ok ? await response.text() : "<p>This couldn’t be loaded. Fold it and try again.</p>";
+  const html = await ask(details.dataset.folded).then((response) => response.ok && response.text()).catch(() => null);
   if (!details.open || details.asked !== asked) return;
-  const body = details.lastElementChild;
-  morph(body, html, { style: "innerHTML", keep: (element, fresh) => element !== body && keep(element, fresh) });
+  morph(details.lastElementChild, html || "<p>This couldn’t be loaded. Fold it and try again.</p>", { style: "innerHTML" });
 }
 
-function choice(label, action, name) {
-  const button = Object.assign(document.createElement("button"), { type: "button", className: "link-button" });
-  button.append(label);
-  Object.assign(button.dataset, { resolve: action, name });
-  return button;
+function hideCostsIfFolded() {
+  if ($("margin")?.open === false) $("margin").lastElementChild.replaceChildren();
 }
 
-function showProblem(place, name, problem) {
-  if ((place.dataset.message ?? "") === (problem?.message ?? "")) return;
-  place.dataset.message = problem?.message ?? "";
-  place.replaceChildren(...(problem ? [problem.message] : []));
-  if (problem?.conflict) place.append(" ", choice("Keep mine", "mine", name), " ", choice("Use theirs", "theirs", name));
-  announce(problem?.message);
-}
-
-function showState() {
-  for (const control of document.querySelectorAll(CONTROL)) {
-    const problem = saver.refused.get(control.name);
-    const place = $(`${control.id}_error`);
-    if (problem) control.setAttribute("aria-invalid", "true");
-    else control.removeAttribute("aria-invalid");
-    if (place) showProblem(place, control.name, problem);
-  }
-  const [name, homeless] = [...saver.refused].find(([name]) => !$(`id_${name}_error`)) ?? [];
-  const failure = saver.failure === null ? "" : (FAILURES[saver.failure] ?? FAILURES[0]);
-  const alert = $("save-alert");
-  const message = failure || homeless?.message || "";
-  if (alert.dataset.message !== message) {
-    alert.dataset.message = message;
-    alert.replaceChildren(message, ...(homeless && !failure ? [" ", choice("Dismiss", "theirs", name)] : []));
-    alert.hidden = !message;
-  }
-  const state = failure || saver.refused.size ? "Not saved" : saver.pending.size ? "Saving…" : "Saved";
-  $("save-state").textContent = $("save-state").dataset.state = state;
-}
+// "12,5x" is saved as 1 and 12 on its way to being refused. The server then puts back what the field held.
+editor.addEventListener("beforeinput", ({ target, inputType, timeStamp }) => {
+  if (!target.matches(CONTROL) || !target.matches(LINE)) return;
+  const earlier = typing.get(target.name);
+  const addsOrMends = target.selectionStart === target.selectionEnd && (inputType.startsWith("insert") || timeStamp - earlier?.at < PAUSE_MS);
+  const goesOn = earlier && (saver.holds(target.name) || addsOrMends);
+  typing.set(target.name, { was: goesOn ? earlier.was : target.value, at: timeStamp });
+});
 
 editor.addEventListener("input", ({ target }) => {
-  if (target.matches(CONTROL)) saver.edit(target.name, valueOf(target), leftOn.get(target.name));
+  if (!target.matches(CONTROL)) return;
+  // They have moved on since pressing a button, whose reply mustn't take the caret away.
+  focusNext = null;
+  saver.edit(target.name, valueOf(target), typing.get(target.name)?.was);
 });
 
 // Help is shown in one fixed place, so that no field moves when another takes the focus.
 editor.addEventListener("focusin", ({ target }) => {
+  if (!saver.refused.has(target.name)) typing.delete(target.name);
   if ($("hint") && target.matches(CONTROL)) $("hint").textContent = $(`${target.id}_helptext`)?.textContent ?? usualHint;
 });
 
 editor.addEventListener("focusout", ({ target }) => {
-  if (leftOn.has(target.name)) saver.redraw();
+  if (passedOver.has(target.name)) saver.redraw();
 });
 
-editor.addEventListener("click", ({ target }) => {
+function command(button) {
+  // Until the page is redrawn, its buttons offer the same id for every new item.
+  const place = button.name.startsWith("add:") ? String(++itemsAdded).padStart(4, "0") : "";
+  focusNext = button.dataset.command && button.dataset.command + place;
+  saver.command(button.name + place, button.value);
+}
+
+function settle({ name, resolve }) {
+  if (resolve === "mine") saver.keepMine(name);
+  else saver.drop(name);
+  // Focus goes to the field's surroundings: in the field itself it would stop the redraw.
+  const around = $(`id_${name}`)?.parentElement ?? editor;
+  around.tabIndex = -1;
+  around.focus({ preventScroll: true });
+}
+
+editor.addEventListener("click", ({ target, detail: clicks }) => {
   const button = target.closest("button");
-  if (button?.matches("[data-command], [name=adopt]")) {
-    const item = button.name.replace(/^remove:/, "");
-    for (const name of [...saver.pending.keys(), ...saver.refused.keys()]) if (name.startsWith(`${item}.`)) saver.drop(name);
-    focusNext = button.dataset.command;
-    saver.edit(button.name, button.value);
-  } else if (button?.dataset.resolve) {
-    const { name, resolve } = button.dataset;
-    const control = $(`id_${name}`);
-    if (resolve === "mine") saver.keepMine(name, valueOf(control));
-    else saver.drop(name);
-    // Focus goes to the field's surroundings: in the field itself it would stop the redraw.
-    const around = control?.parentElement ?? editor;
-    around.tabIndex = -1;
-    around.focus({ preventScroll: true });
-  }
+  if (button?.matches("[data-command], [name=adopt]") && clicks < 2) command(button);
+  else if (button?.dataset.resolve) settle(button.dataset);
+  else if (target.matches("a[href^='#id_']")) reveal(target.getAttribute("href").slice(1));
 });
+reveal(decodeURIComponent(location.hash.slice(1)));
 
 editor.addEventListener("toggle", ({ target }) => {
-  if (!target.dataset.folded) return;
-  if (target.open) fill(target);
-  else target.lastElementChild.replaceChildren();
+  if (target.id === "margin") {
+    saver.query = target.open ? { margin: "" } : {};
+    if (target.open) saver.redraw();
+    hideCostsIfFolded();
+  } else if (target.dataset.folded) {
+    if (target.open) fill(target);
+    else target.lastElementChild.replaceChildren();
+  }
+  showState(saver);
 }, true);
 
-// Leaving waits for the last keystrokes to be saved.
+// Leaving waits for the last keystrokes to be saved. Their reply may bring news, which Issue mustn't freeze unseen.
 document.addEventListener("click", async (event) => {
-  const exit = event.target.closest("a[href]:not([href^='#']), form button:not([type=button])");
-  if (!exit || !saver.pending.size || event.ctrlKey || event.metaKey || !event.isTrusted) return;
+  const exit = event.target.closest("a[href]:not([href^='#'], [target]), form button:not([type=button])");
+  if (!exit || saver.settled || event.ctrlKey || event.metaKey || !event.isTrusted) return;
   event.preventDefault();
   event.stopPropagation();
+  const shown = () => [colleaguesChanges, ...[...document.querySelectorAll("[data-printed]")].map((part) => part.textContent)].join();
+  const before = shown();
   await saver.flush();
-  exit.click();
+  if (exit.id === "issue" && shown() !== before) $("issue-progress").textContent = "Nothing was issued, because the draft has just changed. Check it again.";
+  else exit.click();
 }, true);
 
 editor.addEventListener("submit", (event) => {
-  if (saver.pending.size || saver.refused.size) {
+  if (saver.state === "Saved") $("issue-progress").textContent = "Making the PDF. This takes a few seconds…";
+  else {
     event.preventDefault();
-    $("issue-progress").textContent = "Nothing was issued, because something on this page isn’t saved.";
-  } else $("issue-progress").textContent = "Making the PDF. This takes a few seconds…";
+    $("issue-progress").textContent = `Nothing was issued, because ${saver.unsaved ? "something on this page isn’t saved" : "this page may be out of date"}.`;
+  }
 });
 
 addEventListener("beforeunload", (event) => {
-  if (saver.pending.size || saver.refused.size) event.preventDefault();
+  if (saver.unsaved) event.preventDefault();
 });
 // On Back, a browser refills the fields with what they held then, which may since have changed.
 addEventListener("pageshow", ({ persisted }) => {
   if (persisted || performance.getEntriesByType("navigation")[0]?.type === "back_forward") saver.redraw();
 });
 addEventListener("online", () => saver.flush());
+document.addEventListener("visibilitychange", () => saver.flush());

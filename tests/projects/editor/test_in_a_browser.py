@@ -4,35 +4,11 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.catalog.edits import edit_part
+from tests.projects.editor.screens import LIVE, field, saved
 from upstation.projects.models import Proposal
 from upstation.projects.services.creating import create_project
 from upstation.projects.services.issuing import issue
 from upstation.projects.services.scenarios import copy_scenario
-
-
-@pytest.fixture(autouse=True)
-def patience():
-    expect.set_options(timeout=30_000)
-    yield
-    expect.set_options(timeout=None)
-
-
-@pytest.fixture
-def open_editor(new_page, engineer, at):
-    def opener(user=engineer, pane="design", **options):
-        page = new_page(user, **options)
-        page.goto(at(f"edit_{pane}"))
-        return page
-
-    return opener
-
-
-def field(page, key):
-    return page.locator(f'[name="{key}"]')
-
-
-def saved(page):
-    expect(page.locator("#save-state")).to_have_text("Saved")
 
 
 def test_two_engineers_edit_at_once_and_nothing_is_lost(open_editor, colleague, stored):
@@ -46,22 +22,22 @@ def test_two_engineers_edit_at_once_and_nothing_is_lost(open_editor, colleague, 
     expect(field(second, "gpus")).to_have_value("128")
     assert (stored()["gpus"], stored()["budget_usd"]) == (128, 20_000_000)
 
-    field(second, "gpus").fill("64")
-    expect(first.locator("#figures")).to_contain_text("by Second Engineer")
-    field(first, "gpus").fill("256")
-    expect(first.locator("#id_gpus_error")).to_contain_text("Second Engineer changed this to 64 GPUs first")
-    expect(first.locator("#save-state")).to_have_text("Not saved")
-    expect(field(first, "gpus")).to_have_value("256")
-    assert stored()["gpus"] == 64
-    first.get_by_role("button", name="Keep mine").click()
-    saved(first)
-    assert stored()["gpus"] == 256
-
-    expect(second.locator("#figures")).to_contain_text("by Sales Engineer")
-    field(second, "gpus").fill("8")
-    second.get_by_role("button", name="Use theirs").click()
-    expect(field(second, "gpus")).to_have_value("256")
-    saved(second)
+    for mine, theirs, choice, kept in [("256", "64", "Keep mine", 256), ("8", "32", "Use theirs", 32)]:
+        first.context.set_offline(True)
+        field(first, "gpus").fill(mine)
+        field(second, "gpus").fill(theirs)
+        saved(second)
+        first.context.set_offline(False)
+        expect(first.locator("#id_gpus_error")).to_contain_text(
+            f"Second Engineer changed this to {theirs} GPUs first"
+        )
+        expect(first.locator("#save-state")).to_have_text("Not saved")
+        expect(field(first, "gpus")).to_have_value(mine)
+        assert stored()["gpus"] == int(theirs)
+        first.get_by_role("button", name=choice).click()
+        saved(first)
+        assert (stored()["gpus"], field(first, "gpus").input_value()) == (kept, str(kept))
+        expect(field(second, "gpus")).to_have_value(str(kept))
 
 
 def test_typing_over_a_slow_connection_keeps_the_focus_and_every_keystroke(open_editor, stored):
@@ -89,12 +65,12 @@ def test_a_failed_save_says_so_until_a_retry_lands(open_editor, stored):
     page.context.set_offline(True)
     field(page, "gpus").fill("32")
     expect(page.locator("#save-state")).to_have_text("Not saved")
-    page.route("**/live/", lambda route: route.fulfill(status=502))
+    page.route(LIVE, lambda route: route.fulfill(status=502))
     with page.expect_response(lambda response: response.status == 502):
         page.context.set_offline(False)
     expect(page.get_by_role("alert")).to_contain_text("is being sent again")
     assert stored()["gpus"] == 16
-    page.unroute("**/live/")
+    page.unroute(LIVE)
     saved(page)
     assert stored()["gpus"] == 32
     expect(page.locator("#announcements")).to_contain_text("+16 GPUs, +2 nodes")

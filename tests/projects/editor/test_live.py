@@ -10,7 +10,7 @@ from upstation.projects.services.creating import create_project
 def test_a_save_gives_the_results_and_what_moved_but_not_the_form(post_live, stored):
     reply = post_live({"gpus": "32"})
     html = "".join(reply["regions"])
-    assert (reply["version"], reply["behind"], stored()["gpus"]) == (2, False, 32)
+    assert (reply["version"], reply["whole"], stored()["gpus"]) == (2, False, 32)
     assert "+16 GPUs, +2 nodes" in html
     assert "<select" not in html
 
@@ -32,18 +32,18 @@ def test_the_later_of_two_on_one_field_is_told_who_came_first(post_live, colleag
     post_live({"gpus": "32"})
     reply = post_live({"gpus": "64"}, client=colleague_client, base=1, tab="second")
     assert reply["conflicts"]["gpus"].startswith("Sales Engineer changed this to 32 GPUs first.")
-    assert reply["behind"]
+    assert reply["whole"]
 
 
 def test_incomplete_answers_keep_the_last_design_on_screen(post_live):
-    figures, results = post_live({"nodes": "4"})["regions"]
+    figures, results, *_ = post_live({"nodes": "4"})["regions"]
     assert "The last complete design" in figures
     assert "not both" in results
 
 
 def test_adding_a_workload_twice_adds_one_and_removing_it_takes_its_answers(post_live, stored):
     before = stored()
-    assert post_live({"add:workloads.0001aa": "inference"})["behind"]
+    assert post_live({"add:workloads.0001aa": "inference"})["whole"]
     post_live({"workloads.0001aa.model": "llama-3.1-8b"})
     assert post_live({"add:workloads.0001aa": "inference"})["version"] == 3
     post_live({"remove:workloads.0001aa": ""})
@@ -63,9 +63,12 @@ def test_every_question_that_applies_is_on_the_one_screen(engineer_client, at, e
 
 
 def test_an_open_page_is_answered_briefly_until_there_is_news(engineer_client, at, edit):
-    assert engineer_client.get(at("live_design"), {"seen": 1}).status_code == 204
+    heard = {"seen": 1, "stamp": engineer_client.get(at("live_design")).json()["stamp"]}
+    assert engineer_client.get(at("live_design"), heard).status_code == 204
     edit({"gpus": 32})
-    assert 'value="32"' in engineer_client.get(at("live_design"), {"seen": 1}).json()["regions"][-1]
+    reply = engineer_client.get(at("live_design"), heard).json()
+    assert 'value="32"' in reply["regions"][-1]
+    assert reply["theirs"] == ["gpus"]
 
 
 @pytest.mark.parametrize(
@@ -102,10 +105,78 @@ def test_an_edit_says_when_another_kind_of_machine_would_do(engineer_client, mod
 
 def test_a_field_is_drawn_anew_when_its_value_or_its_default_changes(engineer_client, edit, at):
     def inputs():
-        return engineer_client.get(at("live_design")).json()["regions"][2]
+        return engineer_client.get(at("live_design")).json()["regions"][-1]
 
     edit({"workloads.0001.kind": "inference", "workloads.0001.model": "llama-3.1-8b"})
     assert "If left empty: 1,000 tokens" in inputs()
     edit({"workloads.0001.preset": "rag", "workloads.0001.name": '"><b>'})
     assert "If left empty: 1,000 tokens" not in inputs()
     assert 'value="&quot;&gt;&lt;b&gt;"' in inputs()
+
+
+def test_a_save_whose_reply_was_lost_gets_the_same_again_and_changes_nothing(post_live, edit, stored):
+    sent = {"gpus": "32", "site.rack_kw": "lots", "turn": 1}
+    first = post_live(sent, base=1)
+    edit({"gpus": 64})
+    again = post_live(sent, base=1)
+    assert (again["errors"], again["conflicts"]) == (first["errors"], {})
+    assert (again["theirs"], stored()["gpus"]) == (["gpus"], 64)
+
+
+def test_a_repeated_add_does_not_bring_back_what_a_colleague_removed(post_live, edit, stored):
+    sent, before = {"add:quote.custom.0001": "support", "turn": 1}, stored()
+    post_live(sent, "pricing", base=1)
+    edit({"quote.custom.0001.kind": None})
+    assert post_live(sent, "pricing", base=1)["conflicts"] == {}
+    assert stored() == before
+
+
+def test_a_reset_deletes_nothing_if_a_colleague_has_since_changed_the_line(post_live, edit, stored):
+    line = "quote.lines.compute:hgx-h200"
+    edit({f"{line}.discount_pct": "5.00"})
+    edit({f"{line}.unit_price": "300000.00"})
+    before, reply = stored(), post_live({f"remove:{line}": ""}, "pricing", base=2)
+    assert "“Unit price (hgx-h200)” to $300,000.00 first" in reply["conflicts"][f"remove:{line}"]
+    assert stored() == before
+    post_live({f"remove:{line}": ""}, "pricing", base=reply["judged"])
+    assert not any(key.startswith(line) for key in stored())
+
+
+@pytest.mark.parametrize(
+    ("key", "was", "on_the_way", "refused"),
+    [
+        ("quote.discount_pct", "", "12", "12,5,"),
+        ("quote.discount_pct", "5", "12", "120"),
+        ("site.rack_kw", "40", "17", "17x"),
+        ("quote.lines.compute:hgx-h200.quantity", "3", "100000", "1000000"),
+    ],
+)
+def test_a_value_on_the_way_to_a_refused_one_does_not_stay(post_live, stored, key, was, on_the_way, refused):
+    post_live({key: was})
+    before = stored()
+    post_live({key: on_the_way, f"was:{key}": was})
+    assert stored() != before
+    error = post_live({key: refused, f"was:{key}": was})["errors"][key]
+    assert stored() == before
+    assert (f"It stays at {was}" in error) == bool(was)
+
+
+def test_a_refused_value_takes_back_nothing_of_a_colleagues(post_live, edit, stored):
+    post_live({"gpus": "3", "was:gpus": "16"})
+    edit({"gpus": 64})
+    reply = post_live({"gpus": "3x", "was:gpus": "16"}, base=2)
+    assert (stored()["gpus"], reply["conflicts"]) == (64, {})
+    assert "It stays at 64 GPUs" in reply["errors"]["gpus"]
+
+
+def test_pricing_goes_on_over_the_last_complete_design(post_live, edit, client, view_link, project):
+    edit({"workloads.1.kind": "inference"})
+    post_live({"add:quote.custom.0001": "support"}, "pricing")
+    figures, totals, _, lines = post_live({"quote.discount_pct": "10"}, "pricing")["regions"]
+    assert "The last complete design" in figures
+    assert f"${project.total * 9 / 10:,.2f}" in totals
+    assert 'name="quote.custom.0001.unit_price"' in lines
+    page = client.get(view_link.get_absolute_url()).text
+    assert "This is the last complete design" in page
+    assert f"${project.total * 9 / 10:,.2f}" in page
+    assert "estimate.pdf" not in page

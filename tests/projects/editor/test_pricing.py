@@ -92,7 +92,7 @@ SECRETS = ("271828", "271,828", "31415", "31,415", "They would pay more")
 
 
 def test_margin_is_revenue_less_cost_over_the_lines_that_have_one(costed, engineer_client, at):
-    overall = engineer_client.get(at("margin")).context["margins"].overall
+    overall = engineer_client.get(at("live_pricing"), {"margin": ""}).context["margins"].overall
     assert (overall.revenue, overall.cost) == (2 * 323_685 + 50_000, 2 * 271_828 + 31_415)
 
 

@@ -9,18 +9,31 @@ from django.utils import timezone
 
 from sizing.documents.pdf import Pdf, RenderError
 from tests.catalog.edits import edit_part
+from tests.forms import button
 from upstation.accounts.models import Company
 from upstation.projects.models import Project, Proposal, Scenario
 from upstation.projects.proposals.content import content_of
 from upstation.projects.services.issuing import IssueRefusedError, issue
 from upstation.projects.services.lifecycle import change
+from upstation.projects.services.saving import save
+from upstation.projects.services.scenarios import copy_scenario
 
 RENDERER = "upstation.projects.proposals.content.proposal_pdf"
 
 
 @pytest.fixture
-def press_issue(engineer_client, at, scenario, renders):
-    return lambda **form: engineer_client.post(at("issue"), {"version": scenario.version, **form})
+def issue_button(engineer_client, scenario, renders):
+    def find(of=scenario):
+        return button(
+            engineer_client.get(reverse("projects:edit_proposal", args=[of.pk])), "Issue the proposal"
+        )
+
+    return find
+
+
+@pytest.fixture
+def press_issue(engineer_client, issue_button):
+    return lambda **form: issue_button().press(engineer_client, form)
 
 
 @pytest.fixture
@@ -89,10 +102,71 @@ def test_a_revision_number_taken_during_the_render_is_not_printed_twice(
     assert Proposal.objects.get().gpus == 32
 
 
-def test_a_draft_that_changed_unseen_is_not_issued(press_issue, edit):
-    edit({"gpus": 32})
-    assert press_issue(version=1).status_code == 409
-    assert not Proposal.objects.exists()
+@pytest.mark.parametrize(
+    "unseen", ["design", "terms", "name", "contact", "standard terms", "validity", "issue"]
+)
+def test_what_its_authors_page_did_not_show_is_not_issued(
+    issue_button, engineer_client, edit, scenario, engineer, unseen
+):
+    def issue_another():
+        other = copy_scenario(scenario, "Other", engineer)
+        save(other, {"gpus": 32}, base=1, author=engineer)
+        issue(other, engineer)
+
+    shown = issue_button()
+    {
+        "design": lambda: edit({"gpus": 32}),
+        "terms": lambda: edit({"quote.terms": "Net 180."}),
+        "name": lambda: change(scenario.project, name="Another title"),
+        "contact": lambda: change(scenario.project, contact_name="Another buyer"),
+        "standard terms": lambda: Company.objects.create(pk=1, terms="No warranty."),
+        "validity": lambda: Company.objects.create(pk=1, validity_days=300),
+        "issue": issue_another,
+    }[unseen]()
+    before = Proposal.objects.count()
+    refusal = shown.press(engineer_client)
+    assert (refusal.status_code, Proposal.objects.count()) == (409, before)
+    assert button(refusal, "Issue the proposal").press(engineer_client).status_code == 302
+
+
+def test_the_card_shows_the_title_that_is_printed(engineer_client, at, project):
+    assert ">GPU cluster</a>" in engineer_client.get(at("edit_proposal")).text
+    change(project, name="Pilot")
+    assert ">Pilot</a>" in engineer_client.get(at("edit_proposal")).text
+
+
+def test_an_unchanged_copy_becomes_the_main_design(issued, issue_button, engineer_client, scenario, engineer):
+    copy = copy_scenario(scenario, "Copy", engineer)
+    page = issue_button(copy).press(engineer_client, follow=True)
+    assert (Project.objects.get().main, Proposal.objects.count()) == (copy, 1)
+    assert "Copy is now the main design" in page.text
+
+
+@pytest.mark.parametrize(
+    "unprinted", [{"quote.custom.1.cost": "7500.00"}, {"quote.validity_days": 30}, {"unsure.growth": False}]
+)
+def test_a_change_that_is_not_printed_supersedes_nothing(press_issue, edit, unprinted):
+    edit({"quote.custom.1.kind": "support"})
+    press_issue()
+    edit(unprinted)
+    assert press_issue().status_code == 302
+    assert Proposal.objects.count() == 1
+
+
+def test_two_revisions_are_never_said_not_to_differ(issued, press_issue, project, read):
+    change(project, name="Pilot")
+    press_issue()
+    assert "1 row differs" in read("compare/").text
+    change(project, contact_name="Buyer")
+    press_issue()
+    assert "Only other details of the PDF differ" in read("compare/").text
+
+
+def test_a_won_proposal_does_not_expire(issued, project, client, view_link, read, monkeypatch):
+    change(project, status="won")
+    monkeypatch.setattr(timezone, "localdate", lambda: issued.valid_until + timedelta(days=1))
+    for page in (client.get(view_link.get_absolute_url()), read("1/")):
+        assert "expired" not in page.text.lower()
 
 
 def test_a_failed_render_issues_nothing(press_issue, monkeypatch):

@@ -1,4 +1,4 @@
-"""Parts of the editor that are fetched only once they are unfolded."""
+"""Parts of the editor that are drawn only once they are unfolded."""
 
 from decimal import Decimal
 
@@ -9,27 +9,28 @@ from django.views.decorators.http import require_safe
 from sizing.documents.sections.view import design_view
 from sizing.quote.adjustments import line_key
 from sizing.quote.margin import margins
-from sizing.quote.pricing import CUSTOM_GROUP
+from sizing.quote.pricing import CUSTOM_GROUP, Quote
 from upstation.catalog.versions import costs
 from upstation.projects.access import Access
 from upstation.projects.commercials import CUSTOM, custom_lines
 from upstation.projects.editor.controls import control
-from upstation.projects.outcome import outcome_of
+from upstation.projects.models import Scenario
+from upstation.projects.outcome import last_complete
 
 
 @require_safe
 def full_design(request: HttpRequest, access: Access) -> HttpResponse:
-    outcome = outcome_of(access.scenario)
+    outcome = last_complete(access.scenario)
     view = design_view(outcome.design, outcome.quote) if outcome.design else None
-    return render(request, "projects/editor/full_design.html", {"view": view, "adopt_url": request.path})
+    context = {"view": view, "adopt_url": not outcome.errors}
+    return render(request, "projects/editor/full_design.html", context)
 
 
-@require_safe
-def margin(request: HttpRequest, access: Access) -> HttpResponse:
+def margin_context(scenario: Scenario, quote: Quote | None) -> dict[str, object]:
     """Costs are in no other response, so a shared screen never holds them until they are asked for."""
-    said, quote = access.scenario.commercials, outcome_of(access.scenario, explain=False).quote
     if quote is None:
-        return render(request, "projects/editor/margin.html")
+        return {}
+    said = scenario.commercials
     unit_costs, controls = costs(), {}
     for line_id, row in custom_lines(said).items():
         key = line_key(CUSTOM_GROUP, line_id)
@@ -41,4 +42,4 @@ def margin(request: HttpRequest, access: Access) -> HttpResponse:
         (line, unit_costs.get(line.sku), controls.get(line.key), found.lines.get(line.key))
         for line in (*quote.lines, *quote.optional_lines)
     ]
-    return render(request, "projects/editor/margin.html", {"margins": found, "rows": rows})
+    return {"margins": found, "margin_rows": rows}

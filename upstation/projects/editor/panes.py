@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from sizing.documents.buying.view import Tip, tips
+from sizing.documents.pdf.cover import printed_title
 from sizing.documents.price_terms import inclusions, price_basis
 from sizing.documents.sections.bill import bill_view
 from sizing.documents.sections.findings import findings_view
@@ -25,22 +26,14 @@ from upstation.projects.answers.work import KINDS
 from upstation.projects.commercials import PREFIX
 from upstation.projects.editor.controls import control, new_custom_item, priced_groups
 from upstation.projects.editor.inputs import sections
-from upstation.projects.models import Scenario
 from upstation.projects.movement import last_move
-from upstation.projects.outcome import Outcome, outcome_of
+from upstation.projects.outcome import Outcome, last_complete
+from upstation.projects.proposals.content import draft_of
 from upstation.projects.proposals.views import listed
 from upstation.projects.services.issuing import next_revision
 from upstation.projects.staleness import has_newer_catalog, retired_parts
 
 Context = dict[str, Any]
-
-
-def _last_complete(scenario: Scenario, now: Outcome) -> Outcome:
-    """Half-typed answers often give no design. The last one stays on screen, marked as such."""
-    if now.design:
-        return now
-    complete = scenario.revisions.filter(total_cents__isnull=False).order_by("-number").first()
-    return outcome_of(complete, explain=False) if complete else now
 
 
 def _problems(outcome: Outcome, questions: Questionnaire) -> list[tuple[str, str, str]]:
@@ -70,8 +63,7 @@ def _view(outcome: Outcome) -> Context:
 
 def _shared(access: Access, questions: Questionnaire) -> Context:
     scenario = access.scenario
-    now = outcome_of(scenario, explain=False)
-    shown = _last_complete(scenario, now)
+    shown = last_complete(scenario, explain=False)
     latest, moved = last_move(scenario)
     newer_catalog = has_newer_catalog(scenario)
     return {
@@ -79,7 +71,7 @@ def _shared(access: Access, questions: Questionnaire) -> Context:
         "design": shown.design,
         "quote": shown.quote,
         "view": _view(shown),
-        "problems": _problems(now, questions),
+        "problems": _problems(shown, questions),
         "moved": moved,
         "mover": latest.who if latest.author != access.user else "",
         "newer_catalog": newer_catalog,
@@ -122,11 +114,18 @@ def _pricing(access: Access, _: Questionnaire, shared: Context) -> Context:
     }
 
 
-def _proposal(access: Access, *_: object) -> Context:
+def _proposal(access: Access, _: Questionnaire, shared: Context) -> Context:
     said, company, revisions = access.scenario.commercials, Company.current(), listed(access)
     usual = {"summary": None, "validity_days": company.validity_days, "terms": None, "with_working": None}
     controls = {name: control(PREFIX + name, said, value) for name, value in usual.items()}
+    design, draft = shared["design"], None
+    if design and access.user:
+        draft = draft_of(
+            access.scenario, design, shared["quote"], access.user, revision=0, reason="", preview=False
+        )
     return controls | {
+        "shown": draft.shown if draft else "",
+        "title": printed_title(access.project.name, design) if design else access.project.name,
         "standard_terms": company.terms,
         "revisions": revisions,
         "next_revision": next_revision(access.project, revisions[0].proposal if revisions else None),

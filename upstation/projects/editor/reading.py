@@ -1,14 +1,16 @@
 """From what the editor posts to the changes that it means.
 
-A field is posted under its key. A button posts a command, which is safe to send twice:
+A field is posted under its key, and under `was:<key>` with its text from before the typing began. A button
+posts a command, in a save of its own:
 
-    add:<item>=<kind>     a workload or a custom line, whose id the page already holds
+    add:<item>=<kind>     a workload or a custom line, whose id the page chooses
     remove:<item>         a workload, a custom line, or a line's overrides
     adopt=<column>        a column of the comparison of ways to buy
 """
 
 import re
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
 
 from sizing.engine.request.requirement import MAX_WORKLOADS
@@ -24,9 +26,19 @@ ITEM = re.compile(r"(workloads|quote\.custom|quote\.lines)\.[\w:.+-]+", re.ASCII
 
 @dataclass
 class Posted:
-    typed: Fields = field(default_factory=dict)
-    commanded: Fields = field(default_factory=dict)
+    """`earlier` has the typed fields as they were, for when what was typed can't be saved."""
+
+    changes: Fields = field(default_factory=dict)
+    earlier: Fields = field(default_factory=dict)
     errors: dict[str, str] = field(default_factory=dict)
+
+
+def names_in(data: Mapping[str, str]) -> list[str]:
+    return [name for name in data if name not in NOT_FIELDS and not name.startswith("was:")]
+
+
+def is_command(name: str) -> bool:
+    return name == "adopt" or name.startswith(("add:", "remove:"))
 
 
 def field_for(key: str, questions: Questionnaire) -> Asked | Entry:
@@ -74,15 +86,26 @@ def _commanded(name: str, value: str, scenario: Scenario, questions: Questionnai
     return {key: None for key in scenario.fields if key.rpartition(".")[0] == item}
 
 
+def _earlier(key: str, text: str | None, scenario: Scenario, questions: Questionnaire) -> Fields:
+    """Takes back what was saved of a value while it was still being typed."""
+    with suppress(AnswerError):
+        if text is not None and text != field_for(key, questions).write(scenario.fields.get(key)):
+            return {key: _typed(key, text, scenario, questions) if text.strip() else None}
+    return {}
+
+
 def read_posted(data: Mapping[str, str], scenario: Scenario, questions: Questionnaire) -> Posted:
     """One unreadable field holds up no other."""
     posted = Posted()
-    for name in data.keys() - NOT_FIELDS:
+    for name in names_in(data):
+        earlier = _earlier(name, data.get(f"was:{name}"), scenario, questions)
+        posted.earlier |= earlier
         try:
-            if name == "adopt" or name.startswith(("add:", "remove:")):
-                posted.commanded |= _commanded(name, data[name], scenario, questions)
+            if is_command(name):
+                posted.changes |= _commanded(name, data[name], scenario, questions)
             else:
-                posted.typed[name] = _typed(name, data[name], scenario, questions)
+                posted.changes[name] = _typed(name, data[name], scenario, questions)
         except AnswerError as error:
+            posted.changes |= earlier
             posted.errors[name] = str(error)
     return posted

@@ -1,22 +1,25 @@
 """A pane is one address for the page, and one beside it that the open page saves to and follows."""
 
-from functools import partial
 from typing import Any
 
 from django import forms
-from django.http import HttpRequest, HttpResponse, JsonResponse
-from django.shortcuts import render
+from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
+from django.middleware.csrf import get_token
+from django.shortcuts import get_object_or_404, render
 from django.template.loader import render_to_string
 from django.views.decorators.http import require_http_methods, require_safe
 
 from upstation.accounts.access import engineer_required
 from upstation.catalog.versions import catalog_by_digest
-from upstation.projects.access import Access, by_staff
+from upstation.projects.access import Access, by_staff, stamp_of
 from upstation.projects.answers.asked import Questionnaire
+from upstation.projects.editor.folded import margin_context
 from upstation.projects.editor.panes import PANES, Pane
-from upstation.projects.editor.reading import field_for, read_posted
+from upstation.projects.editor.reading import is_command, names_in, read_posted
+from upstation.projects.editor.refusals import conflict_words, error_words
+from upstation.projects.forms import whole_number
 from upstation.projects.models import Scenario
-from upstation.projects.services.saving import Conflict, SaveRefusedError, save
+from upstation.projects.services.saving import Saved, SaveRefusedError, earlier_reply, save, written_by_others
 
 MAX_VERSION = 2**31 - 1
 
@@ -40,43 +43,61 @@ def _shape(questions: Questionnaire) -> list[object]:
     return [*titles, *((asked.key, asked.default) for asked in questions)]
 
 
-def _conflict_words(key: str, conflict: Conflict, questions: Questionnaire) -> str:
-    theirs = field_for(key, questions).say(conflict.theirs)
-    did = "cleared this" if conflict.theirs is None else f"changed this to {theirs}"
-    return f"{conflict.who} {did} first. Yours isn’t saved yet."
-
-
-def _state(access: Access, pane: Pane, questions: Questionnaire, *, whole: bool) -> dict[str, Any]:
-    context = pane.context(access, questions)
-    parts = ["projects/editor/figures.html", f"{pane.template}#results"]
-    if whole:
+def _state(
+    request: HttpRequest, access: Access, pane: Pane, *, shape: list[object] | None = None
+) -> dict[str, Any]:
+    """All that the open page needs. The design's form is left out if the page has it in this `shape`."""
+    scenario, questions, sent = access.scenario, questions_of(access.scenario), request.POST or request.GET
+    theirs = written_by_others(scenario, whole_number(sent.get("seen")), sent.get("tab", ""))
+    context = pane.context(access, questions) | {"csrf_token": get_token(request)}
+    if "margin" in request.GET:
+        context |= margin_context(scenario, context["quote"])
+    parts = ["projects/editor/figures.html", f"{pane.template}#results", "projects/staff/heading.html"]
+    if whole := pane.always_whole or bool(theirs) or shape != _shape(questions):
         parts.append(f"{pane.template}#inputs")
-    regions = [render_to_string(part, context) for part in parts]
-    return {"version": access.scenario.version, "regions": regions, "whole": whole}
+    return {
+        "version": scenario.version,
+        "stamp": access.stamp,
+        "theirs": list(theirs),
+        "regions": [render_to_string(part, context) for part in parts],
+        "whole": whole,
+    }
+
+
+def _write(access: Access, data: dict[str, Any], questions: Questionnaire, **page: Any) -> Saved:
+    posted, names = read_posted(data, access.scenario, questions), names_in(data)
+    together, errors = any(map(is_command, names)), posted.errors
+    # Past a limit, the fields go back to what they were. Failing that, the refusal alone is recorded.
+    for changes in (posted.changes, posted.earlier, {}):
+        try:
+            return save(
+                access.scenario, changes, author=access.user, together=together, errors=errors, **page
+            )
+        except SaveRefusedError as error:
+            errors = dict.fromkeys(names, str(error)) | errors
+    raise Http404
 
 
 def _save(request: HttpRequest, access: Access, pane: Pane) -> HttpResponse:
-    envelope = Envelope(request.POST)
+    envelope, data = Envelope(request.POST), request.POST.dict()
     if not envelope.is_valid():
         return JsonResponse({"refusal": "That save couldn't be read. Reload the page."}, status=400)
-    scenario, (base, seen, tab, turn) = access.scenario, envelope.cleaned_data.values()
-    write = partial(save, scenario, author=access.user, tab=tab, turn=turn or 0)
-    before = questions_of(scenario)
-    posted = read_posted(request.POST.dict(), scenario, before)
-    conflicts: dict[str, Conflict] = {}
-    try:
-        conflicts = write(posted.typed, base=base).conflicts
-        write(posted.commanded, base=scenario.version)
-    except SaveRefusedError as error:
-        posted.errors |= dict.fromkeys(posted.typed or ["refused"], str(error))
-    after = questions_of(scenario)
-    others_wrote = scenario.revisions.filter(number__gt=seen).exclude(tab=tab).exists()
-    reply = _state(access, pane, after, whole=pane.always_whole) | {
-        "errors": posted.errors,
-        "conflicts": {key: _conflict_words(key, conflict, after) for key, conflict in conflicts.items()},
-        "behind": others_wrote or bool(posted.commanded) or _shape(before) != _shape(after),
+    base, seen, tab, turn = envelope.cleaned_data.values()
+    before, names = questions_of(access.scenario), names_in(data)
+    # The page has the form as it stands here only if nothing has been saved since it last heard.
+    shape = _shape(before) if seen == access.scenario.version and not any(map(is_command, names)) else None
+    saved = earlier_reply(access.scenario, tab, turn or 0) or _write(
+        access, data, before, base=base, tab=tab, turn=turn or 0
+    )
+    # Read again in one query, so that the stamp tells of exactly what is drawn.
+    access = by_staff(request, scenario=access.scenario.pk)
+    fields, after = access.scenario.fields, questions_of(access.scenario)
+    reply = {
+        "judged": saved.version,
+        "errors": error_words(saved, fields, after),
+        "conflicts": conflict_words(saved, names, fields, after),
     }
-    return JsonResponse(reply)
+    return JsonResponse(reply | _state(request, access, pane, shape=shape))
 
 
 @require_safe
@@ -84,18 +105,15 @@ def page(request: HttpRequest, access: Access, pane: str) -> HttpResponse:
     return render(request, PANES[pane].template, PANES[pane].context(access, questions_of(access.scenario)))
 
 
-def _is_current(scenario: int, seen: str | None) -> bool:
-    versions = Scenario.objects.filter(pk=scenario).order_by().values_list("version", flat=True)
-    return any(seen == str(version) for version in versions)
-
-
 @engineer_required
 @require_http_methods(["GET", "POST"])
 def live(request: HttpRequest, scenario: int, pane: str) -> HttpResponse:
-    # Every open editor asks this each second, so the usual answer reads no more than the version.
-    if request.method == "GET" and _is_current(scenario, request.GET.get("seen")):
-        return HttpResponse(status=204)
-    access = by_staff(request, scenario=scenario)
     if request.method == "POST":
-        return _save(request, access, PANES[pane])
-    return JsonResponse(_state(access, PANES[pane], questions_of(access.scenario), whole=True))
+        return _save(request, by_staff(request, scenario=scenario), PANES[pane])
+    # Every open editor asks this each second, so the usual answer reads one column.
+    changed_at = get_object_or_404(
+        Scenario.objects.values_list("project__updated_at", flat=True), pk=scenario
+    )
+    if request.GET.get("stamp") == stamp_of(changed_at):
+        return HttpResponse(status=204)
+    return JsonResponse(_state(request, by_staff(request, scenario=scenario), PANES[pane]))

@@ -3,6 +3,7 @@
 import hashlib
 from dataclasses import dataclass
 from datetime import timedelta
+from functools import cached_property
 from typing import Literal
 
 from django.utils import timezone
@@ -67,7 +68,14 @@ class Draft:
     content: Content
     cover: Cover
     letter: Letter
-    fingerprint: str
+    # Of all that it is made from but the date. The Proposal tab sends back the one that it showed.
+    shown: str
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """Of what it prints, which no cost is. Its number is left out, so that a repeat is known."""
+        printed = [self.content, self.cover, self.letter.model_dump(exclude={"revision"})]
+        return hashlib.sha256(to_json(printed) + self.cover.seller.logo_png).hexdigest()
 
     def render(self) -> Pdf:
         return proposal_pdf(self.content.design, self.content.quote, self.cover, self.letter)
@@ -99,5 +107,6 @@ def draft_of(
         quote=quote,
     )
     letter = Letter(revision=revision, draft=preview, **words)
-    # The revision is left out, so that the same proposal sent twice is known for a repeat.
-    return Draft(content, cover, letter, fingerprint(scenario, cover, words))
+    undated = letter.model_dump(exclude={"revision", "valid_until", "blocker_reason"})
+    shown = fingerprint(scenario, cover.model_copy(update={"dated": None}), undated, days, quote.total)
+    return Draft(content, cover, letter, shown)

@@ -8,8 +8,10 @@ from django.urls import reverse
 from django.views.decorators.http import require_safe
 
 from sizing.documents.formats import day
+from sizing.documents.pdf.cover import printed_title
 from sizing.documents.sections.view import design_view
 from upstation.projects.access import Access
+from upstation.projects.commercials import WITH_WORKING
 from upstation.projects.comparison import Column, compare
 from upstation.projects.downloads import pdf_response, spreadsheet
 from upstation.projects.models import Link, Proposal
@@ -63,6 +65,7 @@ def proposal(request: HttpRequest, access: Access, revision: int) -> HttpRespons
         "entry": entry,
         "revisions": revisions,
         "content": content,
+        "title": printed_title(content.title, content.design),
         "view": design_view(content.design, content.quote),
         "customer_url": "" if entry.superseded else _address_to_send(request, access, revision),
         "compare_url": _address(access, "compare"),
@@ -94,9 +97,13 @@ def compare_revisions(request: HttpRequest, access: Access) -> HttpResponse:
         content = content_of(entry.proposal)
         words = {
             "Valid until": day(entry.proposal.valid_until),
+            "Title": printed_title(content.title, content.design),
             "Customer": content.customer,
+            "Prepared by": content.engineer,
             "Summary": content.summary,
             "Terms": content.quote.terms,
+            "Why it was issued with a blocker": entry.proposal.blocker_reason,
+            "Appendix": "The working" if entry.proposal.commercials.get(WITH_WORKING) else "",
         }
         columns.append(
             Column(

@@ -10,7 +10,7 @@ from sizing.engine.design.result import Design
 from upstation.catalog.versions import catalog_by_digest
 from upstation.projects.access import by_link
 from upstation.projects.models import Scenario
-from upstation.projects.outcome import outcome_of
+from upstation.projects.outcome import last_complete, outcome_of
 from upstation.projects.services.saving import SaveRefusedError, save
 from upstation.projects.staleness import retired_parts
 from upstation.projects.wizard.estimate import estimate_of
@@ -35,8 +35,10 @@ def _more_platforms(design: Design, scenario: Scenario) -> int:
 @require_safe
 def result(request: HttpRequest, token: str) -> HttpResponse:
     access = by_link(token)
-    outcome = outcome_of(access.scenario, shortlist=request.GET.get("platforms") != "all")
-    context: dict[str, object] = {"access": access, **(_editing_links(token) if access.can_edit else {})}
+    outcome = last_complete(access.scenario, shortlist=request.GET.get("platforms") != "all")
+    context: dict[str, object] = {"access": access, "outdated": bool(outcome.errors)}
+    if access.can_edit and not outcome.errors:
+        context |= _editing_links(token)
     if design := outcome.design:
         context |= {
             "design": design,

@@ -5,14 +5,20 @@ from dataclasses import dataclass
 from django.db import transaction
 
 from upstation.accounts.models import User
-from upstation.projects.models import Project, Proposal, Scenario, Status
+from upstation.projects.models import Proposal, Scenario, Status
 from upstation.projects.outcome import outcome_of
 from upstation.projects.proposals.content import Draft, draft_of
-from upstation.projects.services.lifecycle import change
+from upstation.projects.services.details import edit_project, locked
+
+CHANGED = "The draft changed after this page showed it. Check it again."
 
 
 class IssueRefusedError(ValueError):
     """Says why nothing was issued."""
+
+
+class UnseenError(IssueRefusedError):
+    """Something has happened that its author's page didn't show."""
 
 
 @dataclass(frozen=True)
@@ -26,18 +32,25 @@ def next_revision(project: Project, latest: Proposal | None) -> int:
     return max(latest.revision if latest else 0, project.spent_revision) + 1
 
 
-def _commit(scenario: Scenario, draft: Draft, pdf: bytes, user: User) -> tuple[Proposal, bool]:
+def _overtaken(latest: Proposal | None) -> UnseenError:
+    if latest is None:
+        return UnseenError(CHANGED)
+    return UnseenError(f"{latest.issued_by} has just issued {latest}. Read it before you issue another.")
+
+
+def _commit(scenario: Scenario, draft: Draft, pdf: bytes | None, user: User) -> tuple[Proposal, bool]:
+    """There is no `pdf` if the latest revision said the same a moment ago."""
     with transaction.atomic():
-        # Writing to the project's row makes a second issuer wait here until the first has committed.
-        change(scenario.project)
-        project = Project.objects.get(pk=scenario.project_id)
-        latest = project.proposals.first()
+        # A second issuer waits here until the first has committed.
+        project = locked(scenario.project)
+        if not project.scenarios.filter(pk=scenario.pk).exists():
+            raise IssueRefusedError("This scenario has just been deleted.")
+        latest, taken = project.proposals.first(), {"main": scenario, "owner": project.owner or user}
         if latest and latest.fingerprint == draft.fingerprint:
+            edit_project(project, taken, user)
             return latest, False
-        if latest and latest.revision >= draft.letter.revision:
-            raise IssueRefusedError(
-                f"{latest.issued_by} has just issued {latest}. Read it before you issue another."
-            )
+        if pdf is None or (latest and latest.revision >= draft.letter.revision):
+            raise _overtaken(latest)
         proposal = project.proposals.create(
             number=project.number,
             revision=draft.letter.revision,
@@ -53,20 +66,24 @@ def _commit(scenario: Scenario, draft: Draft, pdf: bytes, user: User) -> tuple[P
             issued_by=user,
             valid_until=draft.letter.valid_until,
         )
-        change(
-            project,
-            main=scenario,
-            owner=project.owner or user,
-            status=Status.WON if project.status == Status.WON else Status.ISSUED,
-            valid_until=proposal.valid_until,
-            gpus=proposal.gpus,
-            total_cents=proposal.total_cents,
-        )
+        standing = {
+            "status": Status.WON if project.status == Status.WON else Status.ISSUED,
+            "valid_until": proposal.valid_until,
+            "gpus": proposal.gpus,
+            "total_cents": proposal.total_cents,
+            "updated_at": proposal.issued_at,
+        }
+        edit_project(project, taken | standing, user)
     return proposal, True
 
 
-def issue(scenario: Scenario, user: User, blocker_reason: str = "") -> Issued:
-    """Freezes the scenario as the project's next revision, unless the latest already says the same."""
+def issue(
+    scenario: Scenario, user: User, blocker_reason: str = "", *, shown: str = "", revision: int = 0
+) -> Issued:
+    """Freezes the scenario as the project's next revision, unless the latest already says the same.
+
+    Either way it becomes the main design. `shown` and `revision` are what the author's page showed.
+    """
     outcome = outcome_of(scenario)
     if outcome.design is None or outcome.quote is None or not outcome.design.pools:
         raise IssueRefusedError("There is no design to propose yet. Complete the answers first.")
@@ -83,7 +100,11 @@ def issue(scenario: Scenario, user: User, blocker_reason: str = "") -> Issued:
         reason=reason,
         preview=False,
     )
+    if shown and shown != draft.shown:
+        raise UnseenError(CHANGED)
     if latest and latest.fingerprint == draft.fingerprint:
-        return Issued(latest, is_new=False)
+        return Issued(*_commit(scenario, draft, None, user))
+    if revision and revision != draft.letter.revision:
+        raise _overtaken(latest)
     pdf = draft.render()
     return Issued(*_commit(scenario, draft, pdf.content, user), warning=pdf.warning)
