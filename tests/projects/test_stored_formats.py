@@ -38,6 +38,9 @@ def test_a_stored_project_opens_with_every_answer_and_adjustment(kept, link, eng
         engineer_client.get(f"/staff/scenarios/{scenario.pk}/{pane}/").text
         for pane in ("design", "pricing", "proposal")
     )
+    pages += "".join(
+        engineer_client.get(f"/staff/scenarios/{scenario.pk}/pricing/live/?margin").json()["regions"]
+    )
     assert [key for key in scenario.fields if f'name="{key}"' not in pages] == []
     assert outcome_of(scenario).quote.discount_pct == Decimal(kept["commercials"]["quote.discount_pct"])
 

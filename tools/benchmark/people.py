@@ -90,6 +90,8 @@ class Customer(Person):
 
 
 class Engineer(Person):
+    stamp = ""
+
     @property
     def _path(self) -> str:
         return f"/staff/scenarios/{self.scenario_id}/design/live/"
@@ -97,13 +99,15 @@ class Engineer(Person):
     def edit(self) -> None:
         value = next(self._values)
         form = {self.key: value, "base": self.version, "seen": self.version, "tab": self.tab}
-        reply = json.loads(self.client.ask(self._path, form).body)
+        reply = json.loads(self.client.ask(self._path, form | {"turn": len(self.acknowledged) + 1}).body)
         if refused := reply["errors"] or reply["conflicts"]:
             raise WrongReplyError(f"An edit was refused: {refused}")
         self.acknowledged.append(value)
-        self.version = reply["version"]
+        self.version, self.stamp = reply["version"], reply["stamp"]
 
     def poll(self) -> None:
         """An open editor asks each second whether anyone else has saved."""
-        if body := self.client.ask(f"{self._path}?seen={self.version}", expect=[200, 204]).body:
-            self.version = json.loads(body)["version"]
+        address = f"{self._path}?seen={self.version}&tab={self.tab}&stamp={self.stamp}"
+        if body := self.client.ask(address, expect=[200, 204]).body:
+            reply = json.loads(body)
+            self.version, self.stamp = reply["version"], reply["stamp"]

@@ -7,6 +7,16 @@
   const get = (address) => fetch(address, { signal: AbortSignal.timeout(GIVE_UP_MS) });
   const total = () => followed().querySelector("[data-announce]")?.textContent;
 
+  // The section being read stays where it is, whatever grows or shrinks above it.
+  function inPlace(redraw) {
+    const top = (element) => element?.getBoundingClientRect().top;
+    const read = [...followed().querySelectorAll("section[id]")].findLast((section) => top(section) < innerHeight / 3);
+    const before = top(read);
+    redraw();
+    const now = read && document.getElementById(read.id);
+    if (now) scrollBy(0, top(now) - before);
+  }
+
   async function catchUp() {
     const { follow, stamp } = followed().dataset;
     const answer = await get(`${follow}?seen=${stamp}`);
@@ -18,7 +28,7 @@
     const fresh = new DOMParser().parseFromString(await page.text(), "text/html").getElementById("followed");
     if (!fresh) return location.reload();
     const before = total();
-    morph(followed(), fresh, { keep: (element) => element.matches("input:focus, textarea:focus") });
+    inPlace(() => morph(followed(), fresh, { keep: (element) => element.matches("input:focus, textarea:focus") }));
     if (total() !== before) announce(total());
   }
 

@@ -29,7 +29,7 @@ def test_a_field_with_the_caret_follows_a_colleague_and_issue_freezes_nothing_un
 
     # The press waits for a keystroke to be saved, and the reply brings a colleague's change.
     held = []
-    page.route(LIVE, lambda route: held.append(route))
+    page.route(LIVE, lambda route, _: held.append(route))
     with page.expect_request(lambda request: request.method == "POST"):
         field(page, "quote.summary").fill("Two servers.")
     press(page, "Issue the proposal")
@@ -141,7 +141,7 @@ def test_the_customers_page_keeps_its_place_while_a_workload_is_incomplete(new_p
     page = new_page()
     page.goto(view_link.get_absolute_url())
     page.wait_for_selector("#announcements", state="attached")
-    page.locator("#bill").scroll_into_view_if_needed()
+    page.locator("#bill").evaluate("bill => bill.scrollIntoView({behavior: 'instant'})")
     place = page.locator("#bill").bounding_box()
     edit({"workloads.1.kind": "inference"})
     expect(page.get_by_text("This is the last complete design")).to_be_in_viewport(timeout=30_000)

@@ -5,7 +5,7 @@ from typing import Any
 from django import forms
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.middleware.csrf import get_token
-from django.shortcuts import get_object_or_404, render
+from django.shortcuts import render
 from django.template.loader import render_to_string
 from django.views.decorators.http import require_http_methods, require_safe
 
@@ -18,7 +18,7 @@ from upstation.projects.editor.panes import PANES, Pane
 from upstation.projects.editor.reading import is_command, names_in, read_posted
 from upstation.projects.editor.refusals import conflict_words, error_words
 from upstation.projects.forms import whole_number
-from upstation.projects.models import Scenario
+from upstation.projects.models import Project, Scenario
 from upstation.projects.services.saving import Saved, SaveRefusedError, earlier_reply, save, written_by_others
 
 MAX_VERSION = 2**31 - 1
@@ -49,7 +49,8 @@ def _state(
     """All that the open page needs. The design's form is left out if the page has it in this `shape`."""
     scenario, questions, sent = access.scenario, questions_of(access.scenario), request.POST or request.GET
     theirs = written_by_others(scenario, whole_number(sent.get("seen")), sent.get("tab", ""))
-    context = pane.context(access, questions) | {"csrf_token": get_token(request)}
+    context = pane.context(access, questions)
+    context["csrf_token"] = get_token(request)
     if "margin" in request.GET:
         context |= margin_context(scenario, context["quote"])
     parts = ["projects/editor/figures.html", f"{pane.template}#results", "projects/staff/heading.html"]
@@ -111,9 +112,7 @@ def live(request: HttpRequest, scenario: int, pane: str) -> HttpResponse:
     if request.method == "POST":
         return _save(request, by_staff(request, scenario=scenario), PANES[pane])
     # Every open editor asks this each second, so the usual answer reads one column.
-    changed_at = get_object_or_404(
-        Scenario.objects.values_list("project__updated_at", flat=True), pk=scenario
-    )
-    if request.GET.get("stamp") == stamp_of(changed_at):
+    changed_at = Project.objects.filter(scenarios=scenario).values_list("updated_at", flat=True)
+    if request.GET.get("stamp") in map(stamp_of, changed_at):
         return HttpResponse(status=204)
     return JsonResponse(_state(request, by_staff(request, scenario=scenario), PANES[pane]))

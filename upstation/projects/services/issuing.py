@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from django.db import transaction
 
 from upstation.accounts.models import User
-from upstation.projects.models import Proposal, Scenario, Status
+from upstation.projects.models import Project, Proposal, Scenario, Status
 from upstation.projects.outcome import outcome_of
 from upstation.projects.proposals.content import Draft, draft_of
 from upstation.projects.services.details import edit_project, locked

@@ -202,7 +202,7 @@ def earlier_reply(scenario: Scenario, tab: str, turn: int) -> Saved | None:
     if reply is None:
         return None
     conflicts = {key: Conflict(**conflict) for key, conflict in reply["conflicts"].items()}
-    return Saved(**reply | {"conflicts": conflicts})
+    return Saved(reply["version"], reply["changed"], conflicts, reply["errors"])
 
 
 def _replace_state(

@@ -44,7 +44,8 @@ def rename_scenario(scenario: Scenario, name: str, *, seen: str) -> None:
 def make_main(scenario: Scenario, author: User, *, seen: str) -> None:
     """`seen` is the id of the main scenario that the author's page showed."""
     project, now = _lock(scenario)
-    totals = {} if project.valid_until else now.revisions.values("gpus", "total_cents").latest("number")
+    latest = now.revisions.latest("number")
+    totals = {} if project.valid_until else {"gpus": latest.gpus, "total_cents": latest.total_cents}
     edit_project(project, {"main": now, **totals}, author, {"main": seen})
 
 
