@@ -19,6 +19,11 @@ _GROUPED = re.compile(r"[1-9]\d{0,2}(?:(?:,\d{3})+|(?: \d{3})+)(?:\.\d*)?")
 _PLAIN = re.compile(r"\d+\.?\d*|\.\d+")
 # Nobody pads a fraction to three places, but much of the world writes 1,500 as 1.500.
 _DOTTED_THOUSANDS = re.compile(r"[1-9]\d{0,2}\.\d\d0")
+_DOTTED_MILLIONS = re.compile(r"[1-9]\d{0,2}(?:\.\d{3}){2,}")
+# A comma that is no thousands mark, nor one with a digit too many: 17,5 or 0,125 or 1.500,25.
+_DECIMAL_COMMA = re.compile(r"\d+,\d\d?|0,\d+|[1-9]\d{0,2}(?:(?:\.\d{3})+|(?: \d{3})+),\d+")
+_NOUN = re.compile(r"(?:[^\W\d_]{3}|/|an? )[^\d%]*")
+_NUMBER_WORD = re.compile(r"\b(?:dozen|hundred|thousand|grand|lakh|crore|[mb]il|mio|(?:m|b|tr)illion)s?\b")
 
 
 class NumberError(ValueError):
@@ -34,6 +39,7 @@ class Unit:
     example: str
     suffixes: Mapping[str, str] = field(default_factory=dict)
     size: int | None = None
+    counts_anything: bool = False
 
 
 def _worth(value: str, *words: str) -> dict[str, str]:
@@ -66,6 +72,7 @@ def _bytes(name: str, example: str, power: int) -> Unit:
 
 
 PLAIN = Unit("", "1,000", size=1)
+ANYTHING = Unit("", "600 streams", size=1, counts_anything=True)
 TIMES = Unit("times", "2", _worth("1", "x", "×", "times"))
 BILLIONS = Unit("billion", "70B", _worth("1", "parameters", "params", "tokens"), size=10**9)
 PERCENT = Unit("%", "40%", _worth("0.01", "%", "percent", "per cent"))
@@ -92,15 +99,23 @@ GIGABYTES_A_SECOND = Unit(
 )
 
 
-def _digits(typed: str, *, has_multiplier: bool) -> Decimal:
+def _digits(typed: str, *, has_multiplier: bool, whole: bool) -> Decimal:
     if _GROUPED.fullmatch(typed):
         return Decimal(typed.replace(",", "").replace(" ", ""))
+    # In a count, 2,00 is more likely a slip for 2,000 than a way to write 2.
+    has_decimal_comma = _DECIMAL_COMMA.fullmatch(typed) and not whole
+    if has_decimal_comma or _DOTTED_MILLIONS.fullmatch(typed):
+        return Decimal(typed.replace(".", "").replace(" ", "").replace(",", "."))
     if not _PLAIN.fullmatch(typed):
         raise NumberError(f"“{typed}” could be read two ways. Write thousands as 1,500 and decimals as 1.5.")
     if _DOTTED_THOUSANDS.fullmatch(typed) and not has_multiplier:
         thousands, decimal = int(typed.replace(".", "")), Decimal(typed).normalize()
         raise NumberError(f"“{typed}” could be read two ways. Write {thousands:,} or {decimal:f}.")
     return Decimal(typed)
+
+
+def _is_noun(words: str, unit: Unit) -> bool:
+    return unit.counts_anything and bool(_NOUN.fullmatch(words)) and not _NUMBER_WORD.search(words)
 
 
 def _suffix(suffix: str, unit: Unit) -> tuple[Decimal, bool]:
@@ -110,8 +125,10 @@ def _suffix(suffix: str, unit: Unit) -> tuple[Decimal, bool]:
     if worth := unit.suffixes.get(suffix) or unit.suffixes.get(suffix.lower()):
         return Decimal(worth), False
     first, _, rest = suffix.lower().partition(" ")
-    if unit.size and first in _MULTIPLIERS and (not rest or rest in unit.suffixes):
+    if unit.size and first in _MULTIPLIERS and (not rest or rest in unit.suffixes or _is_noun(rest, unit)):
         return Decimal(_MULTIPLIERS[first]) / unit.size, True
+    if _is_noun(suffix.lower(), unit):
+        return Decimal(1), False
     raise NumberError(f"“{suffix}” is not a unit that fits here. Enter a number such as {unit.example}.")
 
 
@@ -129,8 +146,8 @@ def _bare(value: Decimal, unit: Unit) -> Decimal:
     return value
 
 
-def read_number(text: str, unit: Unit = PLAIN) -> Decimal:
-    """The amount in `unit`, never negative. A percentage is returned as a fraction.
+def read_number(text: str, unit: Unit = PLAIN, *, whole: bool = False) -> Decimal:
+    """The amount in `unit`, never negative. A percentage is returned as a fraction. `whole` is for a count.
 
     >>> [float(read_number(text)) for text in ("1,000", "8k", "1.5 million")]
     [1000.0, 8000.0, 1500000.0]
@@ -151,13 +168,25 @@ def read_number(text: str, unit: Unit = PLAIN) -> Decimal:
     if abs(exponent) > 18:
         raise NumberError("That number is too large." if exponent > 0 else "That number is too small.")
     factor, has_multiplier = _suffix(parts["suffix"], unit)
-    value = _digits(parts["digits"], has_multiplier=has_multiplier).scaleb(exponent) * factor
+    is_count = whole and factor == 1
+    value = _digits(parts["digits"], has_multiplier=has_multiplier, whole=is_count).scaleb(exponent) * factor
     if not has_multiplier and (not parts["suffix"] or unit is BILLIONS):
         value = _bare(value, unit)
     if value > LARGEST:
         raise NumberError("That number is too large.")
     # Converting units leaves digits that were never typed: 90 minutes is 1.5000…003 hours.
     return Decimal(f"{value:.20g}")
+
+
+def period_s(text: str) -> int | None:
+    """The seconds that a typed rate is counted over, if it says.
+
+    >>> period_s("600 images a minute"), period_s("2/s"), period_s("30 fps"), period_s("600 streams")
+    (60, 1, 1, None)
+    """
+    period = re.search(r"(?:/ ?| (?:an?|per|each) )([a-z]+)", re.sub(r"[fqr]ps\b", "/s", text.lower()))
+    seconds = SECONDS.suffixes.get(period[1]) if period else None
+    return int(Decimal(seconds)) or None if seconds else None
 
 
 def write_number(value: float | Decimal, unit: Unit = PLAIN) -> str:

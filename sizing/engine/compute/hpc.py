@@ -19,7 +19,7 @@ class HpcTask(Task):
 
     gpus: int | None
     coupled: bool
-    fp64: bool
+    fp64: bool | None
 
     @property
     def is_flexible(self) -> bool:
@@ -27,7 +27,7 @@ class HpcTask(Task):
 
     @property
     def needs_fp64(self) -> bool:
-        return self.fp64
+        return bool(self.fp64)
 
     @property
     def purpose(self) -> str:
@@ -40,7 +40,7 @@ class HpcTask(Task):
         return {
             "GPUs": maybe(self.gpus),
             "Work as one": say(self.coupled),
-            "Double precision": say(self.fp64),
+            "Double precision": None if self.fp64 is None else say(self.fp64),
         }
 
 
@@ -67,6 +67,7 @@ class HpcPlan(Plan):
 
 def resolve_hpc(work: Hpc, catalog: Catalog, trace: Trace, path: str, platform: str | None) -> HpcTask:
     coupled = trace.given(work.coupled, True, path + "coupled", "HPC: the GPUs work as one")
+    trace.given(work.fp64, False, path + "fp64", "HPC: needs double precision")
     label = work.name or "HPC"
     return HpcTask(kind="hpc", label=label, share=work.share, gpus=work.gpus, coupled=coupled, fp64=work.fp64)
 

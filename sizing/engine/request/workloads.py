@@ -126,16 +126,18 @@ class Hpc(Work):
     kind: Literal["hpc"]
     gpus: GpuCount | None = None
     coupled: Flag | None = Field(None, description="Whether the GPUs work as one; default true")
-    fp64: Flag = False
+    fp64: Flag | None = Field(None, description="Whether it needs double precision; default false")
 
 
 class Other(Work):
     """Work that is no language model: speech, images, desktops, rendering."""
 
     kind: Literal["other"]
-    memory_gb: Annotated[float, real(0.001, 100_000)]
-    demand: Rate = Field(description="Peak demand, in any unit")
-    rate_per_gpu: Rate = Field(description="What one GPU delivers, in the same unit")
+    memory_gb: Annotated[float, real(0.001, 100_000)] | None = Field(None, description="For one copy")
+    demand: Rate | None = Field(None, description="Peak demand, in any unit")
+    rate_per_gpu: Rate | None = Field(
+        None, description="What one GPU delivers, in the same unit. Without both, one copy is sized"
+    )
 
 
 _BRANCHES = {

@@ -1,14 +1,23 @@
-// What the wizard gains from scripts. Every page works without them.
+// What the wizard gains from scripts: it saves as one types, and hears what becomes of the project.
+// Every page works without them. Nothing here ever sets the value of a field.
 (() => {
-  const form = document.getElementById("question");
+  const SETTLE_MS = 350;
+  const GIVE_UP_MS = 10000;
+  const LOOK_EVERY_MS = 3000;
+  const NOT_SENT_WHILE_TYPING = ["config", "config_file"];
+
+  const byId = (id) => document.getElementById(id);
+  const form = byId("question");
   if (!form) return;
-  const news = document.getElementById("estimate-news");
-  const notSaved = document.getElementById("not-saved");
+  const morphing = import("./morph.js");
   const currentNews = () => document.querySelector("[data-news]")?.dataset.news ?? "";
+  const { turn, told } = form.elements;
+  let { stamp } = form.dataset;
   let lastNews = currentNews();
-  let saving = false;
-  let leaving = false;
-  let waitingButton = null;
+  let unsent = false;
+  let busy = false;
+  let leftAt = -Infinity;
+  let timer;
 
   // Back to the page that started an estimate opens that estimate, where it would begin another.
   function resume() {
@@ -19,72 +28,126 @@
     else sessionStorage.removeItem("firstPage");
   }
   addEventListener("pageshow", resume);
-  form.addEventListener("submit", () => history.replaceState({ sent: true }, ""));
 
   // A link to a field inside a closed disclosure opens it.
-  const reveal = () => {
-    const target = location.hash && document.getElementById(decodeURIComponent(location.hash.slice(1)));
+  function reveal() {
+    const target = location.hash && byId(decodeURIComponent(location.hash.slice(1)));
     const disclosure = target && target.closest("details:not([open])");
     if (!disclosure) return;
     disclosure.open = true;
     target.focus();
-  };
+  }
   reveal();
   addEventListener("hashchange", reveal);
 
-  form.addEventListener("input", ({ target }) => {
-    const served = target.closest("[data-presets]");
-    if (served && target.name.endsWith(".preset")) fillPreset(served, target.value);
-    if (target.type === "file") checkSize(target);
-  });
-
-  function fillPreset(served, preset) {
-    for (const [name, value] of Object.entries(JSON.parse(served.dataset.presets)[preset])) {
-      form.elements[name].value = value;
-      form.elements[name].placeholder = value || "No limit";
-    }
-    served.querySelector("[data-filled-for]").value = preset;
-  }
-
   function checkSize(input) {
     const tooLarge = input.files[0]?.size > Number(input.dataset.maxBytes);
-    document.getElementById(`${input.id}_error`).textContent = tooLarge ? input.dataset.tooLarge : "";
+    byId(`${input.id}_error`).textContent = tooLarge ? input.dataset.tooLarge : "";
     if (tooLarge) input.value = "";
   }
 
-  // A save made while typing must never land after the page itself has been sent.
-  form.addEventListener("submit", (event) => {
-    if (saving || leaving) event.preventDefault();
-    if (saving) waitingButton = event.submitter;
-    else leaving = true;
-    // The visitor may have stopped the page from loading.
-    setTimeout(() => (leaving = false), 5000);
-  });
-  addEventListener("pageshow", () => (leaving = false));
+  // `turn` holds the number of the next save. The server drops one that arrives after a later one, so
+  // Continue never has to wait.
+  const nextTurn = () => (turn.value = Number(turn.value) + 1);
+  nextTurn();
+  addEventListener("pageshow", ({ persisted }) => persisted && nextTurn());
 
-  form.addEventListener("htmx:beforeRequest", (event) => {
-    if (leaving) event.preventDefault();
-    else saving = true;
-  });
+  function post(options) {
+    const entries = [...new FormData(form)].filter(([name]) => !NOT_SENT_WHILE_TYPING.includes(name));
+    nextTurn();
+    unsent = false;
+    const request = { method: "POST", body: new URLSearchParams(entries), headers: { "HX-Request": "true" } };
+    return fetch(form.getAttribute("action"), { ...request, ...options });
+  }
 
-  document.addEventListener("htmx:afterRequest", ({ detail }) => {
-    saving = false;
-    notSaved.textContent = detail.successful ? "" : "Not updated. Your answers are sent when you continue.";
-    for (const input of form.querySelectorAll(".field :is(input[type=text], select)")) markValidity(input);
-    if (currentNews() !== lastNews) news.textContent = lastNews = currentNews();
-    if (!waitingButton) return;
-    // A search result may have been redrawn since it was pressed.
-    const button = Object.assign(document.createElement("button"), { name: "action", hidden: true });
-    button.value = waitingButton.value;
-    waitingButton = null;
-    form.append(button);
-    form.requestSubmit(button);
-  });
+  async function save() {
+    let problem = "";
+    try {
+      const response = await post({ signal: AbortSignal.timeout(GIVE_UP_MS) });
+      const cause = response.headers.get("X-Failure");
+      if (response.status === 404) problem = "Not saved: this link no longer opens the estimate.";
+      else if (cause) problem = `Not saved yet. ${decodeURIComponent(cause)}. Trying again…`;
+      else await draw(await response.json());
+    } catch {
+      problem = "Not saved yet. Trying again…";
+    }
+    if (problem) unsent = true;
+    byId("not-saved").textContent = problem;
+    return !problem;
+  }
 
-  function markValidity(input) {
-    const error = document.getElementById(`${input.id}_error`);
-    const described = new Set((input.getAttribute("aria-describedby") ?? "").split(" ")).add(error.id);
-    input.setAttribute("aria-invalid", Boolean(error.textContent));
+  async function draw(reply) {
+    const { morph } = await morphing;
+    const focused = document.activeElement;
+    const wasInList = byId("matches")?.contains(focused);
+    for (const [id, html] of Object.entries(reply.regions)) if (byId(id)) morph(byId(id), html, { style: "innerHTML" });
+    if (wasInList && document.activeElement === document.body) {
+      (byId(focused.id) ?? document.querySelector("#matches button") ?? form.elements.q).focus();
+    }
+    for (const [id, field] of Object.entries(reply.fields)) if (!NOT_SENT_WHILE_TYPING.includes(byId(id)?.name)) mark(id, field);
+    told.value = reply.told ?? "";
+    if (currentNews() !== lastNews) byId("estimate-news").textContent = lastNews = currentNews();
+  }
+
+  function mark(id, { error, help, placeholder }) {
+    const [input, message, helpText] = ["", "_error", "_helptext"].map((ending) => byId(id + ending));
+    if (message) message.textContent = error;
+    if (helpText) helpText.textContent = help;
+    if (!input?.matches("input, select") || !message) return;
+    if (placeholder !== null) input.placeholder = placeholder;
+    const described = new Set((input.getAttribute("aria-describedby") ?? "").split(" ")).add(message.id);
+    input.setAttribute("aria-invalid", Boolean(error));
     input.setAttribute("aria-describedby", [...described].join(" ").trim());
   }
+
+  // Whether anything in the project has changed, such as by a takeover. A save then brings the news.
+  async function hasNews() {
+    if (!form.dataset.follow || document.hidden) return false;
+    const response = await fetch(`${form.dataset.follow}?seen=${stamp}`, { signal: AbortSignal.timeout(GIVE_UP_MS) });
+    if (response.status !== 200) return false;
+    stamp = await response.text();
+    return true;
+  }
+
+  // The visitor may have stopped the next page from loading, so this one doesn't rest for good.
+  const isLeaving = () => performance.now() - leftAt < GIVE_UP_MS;
+
+  function after(ms) {
+    clearTimeout(timer);
+    timer = setTimeout(step, ms);
+  }
+
+  async function step() {
+    if (busy) return;
+    if (!unsent && !isLeaving() && (await hasNews().catch(() => false))) unsent = true;
+    if (busy) return;
+    busy = true;
+    const worked = unsent && !isLeaving() && (await save());
+    busy = false;
+    after(unsent && worked ? SETTLE_MS : LOOK_EVERY_MS);
+  }
+  after(LOOK_EVERY_MS);
+
+  form.addEventListener("input", ({ target }) => {
+    if (target.type === "file") return checkSize(target);
+    if (isLeaving()) nextTurn();
+    leftAt = -Infinity;
+    unsent = true;
+    after(SETTLE_MS);
+  });
+
+  // If a later edit of the field can't be read, the server goes back to where this one ended.
+  form.addEventListener("change", ({ target }) => {
+    if (target.type !== "text") return;
+    const { name, value } = target;
+    form.append(Object.assign(document.createElement("input"), { type: "hidden", name: `was:${name}`, value }));
+  });
+
+  form.addEventListener("submit", () => {
+    leftAt = performance.now();
+    unsent = false;
+    history.replaceState({ sent: true }, "");
+  });
+  addEventListener("pageshow", () => (leftAt = -Infinity));
+  addEventListener("pagehide", () => unsent && !isLeaving() && post({ keepalive: true }).catch(() => {}));
 })();

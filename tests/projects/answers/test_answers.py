@@ -105,6 +105,36 @@ def test_a_bad_answer_is_refused(key, text, message):
         Questionnaire(CHAT, CATALOG)[key].read(text)
 
 
+def test_a_count_has_no_decimal_comma():
+    questions = Questionnaire(CHAT, CATALOG)
+    assert (questions["site.rack_kw"].read("17,5"), questions["workloads.a.users"].read("2,5k")) == (
+        17.5,
+        2500,
+    )
+    with pytest.raises(AnswerError, match="two ways"):
+        questions["workloads.a.users"].read("2,00")
+
+
+def test_a_presets_length_is_cut_to_the_models_context():
+    answers = {**CHAT, "workloads.a.model": "bge-large-en", "workloads.a.preset": "rag"}
+    assert Questionnaire(answers, CATALOG)["workloads.a.input_tokens"].default == 512
+
+
+@pytest.mark.parametrize(
+    ("stored", "meant"),
+    [
+        # The first release wrote a preset's figures into the answers when the kind of use was changed.
+        ({"preset": "chat", "input_tokens": 6000}, {"preset": "chat", "input_tokens": 6000}),
+        ({"preset": "batch", "concurrent_requests": 50}, {"preset": "batch", "concurrent_requests": 50}),
+        ({"preset": "rag", "batch_requests": 900, "users": 40}, {"preset": "rag", "batch_requests": 900}),
+        ({"concurrent_requests": 7, "users": 4000}, {"concurrent_requests": 7}),
+    ],
+)
+def test_the_first_releases_answers_mean_the_same(stored, meant):
+    request = {"workloads": [{"model": "llama-3.1-8b", **meant}]}
+    assert requirement_from(CHAT | add_workload("a", stored), CATALOG) == parse(Requirement, request)
+
+
 def test_not_sure_takes_an_answer_back():
     assert Questionnaire(CHAT, CATALOG)["site.rack_kw"].read(" Not sure ") is None
 

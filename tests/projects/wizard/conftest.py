@@ -1,48 +1,37 @@
-from html.parser import HTMLParser
-
 import pytest
 
+from tests.forms import button
 from upstation.projects.access import by_link
 from upstation.projects.answers.keys import workloads_of
 from upstation.projects.answers.requirement import answers_from
 from upstation.projects.services.creating import create_project
 
 
-class FormValues(HTMLParser):
-    """What a browser would send for the page's question form, left as it is."""
-
-    def __init__(self, html):
-        super().__init__()
-        self.values, self.select = {}, None
-        self.feed(html[html.index('<form id="question"') :])
-
-    def handle_starttag(self, tag, attributes):
-        attrs = dict(attributes)
-        if tag == "select":
-            self.select = attrs["name"]
-        elif tag == "option" and ("selected" in attrs or self.select not in self.values):
-            self.values[self.select] = [attrs["value"]]
-        elif tag == "input" and (attrs["type"] not in ("radio", "checkbox", "file") or "checked" in attrs):
-            self.values.setdefault(attrs["name"], []).append(attrs.get("value") or "")
-
-
 class OpenPage:
     """A page of the wizard in a browser with no scripts."""
 
     def __init__(self, client, url, response=None):
-        self.client, self.url = client, url
-        self.response = response or client.get(url)
+        self.client = client
+        self.url, _, self.anchor = url.partition("#")
+        self.response = response or client.get(self.url)
+        if self.response.status_code == 302:
+            self.url, self.response = self.response.url, client.get(self.response.url)
         self.text = self.response.content.decode()
 
     def send(self, action="continue", typed=None, **options):
-        data = {**FormValues(self.text).values, **(typed or {}), "action": action}
+        data = {**self.values, **(typed or {}), "action": action}
         response = self.client.post(self.url, data, **options)
         if response.status_code == 302:
-            return OpenPage(self.client, response.url.partition("#")[0])
+            return OpenPage(self.client, response.url)
         return OpenPage(self.client, self.url, response)
 
     def type(self, typed):
         return self.send(typed=typed, headers={"HX-Request": "true"})
+
+    @property
+    def values(self):
+        """What the form would send, left as it is."""
+        return button(self.response, "Send").data
 
     @property
     def token(self):

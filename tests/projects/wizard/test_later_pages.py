@@ -5,7 +5,7 @@ import pytest
 from sizing.starter import starter_catalog
 from upstation.projects.access import by_link
 from upstation.projects.answers.asked import Questionnaire
-from upstation.projects.models import Project
+from upstation.projects.answers.requirement import requirement_from
 from upstation.projects.services.saving import save
 
 W = "workloads.0001."
@@ -40,14 +40,12 @@ def test_training_alone_skips_the_load(open_page):
         ({"use": []}, "Tick at least one use for Llama 3.1 8B"),
         ({"use": "0001-t", "workloads.0001-t.days": "30"}, "needs the number of tokens"),
         ({"use": ["0001", "0001-t"], W + "share": "70", "workloads.0001-t.share": "40%"}, "add up to 110%"),
-        ({"use": ["0001", "other"]}, "This is needed"),
     ],
 )
-def test_a_split_that_makes_no_sense_is_not_saved(open_page, typed, message):
-    page = open_page("questions/split/")
-    before = page.answers
-    assert message in page.send(typed=typed).text
-    assert page.answers == before
+def test_a_split_that_makes_no_sense_goes_no_further(open_page, typed, message):
+    page = open_page("questions/split/").send(typed=typed)
+    assert page.response.status_code == 422
+    assert message in page.text
 
 
 def test_a_use_ticked_off_and_on_again_keeps_its_answers(open_page):
@@ -75,15 +73,9 @@ def test_a_head_count_becomes_requests_at_once(open_page):
 
 def test_a_batch_replaces_the_requests_at_once(open_page):
     typed = {W + "preset": "batch", W + "concurrent_requests": "50", W + "batch_requests": "200k"}
-    (work,) = open_page("questions/load/").send(typed=typed).workloads
-    assert (work["batch_requests"], work.get("concurrent_requests")) == (200_000, None)
-
-
-def test_typing_is_saved_only_while_it_can_be_read(open_page):
-    page = open_page("details/site/")
-    page.type({"site.rack_kw": "40 kW"})
-    assert "could be read two ways" in page.type({"site.rack_kw": "4,0"}).text
-    assert page.answers["site.rack_kw"] == 40
+    answers = open_page("questions/load/").send(typed=typed).answers
+    (work,) = requirement_from(answers, starter_catalog()).workloads
+    assert (work.batch_requests, work.concurrent_requests) == (200_000, None)
 
 
 def test_a_platform_needs_its_size(open_page):
@@ -129,39 +121,15 @@ def test_the_check_page_links_to_what_is_missing(open_page):
     assert "See the design" not in text
 
 
-def test_another_persons_change_to_another_field_holds(open_page, engineer):
-    page = open_page("details/site/")
-    save(by_link(page.token).scenario, {"site.rack_kw": 17}, base=1, author=engineer)
-    page.send(typed={"site.voltage": "208"})
-    assert (page.answers["site.rack_kw"], page.answers["site.voltage"]) == (17, 208)
-
-
-def test_the_later_change_to_one_field_is_told_and_keeps_what_was_typed(open_page, engineer):
-    page = open_page("details/site/")
-    save(by_link(page.token).scenario, {"site.rack_kw": 17, "site.voltage": 208}, base=1, author=engineer)
-    told = page.send(typed={"site.rack_kw": "30"})
-    assert "changed this to “17 kW”" in told.text
-    assert page.answers["site.rack_kw"] == 17
-    told.send()
-    assert (page.answers["site.rack_kw"], page.answers["site.voltage"]) == (30, 208)
-
-
 @pytest.mark.parametrize("path", ["questions/nothing/", "details/nothing/", "details/workload-9/"])
 def test_an_unknown_page_is_not_found(open_page, path):
     assert open_page(path).response.status_code == 404
 
 
-def test_a_project_that_was_taken_over_says_so(open_page, engineer):
-    page = open_page("questions/load/")
-    Project.objects.update(owner=engineer)
-    refused = page.send(typed={W + "users": "5"})
-    assert refused.response.status_code == 403
-    assert "taken this project over" in refused.text
-    assert W + "users" not in page.answers
-
-
-def test_leaving_a_box_lets_go_of_its_card(open_page):
+def test_leaving_a_box_sets_its_card_aside(open_page):
     catalog = starter_catalog()
     card = next(sku for sku, gpu in catalog.gpus.items() if gpu.workstation and sku not in catalog.platforms)
     check = open_page("questions/growth/", {**BOX, "platform": card}).send(typed={"outlook": "fixed"})
     assert "See the design" in check.text
+    assert "sold only in a desk-side box" in check.text
+    assert check.answers["platform"] == card

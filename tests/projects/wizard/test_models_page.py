@@ -82,7 +82,7 @@ def test_a_config_is_pasted_or_uploaded(start):
         ("continue", {}, "Add a model, give a number of GPUs"),
         ("add:no-such-model", {}, "Choose a model from the list"),
         ("size", {}, "Enter the model’s size"),
-        ("size", {"params_b": "1,5"}, "could be read two ways"),
+        ("size", {"params_b": "1.500"}, "could be read two ways"),
         ("size", {"params_b": "7", "active_params_b": "8"}, "can’t exceed the total"),
         ("config", {}, "Paste a config.json"),
         ("config", {"config": "https://example.com/config.json"}, "This is a link"),
@@ -115,7 +115,7 @@ def test_not_sure_of_anything_still_gives_a_design_that_says_so(start, open_page
 def test_new_projects_are_rate_limited(start, settings):
     settings.RATE_LIMITS = {**settings.RATE_LIMITS, "projects": (1, 60)}
     start.send("add:llama-3.1-8b")
-    assert start.send("add:llama-3.1-8b").response.status_code == 429
+    assert start.send("add:qwen3-32b").response.status_code == 429
 
 
 @pytest.mark.parametrize("slug", BUILDS)

@@ -9,7 +9,15 @@ from sizing.engine.models.config.errors import ConfigError
 from sizing.engine.request.requirement import Requirement
 from sizing.engine.request.workloads import Hpc, Inference, ModelSize, Other, Training
 from sizing.readers.numbers import NumberError, read_number, say_number, write_number
-from upstation.projects.answers.keys import BY_CONFIG, Answers, Value, split_key, workload_key, workloads_of
+from upstation.projects.answers.keys import (
+    BY_CONFIG,
+    Answers,
+    Value,
+    all_workloads,
+    split_key,
+    workload_key,
+    workloads_of,
+)
 from upstation.projects.answers.models import compact_config, model_of
 from upstation.projects.answers.project import PROJECT_QUESTIONS, UNSURE
 from upstation.projects.answers.question import YES_NO, Choices, Question, Setting, schema_of
@@ -24,6 +32,8 @@ WORK_SCHEMA: dict[str, dict[str, Any]] = {
     **schema_of(Hpc),
     **schema_of(Other),
     "config": {"type": "string"},
+    "load": {"type": "string"},
+    "left_out": {"type": "boolean"},
 }
 PROJECT_SCHEMA: dict[str, dict[str, Any]] = {
     **schema_of(Requirement),
@@ -56,6 +66,11 @@ class Asked:
     @property
     def value(self) -> Any:
         return self.setting.answers.get(self.key)
+
+    @property
+    def unused(self) -> str:
+        """Why its answer has no part in the design, if so."""
+        return "" if self.value is None else self.question.unused(self.setting)
 
     @property
     def choices(self) -> Choices | None:
@@ -132,7 +147,7 @@ class Asked:
 
     def _number(self, typed: str) -> int | float:
         unit, low, high = self.question.unit, self.schema["minimum"], self.schema["maximum"]
-        amount = read_number(typed, unit)
+        amount = read_number(typed, unit, whole=self.schema["type"] == "integer")
         if not low <= float(amount) <= high:
             raise AnswerError(f"Enter from {say_number(low, unit)} to {say_number(high, unit)}.")
         if amount == amount.to_integral_value():
@@ -147,12 +162,12 @@ class Questionnaire:
 
     def __init__(self, answers: Answers, catalog: Catalog) -> None:
         self.answers, self.catalog = answers, catalog
-        self.workloads = workloads_of(answers)
+        self.workloads, self._with_left_out = workloads_of(answers), all_workloads(answers)
 
     def __getitem__(self, key: str) -> Asked:
         """Raises `KeyError` for a key that no question has."""
         workload_id, name = split_key(key)
-        setting = Setting(self.answers, self.workloads.get(workload_id or "", {}), self.catalog)
+        setting = Setting(self.answers, self._with_left_out.get(workload_id or "", {}), self.catalog)
         if workload_id:
             return Asked(key, WORK_QUESTIONS[name], WORK_SCHEMA[name], setting)
         return Asked(key, PROJECT_QUESTIONS[name], PROJECT_SCHEMA[name], setting)
@@ -169,16 +184,20 @@ class Questionnaire:
             if question.when(setting):
                 yield Asked(name, question, PROJECT_SCHEMA[name], setting)
 
+    def is_unsure(self, key: str) -> bool:
+        """Whether "not sure" was pressed, and nothing has been said since that settles it."""
+        return bool(self.answers.get(key)) and self[key].applies
+
     def subject(self, workload_id: str) -> str:
         """What a workload is about: its own name, or its model's. Empty if it has neither."""
-        work = self.workloads.get(workload_id, {})
+        work = self._with_left_out.get(workload_id, {})
         has_model = self[workload_key(workload_id, "model")].applies
         model = model_of(work, self.catalog) if has_model else None
         return str(work.get("name") or (model.name if model else ""))
 
     def title(self, workload_id: str) -> str:
         """Such as "Inference: Llama 3.1 8B"."""
-        kind = KINDS.get(self.workloads.get(workload_id, {}).get("kind", ""), "Workload")
+        kind = KINDS.get(self._with_left_out.get(workload_id, {}).get("kind", ""), "Workload")
         return f"{kind}: {self.subject(workload_id)}".removesuffix(": ")
 
     def label(self, key: str) -> str:

@@ -5,6 +5,7 @@ from sizing.engine.design.notes import Assumption
 from sizing.engine.design.result import Design
 from sizing.engine.size import size
 from sizing.engine.values import RequestError
+from upstation.projects.answers.asked import Questionnaire
 from upstation.projects.answers.keys import Answers
 from upstation.projects.answers.project import UNSURE
 from upstation.projects.answers.requirement import about_answers, requirement_from
@@ -19,5 +20,8 @@ def design_from(
         design = size(requirement, catalog, explain=explain, shortlist=shortlist)
     except RequestError as error:
         raise about_answers(error, answers) from None
-    unsure = [Assumption(field="", label=q.label, value=q.help) for q in UNSURE if answers.get(q.name)]
+    questions = Questionnaire(answers, catalog)
+    unsure = [
+        Assumption(field="", label=q.label, value=q.help) for q in UNSURE if questions.is_unsure(q.name)
+    ]
     return design.model_copy(update={"assumptions": (*unsure, *design.assumptions)}) if unsure else design

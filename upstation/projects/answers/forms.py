@@ -38,11 +38,10 @@ class Look(NamedTuple):
 def look_of(asked: Asked) -> Look:
     question, is_typed = asked.question, asked.choices is None
     default_text = asked.default_text if is_typed else ""
+    help_text = f"{question.help} If left empty: {default_text}.".strip() if default_text else question.help
     return Look(
         label=question.label,
-        help_text=f"{question.help} If left empty: {default_text}.".strip()
-        if default_text
-        else question.help,
+        help_text=f"Not used: {unused}." if (unused := asked.unused) else help_text,
         initial=asked.write(asked.value),
         unit="" if question.unit in (PERCENT, BILLIONS) else question.unit.name,
         options=None if is_typed else tuple(_options(asked)),
@@ -62,7 +61,7 @@ def _widget(look: Look) -> forms.Widget:
 
 class LookField(forms.Field):
     def __init__(self, look: Look) -> None:
-        self.unit = look.unit
+        self.look, self.unit = look, look.unit
         super().__init__(
             required=False,
             label=look.label,

@@ -27,7 +27,7 @@ def split_key(key: str) -> tuple[str | None, str]:
     return (match[1], match[2]) if match else (None, key)
 
 
-def workloads_of(answers: Answers) -> dict[str, dict[str, Any]]:
+def all_workloads(answers: Answers) -> dict[str, dict[str, Any]]:
     """Each workload's own answers, by id, in the order they were added. One with no kind was removed."""
     found: dict[str, dict[str, Any]] = {}
     for key, value in answers.items():
@@ -37,9 +37,14 @@ def workloads_of(answers: Answers) -> dict[str, dict[str, Any]]:
     return {name: found[name] for name in sorted(found) if "kind" in found[name]}
 
 
+def workloads_of(answers: Answers) -> dict[str, dict[str, Any]]:
+    """Those in the design. One that was unticked keeps its answers, and is left out."""
+    return {name: work for name, work in all_workloads(answers).items() if not work.get("left_out")}
+
+
 def new_workload_id(answers: Answers) -> str:
     """Sorts last, since PostgreSQL keeps no order of keys, and differs from one made at the same moment."""
-    places = [int(name[:4]) for name in workloads_of(answers) if name[:4].isdigit()]
+    places = [int(name[:4]) for name in all_workloads(answers) if name[:4].isdigit()]
     return f"{max(places, default=0) + 1:04d}{secrets.token_hex(2)}"
 
 

@@ -12,6 +12,22 @@ from sizing.engine.models.shape import AiModel
 from sizing.engine.models.typical import typical_model
 from upstation.projects.answers.keys import BY_CONFIG, BY_SIZE, Answers
 
+# Shown before anything is typed, where the catalog has them.
+WELL_KNOWN = ("llama-3.3-70b", "llama-3.1-8b", "qwen3-32b", "gpt-oss-120b", "deepseek-r1", "bge-large-en")
+
+
+def well_known(catalog: Catalog) -> list[AiModel]:
+    """The first stands in for "not sure"."""
+    listed = {model.slug: model for model in catalog.ai_models if not model.retired}
+    known = [listed[slug] for slug in WELL_KNOWN if slug in listed]
+    return known or sorted(listed.values(), key=lambda model: model.name.casefold())[: len(WELL_KNOWN)]
+
+
+def model_choice(work: Answers) -> object:
+    """A workload's model as the request gives it."""
+    names = {BY_SIZE: ("params_b", "active_params_b"), BY_CONFIG: ("config",)}.get(work.get("model", ""))
+    return {name: work[name] for name in names if name in work} if names else work.get("model")
+
 
 def compact_config(config: bytes | str | dict[str, Any]) -> str:
     """A config.json as it is stored. Raises `ConfigError` unless it describes a model."""

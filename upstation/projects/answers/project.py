@@ -6,6 +6,8 @@ from sizing.engine.catalog.box_parts import WallCircuit
 from sizing.readers import numbers as units
 from sizing.readers.numbers import counting
 from upstation.projects.answers.keys import workloads_of
+from upstation.projects.answers.load import stated_load
+from upstation.projects.answers.models import well_known
 from upstation.projects.answers.ownership import OWNERSHIP, in_colocation
 from upstation.projects.answers.question import (
     Choices,
@@ -49,6 +51,12 @@ def _can_pin_server(setting: Setting) -> bool:
     return for_clusters(setting) and (bool(chosen) or len(catalog.servers) > len(catalog.platforms))
 
 
+def _only_in_boxes(setting: Setting) -> str:
+    catalog, chosen = setting.catalog, setting.answers["platform"]
+    is_card = chosen in catalog.gpus and catalog.gpus[chosen].workstation and chosen not in catalog.platforms
+    return "this card is sold only in a desk-side box" if is_card and not setting.is_box else ""
+
+
 def _outlet_choices(setting: Setting) -> Choices:
     return {outlet.sku: outlet.name for outlet in setting.catalog.on_sale(WallCircuit)}
 
@@ -71,6 +79,7 @@ HARDWARE = (
         choices=_platform_choices,
         otherwise="Recommend one",
         reshapes=True,
+        unused=_only_in_boxes,
     ),
     Question(
         "pins.server", "Server", choices=_server_choices, otherwise="Recommend one", when=_can_pin_server
@@ -317,12 +326,35 @@ NETWORK_OPTIONS = _for_clusters(
     Question("options.infiniband_required", "InfiniBand is required", "The fabrics on offer are Ethernet."),
 )
 
-# Not part of the request: each is listed among the design's assumptions, with its help as the value.
-UNSURE = (
-    Question("unsure.models", "Not sure of the models", "a popular open model stands in"),
-    Question("unsure.split", "Not sure how the work divides", "the work is taken as listed"),
-    Question("unsure.load", "Not sure of the peak load", "typical figures stand in"),
-    Question("unsure.growth", "Not sure of the next eighteen months", "no growth is planned"),
+
+def _has_stand_in(setting: Setting) -> bool:
+    models = {work["model"] for work in workloads_of(setting.answers).values() if "model" in work}
+    return models == {model.slug for model in well_known(setting.catalog)[:1]}
+
+
+def _nothing_divides(setting: Setting) -> bool:
+    sizes = {"share", "tokens_b", "gpus", "rate_per_gpu"}
+    return not any(sizes & work.keys() for work in workloads_of(setting.answers).values())
+
+
+def _lacks_a_load(setting: Setting) -> bool:
+    works = workloads_of(setting.answers).values()
+    return any(work["kind"] == "inference" and not stated_load(work) for work in works)
+
+
+def _lacks_an_outlook(setting: Setting) -> bool:
+    return for_clusters(setting) and "growth.outlook" not in setting.answers
+
+
+# Each is listed among the design's assumptions, with its help as the value, until an answer settles it.
+UNSURE = tuple(
+    Question(f"unsure.{page}", f"Not sure {subject}", stand_in, when=is_open, in_request=False)
+    for page, subject, stand_in, is_open in (
+        ("models", "of the models", "a popular open model stands in", _has_stand_in),
+        ("split", "how the work divides", "the work is taken as listed", _nothing_divides),
+        ("load", "of the peak load", "typical figures stand in", _lacks_a_load),
+        ("growth", "of the next eighteen months", "no growth is planned", _lacks_an_outlook),
+    )
 )
 
 SECTIONS = {

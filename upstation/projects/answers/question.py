@@ -45,6 +45,7 @@ class Question:
     """`default` is a value, or a function giving one; `otherwise` says in words what happens without either.
 
     An answer whose `when` is false is kept but not used, so that changing one's mind loses nothing.
+    `unused` does the same for an answer that stays in view, and gives the reason to show beside it.
     `reshapes` marks the answers that other questions' `when` or defaults read.
     """
 
@@ -56,8 +57,10 @@ class Question:
     default: object = None
     otherwise: str = ""
     when: Callable[[Setting], bool] = always
+    unused: Callable[[Setting], str] = lambda _: ""
     reshapes: bool = False
     required: bool = False
+    in_request: bool = True
 
 
 def convention(name: str) -> Callable[[Setting], object]:

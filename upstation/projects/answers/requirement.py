@@ -18,7 +18,7 @@ from upstation.projects.answers.keys import (
     workload_key,
     workloads_of,
 )
-from upstation.projects.answers.models import compact_config
+from upstation.projects.answers.models import compact_config, model_choice
 
 # The request's own messages name its fields, which a customer has never seen.
 _PLAIN_MESSAGES = {
@@ -49,12 +49,6 @@ def about_answers(error: RequestError, answers: Answers) -> RequestError:
     return RequestError([{"field": _key_of(e["field"], ids), "message": _plainly(e)} for e in error.errors])
 
 
-def model_choice(work: Answers) -> object:
-    """A workload's model as the request gives it."""
-    names = {BY_SIZE: ("params_b", "active_params_b"), BY_CONFIG: ("config",)}.get(work.get("model", ""))
-    return {name: work[name] for name in names if name in work} if names else work.get("model")
-
-
 def _with_model(work: Answers) -> dict[str, Any]:
     rest = {name: value for name, value in work.items() if name not in MODEL_FIELDS}
     return {**rest, "model": model_choice(work)} if "model" in work else rest
@@ -72,9 +66,11 @@ def request_from(answers: Answers, catalog: Catalog) -> dict[str, Any]:
         if asked.value is None:
             if asked.question.required:
                 missing.append({"field": asked.key, "message": "This is needed."})
+        elif asked.unused or not asked.question.in_request:
+            continue
         elif workload_id:
             workloads[workload_id][name] = asked.value
-        elif group != "unsure":
+        else:
             (request.setdefault(group, {}) if group else request)[leaf] = asked.value
     if missing:
         raise RequestError(missing)

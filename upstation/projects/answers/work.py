@@ -2,11 +2,12 @@
 
 from collections.abc import Callable
 
-from sizing.engine.common.exact import round_up
-from sizing.engine.compute.serving.task import PRESET_NAMES, preset_figures
+from sizing.engine.compute.other import USUAL_MEMORY_GB
+from sizing.engine.compute.serving.task import PRESET_NAMES
 from sizing.engine.values import Precision
 from sizing.readers import numbers as units
 from sizing.readers.numbers import counting
+from upstation.projects.answers import load
 from upstation.projects.answers.keys import BY_CONFIG, BY_SIZE
 from upstation.projects.answers.models import model_of
 from upstation.projects.answers.question import Choices, Question, Setting, convention
@@ -29,7 +30,7 @@ PRECISIONS: dict[Precision, str] = {
     "fp32": "FP32",
 }
 TOKENS = counting("tokens", "8k")
-REQUESTS = counting("requests", "100")
+REQUESTS = counting("requests", "100", "documents")
 GPUS = counting("GPUs", "64", "cards")
 
 
@@ -62,24 +63,10 @@ def _usual_precision(setting: Setting) -> str:
     return model.native_precision if model and _serves(setting) else "bf16"
 
 
-def _usual_preset(setting: Setting) -> str:
-    return "batch" if setting.work.get("batch_requests") else "chat"
-
-
-def _preset(figure: str) -> Callable[[Setting], object]:
-    def default(setting: Setting) -> object:
-        preset = setting.work.get("preset") or _usual_preset(setting)
-        return getattr(preset_figures(preset, setting.catalog.sizing), figure)  # type: ignore[arg-type]
-
-    return default
-
-
-def _usual_load(setting: Setting) -> int | None:
-    if setting.work.get("requests_per_s") or setting.work.get("batch_requests"):
-        return None
-    if users := setting.work.get("users"):
-        return round_up(users * setting.catalog.sizing.active_user_fraction)
-    return setting.catalog.sizing.concurrent_requests
+def _lacks_tokens(setting: Setting) -> str:
+    """A deadline alone is a fault, except from someone who has said that they aren't sure."""
+    is_open = setting.answers.get("unsure.split") and "tokens_b" not in setting.work
+    return "the tokens to train on are not known" if is_open else ""
 
 
 MODEL = (
@@ -120,15 +107,26 @@ MODEL = (
 
 SERVING = (
     Question(
-        "preset", "Kind of use", choices=PRESET_NAMES, default=_usual_preset, when=_serves, reshapes=True
+        "preset", "Kind of use", choices=PRESET_NAMES, default=load.usual_preset, when=_serves, reshapes=True
+    ),
+    Question(
+        "load",
+        "Size it for",
+        "The figures for the other are kept, and not used.",
+        choices={"live": "People or programs that wait", "batch": "A batch"},
+        otherwise="Whichever is given",
+        when=_serves,
+        reshapes=True,
+        in_request=False,
     ),
     Question(
         "concurrent_requests",
         "Requests at once, at the peak",
         "Those being answered at the same instant.",
         counting("requests", "100", "users"),
-        default=_usual_load,
+        default=load.usual_requests,
         when=_serves,
+        unused=load.beside_a_batch,
     ),
     Question(
         "users",
@@ -136,6 +134,7 @@ SERVING = (
         "Used when the requests at once are not known.",
         counting("people", "2,000", "staff", "users", "employees"),
         when=_serves,
+        unused=load.beside_a_stated_load,
     ),
     Question(
         "requests_per_s",
@@ -143,21 +142,30 @@ SERVING = (
         "In place of the requests at once.",
         counting("a second", "20", "/s", "rps", "req/s"),
         when=_serves,
+        unused=load.beside_a_batch,
     ),
-    Question("batch_requests", "Requests in a batch", "Such as 200k documents.", REQUESTS, when=_serves),
+    Question(
+        "batch_requests",
+        "Requests in a batch",
+        "Such as 200k documents.",
+        REQUESTS,
+        when=_serves,
+        unused=load.beside_a_live_load,
+    ),
     Question(
         "batch_hours",
         "Time allowed for a batch",
         unit=units.HOURS,
         default=convention("batch_deadline_hours"),
         when=_serves,
+        unused=load.without_a_batch,
     ),
     Question(
         "input_tokens",
         "Prompt length",
         "On average. A page is about 650 tokens.",
         TOKENS,
-        default=_preset("input_tokens"),
+        default=load.usual_figure("input_tokens"),
         when=_serves,
     ),
     Question(
@@ -165,7 +173,7 @@ SERVING = (
         "Answer length",
         "On average.",
         TOKENS,
-        default=_preset("output_tokens"),
+        default=load.usual_figure("output_tokens"),
         when=_serves,
     ),
     Question(
@@ -173,7 +181,7 @@ SERVING = (
         "Wait for the first token",
         "The most, on average, before an answer starts.",
         units.MILLISECONDS,
-        default=_preset("max_ttft_ms"),
+        default=load.usual_figure("max_ttft_ms"),
         otherwise="no limit",
         when=_serves,
     ),
@@ -182,7 +190,7 @@ SERVING = (
         "Time between tokens",
         "50 ms is faster than people read.",
         units.MILLISECONDS,
-        default=_preset("max_itl_ms"),
+        default=load.usual_figure("max_itl_ms"),
         otherwise="no limit",
         when=_serves,
     ),
@@ -220,7 +228,14 @@ JOB = (
         units.BILLIONS,
         when=_trains,
     ),
-    Question("days", "Deadline for one run", "Such as 30 days or 6 weeks.", units.DAYS, when=_trains),
+    Question(
+        "days",
+        "Deadline for one run",
+        "Such as 30 days or 6 weeks.",
+        units.DAYS,
+        when=_trains,
+        unused=_lacks_tokens,
+    ),
     Question(
         "method",
         "Method",
@@ -245,19 +260,28 @@ JOB = (
 NO_MODEL = (
     Question("gpus", "GPUs it needs", unit=GPUS, when=_kinds("hpc")),
     Question("coupled", "Do the GPUs work as one?", "As in one MPI job.", default=True, when=_kinds("hpc")),
-    Question("fp64", "Does it need double precision (FP64)?", when=_kinds("hpc")),
+    Question("fp64", "Does it need double precision (FP64)?", default=False, when=_kinds("hpc")),
     Question(
-        "memory_gb", "GPU memory for one copy", unit=units.GIGABYTES, when=_kinds("other"), required=True
+        "memory_gb",
+        "GPU memory for one copy",
+        unit=units.GIGABYTES,
+        default=USUAL_MEMORY_GB,
+        when=_kinds("other"),
     ),
     Question(
         "demand",
         "Demand at the peak",
         "In any unit: streams, desktops, images a minute.",
+        units.ANYTHING,
         when=_kinds("other"),
-        required=True,
     ),
     Question(
-        "rate_per_gpu", "What one GPU delivers", "In the same unit.", when=_kinds("other"), required=True
+        "rate_per_gpu",
+        "What one GPU delivers",
+        "In the same unit.",
+        units.ANYTHING,
+        otherwise="one copy is sized",
+        when=_kinds("other"),
     ),
 )
 
@@ -292,6 +316,8 @@ ANY_WORK = (
         when=_has_model,
     ),
     Question("name", "Name in documents", "Such as “Support assistant”."),
+    # Set by unticking it on the wizard's second page. It is never asked as a field.
+    Question("left_out", "Left out of the design", when=lambda _: False, in_request=False),
 )
 
 WORK_QUESTIONS = {question.name: question for question in (*MODEL, *SERVING, *JOB, *NO_MODEL, *ANY_WORK)}

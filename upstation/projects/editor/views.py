@@ -40,7 +40,7 @@ def questions_of(scenario: Scenario) -> Questionnaire:
 def _shape(questions: Questionnaire) -> list[object]:
     """All that the design's form shows besides the answers themselves."""
     titles = [questions.title(workload) for workload in questions.workloads]
-    return [*titles, *((asked.key, asked.default) for asked in questions)]
+    return [*titles, *((asked.key, asked.default, asked.unused) for asked in questions)]
 
 
 def _state(

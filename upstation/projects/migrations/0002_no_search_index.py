@@ -1,6 +1,7 @@
 """The first release kept a trigram index of `search_text`, outside its migrations. A plain scan is enough."""
 
 from django.db import migrations
+from django.db.backends.base.schema import BaseDatabaseSchemaEditor
 
 DROP = {
     "sqlite": (
@@ -14,7 +15,7 @@ DROP = {
 }
 
 
-def drop_index(apps, schema_editor):
+def drop_index(apps: object, schema_editor: BaseDatabaseSchemaEditor) -> None:
     for statement in DROP[schema_editor.connection.vendor]:
         schema_editor.execute(statement)
 

@@ -13,6 +13,7 @@ from django.views.decorators.http import require_POST, require_safe
 
 from upstation.accounts.access import engineer_required, signed_in_user
 from upstation.accounts.models import User
+from upstation.projects.forms import whole_number
 from upstation.projects.models import Project, Status
 from upstation.projects.models.project import IN_INBOX
 from upstation.projects.models.stored import dollars_of
@@ -85,16 +86,12 @@ def _totals(projects: QuerySet[Project], most: int | None = None) -> dict[str, A
     return {"count": found["count"], "value": dollars_of(int(found["cents"] or 0))}
 
 
-def _page_number(text: str) -> int:
-    return int(text) if re.fullmatch(r"[0-9]{1,9}", text) else 1
-
-
 @engineer_required
 @require_safe
 def project_list(request: HttpRequest) -> HttpResponse:
     form = FilterForm(request.GET, user=signed_in_user(request))
     form.is_valid()
-    projects, number = _filtered(form.cleaned_data), _page_number(request.GET.get("page", ""))
+    projects, number = _filtered(form.cleaned_data), whole_number(request.GET.get("page")) or 1
     at_once = FOUND_AT_ONCE if form.cleaned_data.get("q") else LISTED_AT_ONCE
     most = None if "totals" in request.GET else max(at_once, number * PAGE_SIZE) + 1
     totals = _totals(projects, most)

@@ -1,14 +1,19 @@
 """One visit to a page of questions: show it, follow the typing, or save it and move on."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, field
+from typing import Any
 
-from django.http import HttpRequest, HttpResponse
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
+from django.template.loader import render_to_string
+from django.utils.text import Truncator
 
 from upstation.core.limits import refusal
 from upstation.projects.answers.asked import Questionnaire
-from upstation.projects.answers.keys import Changes
+from upstation.projects.answers.keys import Changes, merged, split_key
 from upstation.projects.outcome import Outcome
 from upstation.projects.services.saving import SaveRefusedError
 from upstation.projects.wizard.draft import Draft
@@ -16,7 +21,27 @@ from upstation.projects.wizard.estimate import estimate_of
 from upstation.projects.wizard.pages.base import Page
 from upstation.projects.wizard.steps import STEPS, before, progress
 
-SEARCHES = ("search", "all")
+# These only draw the page again, with another list of models.
+LOOKING = ("search", "all", "change")
+# These don't ask for a finished page.
+LEAVING = ("back", "go", "unsure")
+LIVE_REGIONS = ("estimate", "standing")
+
+
+def start_afresh(request: HttpRequest, draft: Draft) -> HttpResponse:
+    """For a page whose scenario has been deleted. Nothing is saved, and what it held is told back."""
+    questions, held = Questionnaire(draft.answers, draft.catalog), []
+    for key, text in request.POST.dict().items():
+        with suppress(KeyError):
+            if text and (asked := questions[key]).write(asked.value) != text:
+                held.append(f"{asked.question.label}: {Truncator(text).chars(40)}")
+    message = "A sales engineer has replaced the design since this page was opened, so it can’t be saved."
+    if request.headers.get("HX-Request"):
+        notice = render_to_string("projects/wizard/standing.html", {"refusals": [message]})
+        return JsonResponse({"regions": {"standing": notice}, "fields": {}})
+    differences = f" Your page differed in: {'; '.join(held[:20])}." if held else ""
+    messages.warning(request, f"{message} These are its answers now.{differences}")
+    return redirect("projects:check", draft.token)
 
 
 @dataclass
@@ -28,10 +53,13 @@ class Visit:
     page: Page
     onward: Callable[[str], str]
     returns: bool = False
+    typed: Changes = field(default_factory=dict)
 
     def respond(self) -> HttpResponse:
         if self.request.method != "POST":
-            return self._show(self.draft.outcome())
+            return self._show()
+        self.typed = self.page.typed()
+        self.page.follow(self.typed)
         if self.request.headers.get("HX-Request"):
             return self._follow_typing()
         return self._submit(self._action())
@@ -43,73 +71,125 @@ class Visit:
             return "search" if self.request.POST.get("q", "").strip() else "continue"
         return action
 
-    def _follow_typing(self) -> HttpResponse:
-        """Keeps what is complete, so that a reload loses nothing. Only the estimate and messages go back."""
-        form, said = self.page.form, self.page.said("preview")
-        outcome = self.draft.outcome(said)
-        if self.draft.access and not form.errors and not self._own_faults(outcome):
-            self._save(said)
-        self.page.forgive([key for key in form.fields if not self.request.POST.get(key, "").strip()])
-        return self._show(outcome, live=True)
+    @property
+    def _button(self) -> str:
+        return "Continue" if self.page.name in STEPS else "Save"
 
-    def _own_faults(self, outcome: Outcome) -> dict[str, str]:
-        """Faults in other answers wait for the check page, which links to each."""
-        fields = self.page.form.fields
-        return {error["field"]: error["message"] for error in outcome.errors if error["field"] in fields}
+    def _follow_typing(self) -> HttpResponse:
+        """Saves what can be read, so that a reload loses nothing. The reply replaces no input."""
+        form, draft = self.page.form, self.draft
+        self.page.check(self.typed)
+        self.page.forgive([key for key in form.fields if not self.request.POST.get(key, "").strip()])
+        self._keep_typed()
+        context = self._context() | {"refusals": form.non_field_errors()}
+        regions = {name: render_to_string(f"projects/wizard/{name}.html", context) for name in LIVE_REGIONS}
+        fields = {
+            each.auto_id: {
+                "error": " ".join(map(str, each.errors)),
+                "help": each.help_text,
+                "placeholder": each.field.widget.attrs.get("placeholder"),
+            }
+            for each in form
+        }
+        reply = {"regions": regions | self.page.regions(), "fields": fields, "told": str(draft.told)}
+        return JsonResponse(reply, json_dumps_params={"ensure_ascii": False})
 
     def _submit(self, action: str) -> HttpResponse:
-        form = self.page.form
-        said = self.page.said("preview" if action in (*SEARCHES, "back") else action)
-        if action in ("back", "unsure"):
-            # Neither asks for a finished page: what can't be used is left as it was.
-            said = {} if form.errors or self._own_faults(self.draft.outcome(said)) else said
-            form.errors.clear()
-        if action == "unsure":
-            said |= self.page.unsure()
-        elif action == "continue" and self.page.name != "models":
-            said[f"unsure.{self.page.name}"] = None
-        outcome = self.draft.outcome(said)
-        if action == "continue":
-            for key, message in self._own_faults(outcome).items():
-                if key not in form.errors:
-                    form.add_error(key, message)
-        if form.errors or action in SEARCHES:
-            return self._show(outcome)
+        form, verb = self.page.form, action.partition(":")[0]
+        if self.draft.is_closed or verb in LOOKING:
+            self._keep_typed()
+            return self._show()
+        said = self.typed | self.page.pressed(action)
+        dropped = self._drop_faults() if verb in LEAVING else []
+        if verb == "continue" and not self.page.stays:
+            self.page.check(self.typed)
+            self._add_faults(self.draft.outcome(said))
+        if form.errors:
+            self._keep_typed()
+            return self._show()
         if self.draft.access is None and (refused := refusal(self.request, "projects")):
             return refused
-        self._save(said)
-        return self._show(self.draft.outcome()) if form.errors else redirect(self.onward(action))
+        self._save(said, is_sent=True)
+        if form.errors:
+            return self._show()
+        for message in dropped:
+            messages.warning(self.request, message)
+        return redirect(self.onward(action))
 
-    def _save(self, said: Changes) -> None:
+    def _drop_faults(self) -> list[str]:
+        """What can't be read is left as it was, and the next page says so."""
+        form = self.page.form
+        dropped = [
+            f"What you typed for “{each.label}” wasn’t saved. {each.errors[0]}"
+            for each in form
+            if each.errors and each.value()
+        ]
+        self.page.forgive([each.name for each in form])
+        return dropped
+
+    def _add_faults(self, outcome: Outcome) -> None:
+        """Faults in other answers wait for the check page, which links to each."""
+        form = self.page.form
+        for error in outcome.errors:
+            if error["field"] in form.fields and error["field"] not in form.errors:
+                form.add_error(error["field"], error["message"])
+
+    def _keep_typed(self) -> None:
+        if self.draft.access and not self.draft.is_closed:
+            self._save(self.typed, is_sent=False)
+
+    def _save(self, said: Changes, *, is_sent: bool) -> None:
         form = self.page.form
         try:
-            conflicts = self.draft.save(said)
+            contested = self.draft.save(said, is_sent=is_sent)
         except SaveRefusedError as error:
             form.add_error(None, str(error))
             return
-        questions = Questionnaire(self.draft.answers, self.draft.catalog)
-        for key, conflict in conflicts.items():
-            theirs = questions[key].say(conflict.theirs)
-            message = f"Someone else has just changed this to “{theirs}”. Continue to keep yours."
+        now = Questionnaire(self.draft.answers, self.draft.catalog)
+        for key in sorted(contested):
+            workload_id, name = split_key(key)
+            if workload_id and name == "kind" and key not in now.answers:
+                title = self.page.now.title(workload_id)
+                message = f"Someone else has removed “{title}”. Press {self._button} to put it back."
+                form.add_error(None, message)
+                continue
+            theirs = now[key].say(now.answers.get(key))
+            did = (
+                "In the new design this is"
+                if self.draft.has_moved
+                else "Someone else has just changed this to"
+            )
+            message = f"{did} “{theirs}”. Press {self._button} to keep yours."
             if key in form.fields:
                 form.add_error(key, message)
             else:
-                form.add_error(None, f"{questions.label(key)}: {message}")
-        if conflicts and self.draft.access:
-            self.draft.told = self.draft.access.scenario.version
+                form.add_error(None, f"{self.page.now.label(key)}: {message}")
 
-    def _show(self, outcome: Outcome, *, live: bool = False) -> HttpResponse:
-        draft, name = self.draft, self.page.name
-        is_step = name in STEPS
-        context = {
-            "page": self.page,
-            "form": self.page.form,
+    def _unsaved(self) -> list[str]:
+        """For a customer to pass on to the engineer who has taken over."""
+        draft = self.draft
+        mine = Questionnaire(merged(draft.seen, self.typed), draft.catalog)
+        edits = {k: v for k, v in draft.edits(self.typed).items() if v != draft.answers.get(k)}
+        return [f"{mine.label(key)}: {mine[key].say(value)}" for key, value in edits.items()]
+
+    def _context(self) -> dict[str, Any]:
+        draft = self.draft
+        return {
             "draft": draft,
-            "estimate": estimate_of(outcome),
+            "button": self._button,
+            "estimate": estimate_of(draft.outcome(self.typed)),
+            "unsaved": self._unsaved() if draft.is_closed else [],
+        }
+
+    def _show(self) -> HttpResponse:
+        draft, name, form = self.draft, self.page.name, self.page.form
+        is_step = name in STEPS
+        context = self._context() | {
+            "page": self.page,
+            "form": form,
             "returns": self.returns,
             "progress": progress(name, draft.token, draft.answers) if is_step else None,
             "has_back": self.returns or (is_step and bool(before(name, draft.answers))),
         }
-        template = "projects/wizard/live.html" if live else self.page.template
-        failed = bool(self.page.form.errors) and not live
-        return render(self.request, template, context, status=422 if failed else 200)
+        status = 403 if draft.is_closed else 422 if form.errors else 200
+        return render(self.request, self.page.template, context, status=status)

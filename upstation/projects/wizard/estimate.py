@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 
 from sizing.documents.formats import whole_dollars
 from sizing.engine.common.words import count, kilowatts, listing
+from sizing.quote.pricing import Quote
 from upstation.projects.answers.work import KINDS
 from upstation.projects.outcome import Outcome
 
@@ -16,8 +17,24 @@ class Estimate:
     figures: list[tuple[str, str]] = field(default_factory=list)
     hardware: str = ""
     blocker: str = ""
+    caution: str = ""
     split: list[tuple[str, str]] = field(default_factory=list)
     note: str = ""
+
+
+def _fixed_quantities(quote: Quote) -> str:
+    """Quantities that an engineer typed don't follow the answers, so the price may not be this design's."""
+    fixed = [line for line in (*quote.lines, *quote.optional_lines) if line.computed_quantity is not None]
+    fixed = [line for line in fixed if line.quantity_overridden or line.optional]
+    if not fixed:
+        return ""
+    line = max(fixed, key=lambda each: (each.computed_quantity or 0) * each.unit_price)
+    priced = "none" if line.optional else f"{line.quantity:,}"
+    others = f" So it is with {count(len(fixed) - 1, 'other line')}." if len(fixed) > 1 else ""
+    return (
+        f"{line.description}: these answers need {line.computed_quantity:,}, but the price is for {priced}, "
+        f"as a sales engineer set it.{others}"
+    )
 
 
 def estimate_of(outcome: Outcome) -> Estimate:
@@ -34,10 +51,13 @@ def estimate_of(outcome: Outcome) -> Estimate:
     needed = f" The work needs {headline.needed_gpus:,}." if 0 < headline.needed_gpus < headline.gpus else ""
     one_model = len({work.label for work in design.workloads}) == 1
     basis = "Planning prices, not an offer. " if design.bom.planning_prices else ""
+    if quote.total != quote.computed_total:
+        basis += "The price includes a sales engineer’s changes. "
+    caution = _fixed_quantities(quote)
     return Estimate(
         news=(
             f"Estimate: {count(headline.gpus, 'GPU')}, {machines}, {kilowatts(headline.kw)}, {price}. "
-            f"{blocker}"
+            f"{blocker or caution}"
         ),
         figures=[
             ("GPUs", f"{headline.gpus:,}"),
@@ -47,6 +67,7 @@ def estimate_of(outcome: Outcome) -> Estimate:
         ],
         hardware=listing([f"{pool.gpus:,} × {pool.name}" for pool in design.pools]) + f".{needed}",
         blocker=blocker,
+        caution=caution,
         split=[
             (KINDS[work.kind] if one_model else f"{KINDS[work.kind]}: {work.label}", count(work.gpus, "GPU"))
             for work in (design.workloads if len(design.workloads) > 1 else ())

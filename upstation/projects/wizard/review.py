@@ -8,11 +8,12 @@ from django.urls import reverse
 from sizing.engine.values import FieldError
 from upstation.projects.answers.asked import Asked, Questionnaire
 from upstation.projects.answers.keys import split_key, workload_key
+from upstation.projects.answers.load import FIGURES, LIVE, stated_load
 from upstation.projects.answers.project import SECTIONS
 from upstation.projects.answers.work import JOBS, KINDS, SERVING, WORK_QUESTIONS
 from upstation.projects.wizard.lineup import lineup
 from upstation.projects.wizard.pages.details import WHY, WORK_PREFIX, BoxPage
-from upstation.projects.wizard.pages.load import BATCH, FIGURES, LIVE
+from upstation.projects.wizard.pages.load import ASKED as ON_LOAD_PAGE
 from upstation.projects.wizard.pages.split import USES
 
 # These groups show their defaults; the others, only what was changed.
@@ -30,7 +31,6 @@ CONTENTS = {
     **dict.fromkeys(JOBS, "A throughput you have measured, sequence length, tuned software."),
 }
 COUNT = ("gpus", "nodes", "coupled")
-ON_LOAD_PAGE = ("preset", *LIVE, *BATCH, *FIGURES, "utilization")
 
 
 class Row(NamedTuple):
@@ -38,9 +38,13 @@ class Row(NamedTuple):
     value: str
     url: str
     assumed: bool = False
+    unused: str = ""
 
 
 class Group(NamedTuple):
+    """`page` names the page that asks these. Saving there comes back to this group."""
+
+    page: str
     title: str
     rows: list[Row]
     url: str = ""
@@ -63,7 +67,13 @@ class Review:
     def _row(self, asked: Asked, page: str) -> Row:
         assumed = asked.value is None
         value = asked.default_text if assumed else asked.say(asked.value)
-        return Row(asked.question.label, value[:1].upper() + value[1:], self._url(page, asked.key), assumed)
+        return Row(
+            asked.question.label,
+            value[:1].upper() + value[1:],
+            self._url(page, asked.key),
+            assumed,
+            asked.unused,
+        )
 
     def _rows(self, keys: Iterable[str], page: str, in_view: Iterable[str] = ()) -> list[Row]:
         """Those that were answered, and the defaults of those `in_view`."""
@@ -75,32 +85,35 @@ class Review:
         ]
 
     def _step(self, name: str, title: str, rows: list[Row]) -> Group:
-        return Group(title, rows, self._url(name), bool(self.questions.answers.get(f"unsure.{name}")))
+        return Group(name, title, rows, self._url(name), self.questions.is_unsure(f"unsure.{name}"))
 
     def _models(self) -> Group:
         rows = []
-        for uses in lineup(self.questions):
+        for uses in lineup(self.questions.answers):
             row = self._row(self.questions[workload_key(uses.lead, "precision")], "models")
-            rows.append(row._replace(label=self.questions.subject(uses.lead) or "A model"))
+            unused = "" if uses.ticked else "no work is ticked for it"
+            rows.append(row._replace(label=self.questions.subject(uses.lead) or "A model", unused=unused))
         return self._step("models", "Models", rows + self._rows(COUNT, "models", ["coupled"]))
 
     def _split(self) -> Group:
         rows = []
         for each, work in self.questions.workloads.items():
             keys = [workload_key(each, name) for name in USES[work["kind"]][1] if name != "name"]
-            said = [f"{row.label}: {row.value}" for row in self._rows(keys, "split")]
+            said = [f"{row.label}: {row.value}" for row in self._rows(keys, "split") if not row.unused]
             value = " · ".join(filter(None, [self.questions.subject(each), *said])) or "Included"
             rows.append(Row(KINDS[work["kind"]], value, self._url("split")))
         return self._step("split", "Work", rows)
 
     def _loads(self) -> list[Group]:
         served = [each for each, work in self.questions.workloads.items() if work["kind"] == "inference"]
-        groups = []
+        groups: list[Group] = []
         for each in served:
             keys = [workload_key(each, q.name) for q in SERVING if q.name in ON_LOAD_PAGE]
             in_view = [workload_key(each, name) for name in ("preset", LIVE[0], *FIGURES[2:])]
             title = f"Load on {self.questions.subject(each)}" if len(served) > 1 else "Load"
-            groups.append(self._step("load", title, self._rows(keys, "load", in_view)))
+            group = self._step("load", title, self._rows(keys, "load", in_view))
+            unsure = group.unsure and not stated_load(self.questions.workloads[each])
+            groups.append(group._replace(page="" if groups else group.page, unsure=unsure))
         return groups
 
     def _future(self) -> Group:
@@ -118,7 +131,7 @@ class Review:
         title, group = SECTIONS[name]
         keys = [q.name for q in group if self.questions[q.name].applies and q.name not in COUNT]
         rows = self._rows(keys, name, IN_VIEW.get(name, ()))
-        return Group(title, rows, self._url(name), note=CONTENTS.get(name, "")) if keys else None
+        return Group(name, title, rows, self._url(name), note=CONTENTS.get(name, "")) if keys else None
 
     def _work(self, workload_id: str) -> Group:
         kind = self.questions.workloads[workload_id]["kind"]
@@ -129,13 +142,16 @@ class Review:
             "active_params_b",
             "config",
             "precision",
+            "load",
             *USES[kind][1],
             *ON_LOAD_PAGE,
         }
         keys = [workload_key(workload_id, name) for name in WORK_QUESTIONS if name not in shown]
         page = WORK_PREFIX + workload_id
         note = CONTENTS.get(kind, "")
-        return Group(self.questions.title(workload_id), self._rows(keys, page), self._url(page), note=note)
+        return Group(
+            page, self.questions.title(workload_id), self._rows(keys, page), self._url(page), note=note
+        )
 
     @property
     def optional(self) -> list[Group]:

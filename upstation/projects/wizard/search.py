@@ -6,9 +6,8 @@ from typing import NamedTuple
 
 from sizing.engine.catalog.snapshot import Catalog
 from sizing.engine.models.shape import AiModel
+from upstation.projects.answers.models import well_known
 
-# Shown before anything is typed, where the catalog has them. The first stands in for "not sure".
-WELL_KNOWN = ("llama-3.3-70b", "llama-3.1-8b", "qwen3-32b", "gpt-oss-120b", "deepseek-r1", "bge-large-en")
 MOST_SHOWN = 8
 
 
@@ -52,5 +51,11 @@ def find_models(query: str, catalog: Catalog, *, show_all: bool = False) -> Foun
             matching = [model for model in listed if all(_is_near(word, model) for word in words)]
         matching.sort(key=lambda model: -sum(_starts_a_word(word, model) for word in words))
         return Found(matching if show_all else matching[:MOST_SHOWN], len(matching), len(listed))
-    known = [model for slug in WELL_KNOWN for model in listed if model.slug == slug]
-    return Found(listed if show_all else known or listed[:MOST_SHOWN], len(listed), len(listed))
+    return Found(listed if show_all else well_known(catalog), len(listed), len(listed))
+
+
+def model_meant(query: str, catalog: Catalog) -> AiModel | None:
+    """The model that these words name, if they can mean only one."""
+    matching = find_models(query, catalog, show_all=True).models
+    exact = [model for model in matching if _squeezed(query) in map(_squeezed, (model.name, model.slug))]
+    return (exact or matching)[0] if len(exact or matching) == 1 else None

@@ -1,6 +1,7 @@
 """The order of the pages."""
 
 from typing import NamedTuple
+from urllib.parse import urlencode
 
 from django.urls import reverse
 
@@ -20,6 +21,7 @@ ORDER = (*STEPS, CHECK)
 
 
 class Marker(NamedTuple):
+    name: str
     label: str
     url: str
     state: str
@@ -44,6 +46,23 @@ def before(name: str, answers: Answers) -> str:
     return earlier[-1] if earlier else ""
 
 
+def raised(before_change: Answers, answers: Answers) -> set[str]:
+    """The pages that a change has given something new to ask about."""
+    return {name for name, page in STEPS.items() if page.subjects(answers) - page.subjects(before_change)}
+
+
+def back_to_check(token: str, left: str, answers: Answers, owed: set[str]) -> str:
+    """From a page that was opened from the check page, by way of those that are `owed` a visit."""
+    pages = [name for name in STEPS if name in owed - {left} and (name == "split" or _applies(name, answers))]
+    if pages:
+        return step_url(token, pages[0]) + by_way_of(set(pages[1:]))
+    return f"{step_url(token, CHECK)}#answers-{left}"
+
+
+def by_way_of(owed: set[str]) -> str:
+    return "?" + urlencode({"next": CHECK, "ask": sorted(owed)}, doseq=True)
+
+
 def progress(current: str, token: str, answers: Answers) -> list[Marker]:
     """A question that is skipped keeps its place, so that the bar doesn't jump."""
     markers = []
@@ -53,5 +72,5 @@ def progress(current: str, token: str, answers: Answers) -> list[Marker]:
             continue
         state = "current" if name == current else "done" if ORDER.index(name) < ORDER.index(current) else ""
         url = step_url(token, name) if token and applies and name != current else ""
-        markers.append(Marker("Check" if name == CHECK else STEPS[name].label, url, state))
+        markers.append(Marker(name, "Check" if name == CHECK else STEPS[name].label, url, state))
     return markers

@@ -13,12 +13,23 @@ from upstation.core.limits import refusal
 from upstation.projects.access import by_link
 from upstation.projects.answers.asked import Questionnaire
 from upstation.projects.answers.requirement import answers_from
-from upstation.projects.wizard.asking import Visit
+from upstation.projects.wizard.asking import Visit, start_afresh
 from upstation.projects.wizard.draft import Draft
 from upstation.projects.wizard.estimate import estimate_of
-from upstation.projects.wizard.pages.details import BoxPage, DetailsPage
+from upstation.projects.wizard.pages.details import DetailsPage
 from upstation.projects.wizard.review import Review
-from upstation.projects.wizard.steps import CHECK, STEPS, after, before, progress, step_url
+from upstation.projects.wizard.steps import (
+    CHECK,
+    ORDER,
+    STEPS,
+    after,
+    back_to_check,
+    before,
+    by_way_of,
+    progress,
+    raised,
+    step_url,
+)
 
 form_methods = require_http_methods(["GET", "HEAD", "POST"])
 
@@ -34,9 +45,11 @@ def _on_draft(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
     @wraps(view)
     def opened(request: HttpRequest, token: str, **path: str) -> HttpResponse:
         access = by_link(token)
-        if not access.can_edit:
+        # A page that was open before a takeover is answered as it stands, so that what was typed stays.
+        if not (access.can_edit or (access.holds_edit_link and request.method == "POST")):
             return render(request, "projects/wizard/closed.html", {"access": access}, status=403)
-        return view(request, Draft.of(access, _sent(request)[0]), **path)
+        draft = Draft.of(access, _sent(request)[0])
+        return view(request, draft, **path) if draft.is_known else start_afresh(request, draft)
 
     return opened
 
@@ -46,16 +59,18 @@ def _ask_step(request: HttpRequest, draft: Draft, name: str) -> HttpResponse:
     returns = request.GET.get("next") == CHECK
 
     def onward(action: str) -> str:
-        suffix = "?next=check" if returns else ""
+        token, answers = draft.token, draft.answers
+        owed = {*request.GET.getlist("ask"), *raised(draft.seen, answers)}
         if page.stays:
-            return f"{step_url(draft.token, name)}{suffix}#chosen"
+            return f"{step_url(token, name)}{by_way_of(owed) if returns else ''}#{page.anchor}"
+        if action.startswith("go:") and action[3:] in ORDER:
+            return step_url(token, action[3:])
+        if returns:
+            owed |= {"split"} if action == "no-model" else set()
+            return back_to_check(token, name, answers, set() if action == "back" else owed)
         if action == "back":
-            return step_url(draft.token, CHECK if returns else before(name, draft.answers) or name)
-        following = "split" if action == "no-model" else after(name, draft.answers)
-        # A change made from the check page goes straight back, unless it raises a new question.
-        if returns and (following == CHECK or STEPS[following].applies(draft.seen)):
-            return step_url(draft.token, CHECK)
-        return step_url(draft.token, following) + suffix
+            return step_url(token, before(name, answers) or name)
+        return step_url(token, "split" if action == "no-model" else after(name, answers))
 
     return Visit(request, draft, page, onward, returns).respond()
 
@@ -110,13 +125,12 @@ def details(request: HttpRequest, draft: Draft, section: str) -> HttpResponse:
         return redirect("projects:check", token)
 
     def onward(action: str) -> str:
-        if BoxPage.applies(draft.answers) and not BoxPage.applies(draft.seen):
-            return f"{step_url(token, BoxPage.name)}?next=check"
-        if request.GET.get("next") == "result":
+        owed = raised(draft.seen, draft.answers)
+        if request.GET.get("next") == "result" and not owed:
             return reverse("projects:result", args=[token]) + (
                 f"#{section}" if section == "ownership" else ""
             )
-        return step_url(token, CHECK)
+        return back_to_check(token, section, draft.answers, owed)
 
     return Visit(request, draft, page, onward, returns=True).respond()
 

@@ -85,6 +85,10 @@ class BoxPage(Page):
     def applies(cls, answers: Answers) -> bool:
         return answers.get("deployment") == "workstation"
 
+    @classmethod
+    def subjects(cls, answers: Answers) -> set[str]:
+        return {"box"} if cls.applies(answers) else set()
+
     def make_form(self) -> AnswersForm:
         return AnswersForm(self.questions, self.data, self.KEYS)
 

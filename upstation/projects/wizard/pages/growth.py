@@ -52,17 +52,22 @@ class GrowthPage(Page):
     def sizes(self) -> list[forms.BoundField]:
         return self.form.bound(SIZES)
 
-    def said(self, action: str) -> Changes:
-        said = self.form.readable()
-        outlook = self.form.cleaned_data.get("outlook")
+    def typed(self) -> Changes:
+        said, outlook = super().typed(), self.form.cleaned_data.get("outlook")
+        drawn = {key: self.answers.get(key) for key in ("deployment", "growth.outlook")}
         if outlook != "platform":
             self.forgive(SIZES)
+        if outlook in (None, self.form.fields["outlook"].initial):
+            return said | drawn
         if outlook == "box":
-            return {**said, "deployment": "workstation"}
-        if self.answers.get("deployment") and self.answers.get("platform") not in self.catalog.platforms:
-            # A box's card is sold in no server.
-            said["platform"] = None
-        return {**said, "deployment": None, "growth.outlook": outlook} if outlook else {}
+            return said | drawn | {"deployment": "workstation"}
+        return said | {"deployment": None, "growth.outlook": outlook}
 
-    def unsure(self) -> Changes:
-        return {"growth.outlook": None, "unsure.growth": True}
+    def pressed(self, action: str) -> Changes:
+        said = super().pressed(action)
+        if action == "unsure":
+            said["growth.outlook"] = None
+        elif action == "continue" and self.form.cleaned_data.get("outlook") == "fixed":
+            # It is ticked from the start, so only Continue makes it an answer.
+            said["growth.outlook"] = "fixed"
+        return said

@@ -1,20 +1,17 @@
 """Question 3: the peak load, and how fast the answers must be."""
 
-import json
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from django import forms
+from django.utils.html import escape
 
 from sizing.engine.common.words import count
-from sizing.engine.compute.serving.task import PRESET_NAMES, resolve_serving
-from sizing.engine.design.trace import Trace
-from sizing.engine.request.workloads import Inference, Preset
-from sizing.engine.values import RequestError, parse
-from upstation.projects.answers.asked import Questionnaire
+from sizing.engine.compute.serving.task import PRESET_NAMES
+from sizing.engine.request.workloads import Preset
 from upstation.projects.answers.forms import AnswersForm
-from upstation.projects.answers.keys import Answers, Changes, merged, workload_key, workloads_of
+from upstation.projects.answers.keys import Answers, Changes, workload_key, workloads_of
+from upstation.projects.answers.load import BATCH, FIGURES, LIVE, stated_load
 from upstation.projects.answers.models import model_of
-from upstation.projects.answers.requirement import model_choice
 from upstation.projects.wizard.pages.base import Page
 
 PRESET_NOTES: dict[Preset, str] = {
@@ -23,12 +20,8 @@ PRESET_NOTES: dict[Preset, str] = {
     "coding": "Long prompts of code, and fast answers",
     "batch": "Nobody waits: a volume and a deadline",
 }
-LIVE = ("concurrent_requests", "users", "requests_per_s")
-BATCH = ("batch_requests", "batch_hours")
-FIGURES = ("input_tokens", "output_tokens", "max_ttft_ms", "max_itl_ms")
+ASKED = ("preset", *LIVE, *BATCH, *FIGURES, "utilization")
 ONLY_WHEN_WRITING = ("output_tokens", "max_itl_ms")
-
-Figures = dict[str, Any]
 
 
 class Served(NamedTuple):
@@ -38,11 +31,14 @@ class Served(NamedTuple):
     live: list[forms.BoundField]
     batch: list[forms.BoundField]
     figures: list[forms.BoundField]
-    # An answer that its preset would hide stays in view.
-    shows_both: bool
-    filled_for: str
-    presets_json: str
-    head_count: str
+    # The choice between the two, where both are in view.
+    either: list[forms.BoundField]
+    sized_for: str
+
+
+def _kind_of_load(preset: str) -> tuple[str, tuple[str, ...]]:
+    """The kind that a preset shows the fields of, and the fields that it hides."""
+    return ("batch", LIVE) if preset == "batch" else ("live", BATCH)
 
 
 class LoadPage(Page):
@@ -55,7 +51,11 @@ class LoadPage(Page):
 
     @classmethod
     def applies(cls, answers: Answers) -> bool:
-        return any(work["kind"] == "inference" for work in workloads_of(answers).values())
+        return bool(cls.subjects(answers))
+
+    @classmethod
+    def subjects(cls, answers: Answers) -> set[str]:
+        return {name for name, work in workloads_of(answers).items() if work["kind"] == "inference"}
 
     def _keys(self, workload_id: str, names: tuple[str, ...]) -> list[str]:
         work = self.questions.workloads[workload_id]
@@ -63,108 +63,77 @@ class LoadPage(Page):
         rare = ("requests_per_s", *(ONLY_WHEN_WRITING if model and model.is_encoder else ()))
         return [workload_key(workload_id, name) for name in names if name in work or name not in rare]
 
-    def _presets(self, workload_id: str) -> dict[str, Figures]:
-        """What each preset means for this model: a short context cuts its lengths."""
-        choice = model_choice(self.questions.workloads[workload_id])
-        keys = self._keys(workload_id, FIGURES)
-        try:
-            works = {name: parse(Inference, {"model": choice, "preset": name}) for name in PRESET_NAMES}
-            tasks = {
-                name: resolve_serving(w, self.catalog, Trace(explains=False)) for name, w in works.items()
-            }
-        except RequestError:
-            return {name: {} for name in PRESET_NAMES}
-        return {
-            name: {key: getattr(task, key.rpartition(".")[2]) for key in keys} for name, task in tasks.items()
-        }
-
     def _preset(self, workload_id: str) -> str:
         asked = self.questions[workload_key(workload_id, "preset")]
         return str(asked.value or asked.default)
 
-    def _filled_for(self, workload_id: str) -> str:
-        """The preset whose figures were put in the fields. Without scripts it may not be the one chosen."""
-        sent = self.data.get(f"filled_for.{workload_id}", "") if self.data else ""
-        return sent if sent in PRESET_NAMES else self._preset(workload_id)
+    def _shows_both(self, workload_id: str) -> bool:
+        """An answer that counts stays in view, even if its preset would hide it."""
+        work, (kind, hidden) = self.questions.workloads[workload_id], _kind_of_load(self._preset(workload_id))
+        return bool(work["load"] != kind) if "load" in work else any(name in work for name in hidden)
 
     def make_form(self) -> AnswersForm:
-        ids = [name for name, work in self.questions.workloads.items() if work["kind"] == "inference"]
-        self.presets = {each: self._presets(each) for each in ids}
-        names = ("preset", *LIVE, *BATCH, *FIGURES, "utilization")
-        self.form = AnswersForm(
-            self.questions, self.data, [k for each in ids for k in self._keys(each, names)]
-        )
-        for each in ids:
-            self._dress(each)
-        return self.form
+        self.ids = sorted(self.subjects(self.answers))
+        keys = [key for each in self.ids for key in self._keys(each, ASKED)]
+        keys += [workload_key(each, "load") for each in self.ids if self._shows_both(each)]
+        self.form = form = AnswersForm(self.questions, self.data, keys)
+        for each in self.ids:
+            key = workload_key(each, "preset")
+            self.as_radios(key, [(name, label, PRESET_NOTES[name]) for name, label in PRESET_NAMES.items()])
+            form.fields[key].initial = self._preset(each)
+            form.fields[workload_key(each, "users")].label = "Or: people with access"
+        return form
 
-    def _dress(self, workload_id: str) -> None:
-        fields, key = self.form.fields, workload_key(workload_id, "preset")
-        self.as_radios(key, [(name, label, PRESET_NOTES[name]) for name, label in PRESET_NAMES.items()])
-        fields[key].initial = self._preset(workload_id)
-        for key, usual in self.presets[workload_id][self._preset(workload_id)].items():
-            asked = self.questions[key]
-            fields[key].initial = asked.write(asked.value or usual)
-            fields[key].help_text = asked.question.help
-            fields[key].widget.attrs["placeholder"] = asked.write(usual) or "No limit"
-        at_once = fields[workload_key(workload_id, "concurrent_requests")]
-        at_once.help_text, at_once.widget.attrs["placeholder"] = (
-            "Those being answered at the same instant.",
-            "",
-        )
-        people = fields[workload_key(workload_id, "users")]
-        people.label, people.help_text = "Or: people with access", "Such as 2,000 staff."
-
-    def _head_count(self, workload_id: str) -> str:
-        """From people to requests at once, in a sentence."""
-        typed = self.form.readable() if self.form.is_bound else {}
-        questions = Questionnaire(merged(self.answers, typed), self.catalog)
-        at_once, people = (questions[workload_key(workload_id, name)] for name in LIVE[:2])
-        share = f"{self.catalog.sizing.active_user_fraction * 100:g}%"
-        if at_once.value or at_once.default is None:
-            return f"We size for {count(at_once.value, 'request')} at once." if at_once.value else ""
+    def _sized_for(self, workload_id: str) -> str:
+        """The load that counts, in a sentence."""
+        work = self.now.workloads[workload_id]
+        at_once, people = (self.now[workload_key(workload_id, name)] for name in LIVE[:2])
+        share, stated = f"{self.catalog.sizing.active_user_fraction * 100:g}%", stated_load(work)
+        if stated == "concurrent_requests":
+            overridden = " The head count is not used." if people.value else ""
+            return f"We size for {count(at_once.value, 'request')} at once.{overridden}"
+        if at_once.default is None:
+            return ""
         usual = count(at_once.default, "request")
-        if people.value:
+        if stated:
             return (
                 f"With {share} of {people.say(people.value)} busy at the peak, we size for {usual} at once."
             )
+        if work.get("preset") == "batch":
+            return f"Without the size of a batch, we assume {usual} at once."
         return f"We take {share} of a head count as busy at the peak. With neither figure, we assume {usual}."
-
-    def _served(self, workload_id: str) -> Served:
-        work = self.questions.workloads[workload_id]
-        written = {
-            name: {key: self.questions[key].write(value) for key, value in figures.items()}
-            for name, figures in self.presets[workload_id].items()
-        }
-        hidden = LIVE if self._preset(workload_id) == "batch" else BATCH
-        return Served(
-            id=workload_id,
-            name=self.questions.subject(workload_id),
-            preset=self.form[workload_key(workload_id, "preset")],
-            live=self.form.bound(self._keys(workload_id, LIVE)),
-            batch=self.form.bound(self._keys(workload_id, BATCH)),
-            figures=self.form.bound(self._keys(workload_id, (*FIGURES, "utilization"))),
-            shows_both=any(name in work for name in hidden),
-            filled_for=self._filled_for(workload_id),
-            presets_json=json.dumps(written),
-            head_count=self._head_count(workload_id),
-        )
 
     @property
     def served(self) -> list[Served]:
-        return [self._served(each) for each in self.presets]
+        return [
+            Served(
+                id=each,
+                name=self.questions.subject(each),
+                preset=self.form[workload_key(each, "preset")],
+                live=self.form.bound(self._keys(each, LIVE)),
+                batch=self.form.bound(self._keys(each, BATCH)),
+                figures=self.form.bound(self._keys(each, (*FIGURES, "utilization"))),
+                either=self.form.bound([workload_key(each, "load")]),
+                sized_for=self._sized_for(each),
+            )
+            for each in self.ids
+        ]
 
-    def said(self, action: str) -> Changes:
-        said = self.form.readable()
-        for each, presets in self.presets.items():
-            # A figure left as the preset filled it stays an assumption, and follows the preset.
-            filled = presets[self._filled_for(each)]
-            said |= {key: None for key, usual in filled.items() if key in said and said[key] == usual}
-            hidden = LIVE if said.get(workload_key(each, "preset")) == "batch" else BATCH
-            if not self._served(each).shows_both:
-                said |= dict.fromkeys(self._keys(each, hidden))
+    def regions(self) -> dict[str, str]:
+        return {f"sized-for-{each}": escape(self._sized_for(each)) for each in self.ids}
+
+    def typed(self) -> Changes:
+        said = super().typed()
+        for each in self.ids:
+            key, work = workload_key(each, "preset"), self.questions.workloads[each]
+            preset = said.get(key) or self._preset(each)
+            if preset == self._preset(each):
+                # It was ticked when the page was drawn, perhaps only as the default.
+                said[key] = work.get("preset")
+            if not self._shows_both(each):
+                # What the preset hides is kept, and set aside.
+                kind, hidden = _kind_of_load(preset)
+                has_both = "load" in work or any(said.get(key) for key in self._keys(each, hidden))
+                said[workload_key(each, "load")] = kind if has_both else None
                 self.forgive(self._keys(each, hidden))
         return said
-
-    def unsure(self) -> Changes:
-        return {"unsure.load": True}

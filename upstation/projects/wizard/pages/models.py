@@ -3,6 +3,7 @@
 from typing import Any, NamedTuple
 
 from django import forms
+from django.template.loader import render_to_string
 
 from sizing.engine.common.words import number
 from sizing.engine.compute.memory import planning_gb
@@ -19,17 +20,20 @@ from upstation.projects.answers.forms import AnswerField, AnswersForm
 from upstation.projects.answers.keys import (
     BY_CONFIG,
     BY_SIZE,
+    MODEL_FIELDS,
     Changes,
     add_workload,
+    all_workloads,
+    merged,
     new_workload_id,
     remove_workload,
     workload_key,
 )
-from upstation.projects.answers.models import compact_config, model_of
+from upstation.projects.answers.models import compact_config, model_of, well_known
 from upstation.projects.answers.work import PRECISIONS
 from upstation.projects.wizard.lineup import ENDINGS, ModelUses, lineup
 from upstation.projects.wizard.pages.base import Page
-from upstation.projects.wizard.search import Found, find_models
+from upstation.projects.wizard.search import Found, find_models, model_meant
 
 KNOWN_COUNT = ("gpus", "nodes", "platform", "coupled", "budget_usd")
 UNLISTED = ("params_b", "active_params_b", "config")
@@ -63,7 +67,7 @@ class ModelsPage(Page):
     unsure_label = "I’m not sure yet"
 
     def make_form(self) -> AnswersForm:
-        self.lineup = lineup(self.questions)
+        self.lineup = lineup(self.answers)
         keys = [workload_key(uses.lead, "precision") for uses in self.lineup]
         count = [key for key in KNOWN_COUNT if key != "nodes" or key in self.answers]
         self.form = form = AnswersForm(self.questions, self.data, [*keys, *count])
@@ -97,7 +101,7 @@ class ModelsPage(Page):
             widget=forms.SearchInput({"autocomplete": "off", "placeholder": "Llama 3.1, Qwen, 70B…"}),
         )
         # Enter in the search box reloads the page, and the matches are the next stops after it.
-        fields["q"].widget.attrs["autofocus"] = bool(self.data and self.data.get("q"))
+        fields["q"].widget.attrs["autofocus"] = bool(self.form.data.get("q") or self.replacing)
         fields |= {name: AnswerField(self._unlisted(name)) for name in UNLISTED}
         fields["config"].label = "Paste it here"
         fields["config"].help_text = ""
@@ -133,6 +137,16 @@ class ModelsPage(Page):
             cache_gb = cache_on_gpu(model, "bf16").kv_bytes(1000) / 1e9
             facts.append(f"{cache_gb * 1000:,.0f} MB of KV cache for 1,000 tokens")
         return " · ".join(facts)
+
+    @property
+    def replacing(self) -> Card | None:
+        """The model whose "Change" was pressed. The next one chosen takes its place."""
+        verb, _, stem = self.form.data.get("action", "").partition(":")
+        stem = stem if verb == "change" else self.form.data.get("replacing")
+        return next((card for card in self.cards if card.stem == stem), None)
+
+    def regions(self) -> dict[str, str]:
+        return {"matches": render_to_string("projects/wizard/matches.html", {"page": self})}
 
     @property
     def query(self) -> str:
@@ -210,29 +224,45 @@ class ModelsPage(Page):
             changes |= add_workload(workload_id, {"kind": "inference", **model})
         return changes
 
-    def _removed(self, stem: str) -> Changes:
-        ids = [each for uses in self.lineup if uses.stem == stem for each in uses.ids.values()]
-        return {key: None for each in ids for key in remove_workload(self.answers, each)}
+    def _ids(self, stem: str) -> list[str]:
+        return [each for uses in self.lineup if uses.stem == stem for each in uses.ids.values()]
 
-    def said(self, action: str) -> Changes:
-        said = {key: value for key, value in self.form.readable().items() if key not in UNLISTED}
+    def _replaced(self, stem: str, model: dict[str, Any]) -> Changes:
+        """Its uses, its precision and its load stay as they are."""
+        return {
+            workload_key(each, name): model.get(name) for each in self._ids(stem) for name in MODEL_FIELDS
+        }
+
+    def _searched(self) -> list[dict[str, Any]]:
+        """A name left in the search box is added, or else asked about."""
+        if model := model_meant(self.query, self.catalog):
+            return [{"model": model.slug}]
+        advice = "Choose a model from the list, or empty the search box."
+        self.form.add_error("q", f"“{self.query}” hasn’t been added. {advice}")
+        return []
+
+    def typed(self) -> Changes:
+        return {key: value for key, value in super().typed().items() if key not in UNLISTED}
+
+    def pressed(self, action: str) -> Changes:
         verb, _, subject = action.partition(":")
-        if verb == "preview":
-            return said
-        models = self._described(verb)
-        if verb == "add" and (picked := self._picked(subject)):
-            models.append(picked)
-        if verb == "remove":
-            said |= {workload_key(u.lead, "precision"): None for u in self.lineup if u.stem == subject}
-            said |= self._removed(subject)
+        models, said = self._described(verb), {}
+        if verb == "add":
+            models += filter(None, [self._picked(subject)])
+        elif verb == "remove":
+            now = merged(self.answers, self.typed())
+            said = {key: None for each in self._ids(subject) for key in remove_workload(now, each)}
+        elif self.query and not (models or self.form.errors):
+            models = self._searched()
         self.stays = bool(models) or verb == "remove"
+        if models and self.replacing:
+            said |= self._replaced(self.replacing.stem, models.pop())
         if self.stays:
-            return {**said, **self._added(models), "unsure.models": None}
-        has_count = any(said.get(key) for key in ("gpus", "nodes", "budget_usd"))
-        if verb == "continue" and not (self.questions.workloads or has_count or self.form.errors):
+            return said | self._added(models) | {"unsure.models": None}
+        if verb == "unsure":
+            stand_in = [{"model": model.slug} for model in well_known(self.catalog)[:1]]
+            return self._added(stand_in) | {"unsure.models": True}
+        has_count = any(self.form.cleaned_data.get(key) for key in ("gpus", "nodes", "budget_usd"))
+        if verb == "continue" and not (all_workloads(self.answers) or has_count or self.form.errors):
             self.form.add_error("q", "Add a model, give a number of GPUs, or choose “I’m not sure yet”.")
-        return said
-
-    def unsure(self) -> Changes:
-        stand_in = [{"model": model.slug} for model in find_models("", self.catalog).models[:1]]
-        return {**self._added(stand_in), "unsure.models": True}
+        return {}
