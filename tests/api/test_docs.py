@@ -5,7 +5,10 @@ import pytest
 from jsonschema import Draft202012Validator
 from playwright.sync_api import expect
 
-from upstation.api.examples import EXAMPLES
+from sizing.starter import starter_catalog
+from upstation.api.examples import examples
+
+EXAMPLES = examples(starter_catalog())
 
 
 @pytest.fixture

@@ -9,6 +9,7 @@ from hypothesis import HealthCheck, settings
 from sizing.documents.pdf import Seller
 from sizing.starter import starter_catalog
 from upstation.api import openapi, views
+from upstation.api.examples import examples
 from upstation.wsgi import application
 
 CONFIG = {
@@ -29,7 +30,8 @@ SIZES = ("workloads", "gpus", "nodes", "budget_usd")
 REAL_NAMES = {"model": "llama-3.1-8b", "gpu": "h200", "measured_on": "h200", "platform": "h200"}
 
 schema = schemathesis.openapi.from_dict(
-    openapi.document("http://localhost"), config=schemathesis.Config.from_dict(CONFIG)
+    openapi.document("http://localhost", examples(starter_catalog())),
+    config=schemathesis.Config.from_dict(CONFIG),
 )
 schema.app = application
 

@@ -24,7 +24,7 @@ def measured(output, work):
 
 @pytest.mark.server
 def test_the_parts_run_and_leave_the_operators_data_alone(tmp_path):
-    parts = "sizing", "pages", "crowd", "pdf", "visitors", "memory", "scale"
+    parts = "sizing", "pages", "crowd", "pdf", "visitors", "memory", "catalog", "scale"
     result = benchmark(*parts, UPSTATION_DATA_DIR=str(tmp_path), DATABASE_URL="not to be read")
     assert result.returncode == 0, result.stderr
     for work in (
@@ -32,6 +32,7 @@ def test_the_parts_run_and_leave_the_operators_data_alone(tmp_path):
         "A live edit, 95th percentile",
         "The estimate PDF for 256 GPUs, median",
         "A worker and its renderer after 2 PDFs",
+        "Refusing a file of too many rows",
         "At scale: the project list",
     ):
         assert measured(result.stdout, work) > 0

@@ -4,6 +4,7 @@ from django.urls import reverse
 from sizing.engine.request.requirement import Requirement
 from sizing.engine.size import size
 from sizing.engine.values import parse
+from tests.catalog.edits import edit_part
 from upstation.catalog.builds import BUILDS
 from upstation.catalog.check import gaps
 from upstation.catalog.versions import current_catalog
@@ -84,3 +85,12 @@ def test_every_reference_build_can_be_built_and_opened(client, starter):
         assert f'href="{reverse("projects:start")}?build={slug}"' in page.text
     assert (designs["training-256"].headline.gpus, designs["training-256"].headline.nodes) == (256, 32)
     assert designs["private-llm-platform"].networks.gpu_fabric is None
+
+
+@pytest.mark.parametrize("figures", [{"provisioned_kw": 14300}, {"provisioned_kw": 150}])
+def test_a_server_that_no_rack_can_take_is_named(starter, engineer_client, figures):
+    edit_part("hgx-b300", None, **figures)
+    assert not design_for(gpus=16, platform="b300").buildable
+    page = engineer_client.get(reverse("catalog:manage"))
+    assert "every platform builds" not in page.text
+    assert len(page.context["gaps"]) == 1

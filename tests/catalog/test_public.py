@@ -100,3 +100,27 @@ def test_llms_txt_follows_its_convention_and_its_links_work(client):
     for line in "\n".join(sections[1::2]).splitlines():
         address = re.fullmatch(r"- \[[^]]+\]\(http://testserver(/\S*)\): .+", line)[1]
         assert client.get(address).status_code == 200, address
+
+
+def test_a_retired_gpu_or_model_leaves_every_public_page(client, import_file):
+    import_file("sku,retired\nh200,yes")
+    import_file("slug,retired\nllama-3.1-8b,yes")
+    gone = r"h200|llama-3\.1-8b|Llama 3\.1 8B|training-256|team-assistant|private-llm-platform"
+    for path in "/catalog/", "/catalog/gpu_server/", "/catalog.md", "/builds/", "/llms.txt":
+        assert re.findall(gone, client.get(path).text, re.IGNORECASE) == [], path
+    assert "large-model-serving" in client.get("/llms.txt").text
+    kept_link = client.get(reverse("projects:start"), {"build": "training-256"}, follow=True)
+    assert "is no longer offered" in kept_link.text
+
+
+def test_the_apis_examples_still_run_when_their_gpu_and_models_are_retired(client, import_file):
+    import_file("sku,retired\nh200,yes")
+    import_file("slug,retired\nllama-3.1-8b,yes\nllama-3.1-70b,yes")
+    paths = client.get("/api/v1/openapi.json").json()["paths"]
+    for path in "/api/v1/size", "/api/v1/predict":
+        examples = paths[path]["post"]["requestBody"]["content"]["application/json"]["examples"]
+        assert not re.search("h200|llama", str(examples), re.IGNORECASE)
+        for example in examples.values():
+            answer = client.post(path, example["value"], "application/json").json()
+            assert answer.get("buildable") or answer["fits"]
+    assert "256 B300s" in client.get("/api/").text

@@ -4,8 +4,10 @@ from io import BytesIO, StringIO
 import pytest
 from django.urls import reverse
 from openpyxl import load_workbook
+from pypdf import PdfReader
 
 from sizing.documents.pdf import Pdf, RenderError
+from tests.catalog.edits import edit_part
 from upstation.accounts.models import Company
 from upstation.projects.outcome import outcome_of
 from upstation.projects.services.lifecycle import change
@@ -88,3 +90,12 @@ def test_a_bill_says_when_its_design_cannot_be_built(engineer_client, edit, at):
     assert not any("be built" in each for each in words())
     edit({"site.rack_kw": 5})
     assert all("be built as it stands. The site gives a rack 5 kW" in each for each in words())
+
+
+def test_a_drafts_pdf_names_the_parts_retired_since(download, scenario):
+    def first_page():
+        return PdfReader(BytesIO(download("estimate.pdf").getvalue())).pages[0].extract_text()
+
+    assert "no longer on sale" not in first_page()
+    edit_part("rack-42u", None, retired=True)
+    assert "A part is no longer on sale\n42U cabinet." in first_page()

@@ -4,6 +4,9 @@ import json
 from dataclasses import dataclass
 from typing import Literal
 
+from sizing.engine.catalog.snapshot import Catalog
+from upstation.catalog.offer import offers_model
+
 
 @dataclass(frozen=True)
 class Example:
@@ -17,23 +20,33 @@ class Example:
         return json.dumps(self.request, indent=2)
 
 
-_TRAINING: dict[str, object] = {
-    "workloads": [{"kind": "training", "model": {"params_b": 70}}],
-    "gpus": 256,
-    "platform": "h200",
-    "site": {"rack_kw": 40},
-}
-_CHAT = {"kind": "inference", "model": "llama-3.1-70b", "precision": "fp8", "concurrent_requests": 64}
+def _gpu(catalog: Catalog) -> tuple[str, str]:
+    """The H200, or if that isn't sold, the GPU on sale with the most memory. Its SKU and its name."""
+    on_sale = [catalog.gpus[sku] for sku in catalog.platforms]
+    gpu = max(on_sale, key=lambda gpu: (gpu.sku == "h200", gpu.memory_gb), default=None)
+    return (gpu.sku, gpu.name) if gpu else ("h200", "H200")
 
-EXAMPLES = (
-    Example("chat", "Serve a model to 64 people at once", "size", {"workloads": [_CHAT]}),
-    Example("training", "Train a 70B model on 256 H200s", "size", _TRAINING),
-    Example("replica", "Speed on two H200s", "predict", {**_CHAT, "gpu": "h200", "tensor_parallel": 2}),
-    Example(
-        "lora",
-        "Fine-tuning speed on one node",
-        "predict",
-        {"kind": "fine_tuning", "model": "llama-3.1-8b", "method": "lora", "gpu": "h200", "gpus": 8},
-    ),
-    Example("estimate", "The training cluster as a PDF", "pdf", _TRAINING),
-)
+
+def _model(catalog: Catalog, slug: str, params_b: int) -> object:
+    return slug if offers_model(slug, catalog) else {"params_b": params_b}
+
+
+def examples(catalog: Catalog) -> list[Example]:
+    """They name only what this catalog offers."""
+    gpu, name = _gpu(catalog)
+    training: dict[str, object] = {
+        "workloads": [{"kind": "training", "model": {"params_b": 70}}],
+        "gpus": 256,
+        "platform": gpu,
+        "site": {"rack_kw": 40},
+    }
+    large, small = _model(catalog, "llama-3.1-70b", 70), _model(catalog, "llama-3.1-8b", 8)
+    chat = {"kind": "inference", "model": large, "precision": "fp8", "concurrent_requests": 64}
+    lora = {"kind": "fine_tuning", "model": small, "method": "lora", "gpu": gpu, "gpus": 8}
+    return [
+        Example("chat", "Serve a model to 64 people at once", "size", {"workloads": [chat]}),
+        Example("training", f"Train a 70B model on 256 {name}s", "size", training),
+        Example("replica", f"Speed on two {name}s", "predict", {**chat, "gpu": gpu, "tensor_parallel": 2}),
+        Example("lora", "Fine-tuning speed on one node", "predict", lora),
+        Example("estimate", "The training cluster as a PDF", "pdf", training),
+    ]

@@ -10,7 +10,7 @@ from pydantic.json_schema import JsonSchemaMode, models_json_schema
 from sizing.engine.compute.predict import Prediction, PredictRequest
 from sizing.engine.design.result import Design
 from sizing.engine.request.requirement import Requirement
-from upstation.api.examples import EXAMPLES
+from upstation.api.examples import Example
 
 Json = dict[str, Any]
 REFERENCE = "#/components/schemas/{model}"
@@ -89,8 +89,8 @@ def _content(model: type[BaseModel], **more: object) -> Json:
     return {"application/json": {"schema": {"$ref": REFERENCE.format(model=model.__name__)}, **more}}
 
 
-def _operation(route: Route) -> Json:
-    examples = {e.slug: {"summary": e.title, "value": e.request} for e in EXAMPLES if e.route == route.name}
+def _operation(route: Route, shown: list[Example]) -> Json:
+    examples = {e.slug: {"summary": e.title, "value": e.request} for e in shown if e.route == route.name}
     refusals = REFUSALS if route.answer else {**REFUSALS, "503": "The PDF couldn't be made; try again"}
     responses: Json = {
         "200": {
@@ -109,11 +109,11 @@ def _operation(route: Route) -> Json:
     }
 
 
-def document(site_url: str) -> Json:
+def document(site_url: str, examples: list[Example]) -> Json:
     return {
         "openapi": "3.1.0",
         "info": {"title": "UpStation", "version": "1", "description": "Sizes and prices GPU infrastructure."},
         "servers": [{"url": site_url}],
-        "paths": {f"/api/v1/{route.name}": {"post": _operation(route)} for route in ROUTES},
+        "paths": {f"/api/v1/{route.name}": {"post": _operation(route, examples)} for route in ROUTES},
         "components": {"schemas": answer_schemas() | request_schemas()},
     }

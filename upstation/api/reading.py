@@ -1,5 +1,6 @@
 """Bytes to request objects, for the API and the command line alike."""
 
+import io
 import json
 import re
 from collections import Counter
@@ -25,14 +26,12 @@ class _Object(dict[str, object]):
 
 def decode(data: bytes) -> str:
     """UTF-8, or the UTF-16 that PowerShell writes, with or without a byte order mark."""
-    encoding = json.detect_encoding(data)
     try:
-        text = data.decode(encoding, "surrogateescape")
-    except UnicodeDecodeError:
+        text = io.TextIOWrapper(io.BytesIO(data), json.detect_encoding(data), "surrogateescape").read()
+    except UnicodeError:
         raise RequestError.at("", "This isn't text. Send JSON as UTF-8") from None
-    text = text.replace("\r\n", "\n").replace("\r", "\n")
     # Joining files with `cat` leaves each one's mark at the start of a line.
-    return text.replace("\n\ufeff", "\n").removeprefix("\ufeff")
+    return text.replace("\n\ufeff", "\n")
 
 
 def _plain(value: object, path: tuple[str, ...]) -> object:

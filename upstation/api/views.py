@@ -17,7 +17,7 @@ from sizing.engine.size import size as size_design
 from sizing.engine.values import RequestError, parse
 from upstation.accounts.seller import current_seller
 from upstation.api import openapi, reference
-from upstation.api.examples import EXAMPLES
+from upstation.api.examples import examples
 from upstation.api.reading import MAX_REQUEST_BYTES, decode, read_request
 from upstation.catalog.versions import current_catalog
 from upstation.core.errors import problem
@@ -90,13 +90,14 @@ def _site_url(request: HttpRequest) -> str:
 
 @require_safe
 def openapi_document(request: HttpRequest) -> HttpResponse:
-    return JsonResponse(openapi.document(_site_url(request)))
+    return JsonResponse(openapi.document(_site_url(request), examples(current_catalog())))
 
 
 @require_safe
 def docs(request: HttpRequest) -> HttpResponse:
+    shown = examples(current_catalog())
     routes = [
-        (route, reference.prose(route.description), [e for e in EXAMPLES if e.route == route.name])
+        (route, reference.prose(route.description), [e for e in shown if e.route == route.name])
         for route in openapi.ROUTES
     ]
     context = {

@@ -2,6 +2,9 @@
 
 from typing import Any, NamedTuple
 
+from sizing.engine.catalog.snapshot import Catalog
+from upstation.catalog.offer import offers_all_of
+
 
 class Build(NamedTuple):
     title: str
@@ -52,3 +55,7 @@ BUILDS: dict[str, Build] = {
         },
     ),
 }
+
+
+def builds_on_offer(catalog: Catalog) -> dict[str, Build]:
+    return {slug: build for slug, build in BUILDS.items() if offers_all_of(build.request, catalog)}

@@ -16,7 +16,7 @@ from sizing.engine.values import RequestError, parse
 logger = logging.getLogger(__name__)
 
 SITE_VOLTAGES = (208, 415)
-MOST_PLATFORMS_TRIED = 20
+MOST_SERVERS_TRIED = 60
 # Between them these need a single switch, spines, both storage tiers and a storage network.
 _TRIALS: tuple[dict[str, object], ...] = (
     {"gpus": 16},
@@ -94,23 +94,35 @@ def _power_gaps(catalog: Catalog) -> Iterator[str]:
         yield f"No rack is taller than the {catalog.sizing.rack_usable_ru} U that designs fill."
 
 
+def _failure(catalog: Catalog, name: str, request: dict[str, object]) -> Iterator[str]:
+    try:
+        design = size(parse(Requirement, request), catalog, explain=False)
+    except RequestError as refusal:
+        yield f"{name} can't be sized. {refusal.errors[0]['message'].rstrip('.')}."
+    except Exception:
+        # Staff must still reach the pages with which they would undo the cause.
+        logger.exception("The catalog check couldn't size %s", request)
+        yield f"{name} can't be sized. Check its figures."
+    else:
+        blockers = [finding for finding in design.findings if finding.severity == "blocker"]
+        yield from (finding.message for finding in blockers if finding.code == "catalog_gap")
+        if others := [finding.message for finding in blockers if finding.code != "catalog_gap"]:
+            yield f"{name} can't be built. {others[0]}"
+
+
+def untried_servers(catalog: Catalog) -> int:
+    return max(0, len(catalog.servers) - MOST_SERVERS_TRIED)
+
+
 def _trial_gaps(catalog: Catalog) -> Iterator[str]:
-    """What only shows when parts are put together, such as a breakout cable that a mix of speeds needs."""
-    platforms = list(catalog.platforms)[:MOST_PLATFORMS_TRIED]
-    requests = [trial | {"platform": platform} for platform in platforms for trial in _TRIALS]
+    """What only shows when parts are put together, such as a server that no circuit can feed."""
+    for sku in list(catalog.servers)[:MOST_SERVERS_TRIED]:
+        requests = (trial | {"pins": {"server": sku}} for trial in _TRIALS)
+        failures = (list(_failure(catalog, f"The server {sku}", request)) for request in requests)
+        # The smallest design that fails says it for the larger ones.
+        yield from next(filter(None, failures), ())
     if any(gpu.workstation for gpu in catalog.on_sale(p.Gpu)):
-        requests.append({"deployment": "workstation", "gpus": 1})
-    for request in requests:
-        try:
-            design = size(parse(Requirement, request), catalog, explain=False)
-        except RequestError:
-            continue
-        except Exception:
-            # Staff must still reach the pages with which they would undo the cause.
-            logger.exception("The catalog check couldn't size %s", request)
-            yield f"Sizing fails on {request.get('platform', 'desk-side boxes')}. Check its figures."
-        else:
-            yield from (finding.message for finding in design.findings if finding.code == "catalog_gap")
+        yield from _failure(catalog, "A desk-side box", {"deployment": "workstation", "gpus": 1})
 
 
 @once_per_catalog

@@ -14,6 +14,7 @@ from upstation.catalog.changes import (
     save,
 )
 from upstation.catalog.models import CatalogVersion, Part
+from upstation.catalog.offer import is_offered
 from upstation.catalog.snapshots import read_snapshot
 
 
@@ -66,7 +67,7 @@ def costs() -> dict[str, Decimal]:
 
 
 def retired_since(version_id: int) -> set[str]:
-    """The SKUs that were on sale in that version and are retired now."""
-    then = catalog_of(version_id).by_sku
-    retired = Part.objects.filter(retired=True).values_list("sku", flat=True)
-    return {sku for sku in retired if sku in then and not then[sku].retired}
+    """The SKUs that were on sale in that version and no longer are."""
+    then, now = catalog_of(version_id), current_catalog()
+    gone = (part.sku for part in now.parts if not is_offered(part, now))
+    return {sku for sku in gone if sku in then.by_sku and is_offered(then.by_sku[sku], then)}

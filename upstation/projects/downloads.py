@@ -23,6 +23,7 @@ from upstation.projects.outcome import outcome_of
 from upstation.projects.proposals.content import cover_of, draft_of, fingerprint
 from upstation.projects.services.issuing import next_revision
 from upstation.projects.services.kept_pdfs import keep_pdf
+from upstation.projects.staleness import retired_parts
 
 
 def _attachment(content: bytes, filename: str, content_type: str) -> FileResponse:
@@ -81,7 +82,7 @@ def draft_file(request: HttpRequest, access: Access, name: str) -> HttpResponseB
     if design is None or quote is None:
         return problem(request, 409, "There is no design to download yet", "Complete the answers first.")
     if name == "estimate.pdf":
-        cover = cover_of(project)
+        cover = cover_of(project).model_copy(update={"retired_parts": tuple(retired_parts(scenario, design))})
         made_from = fingerprint(scenario, cover)
         return _kept_pdf(request, access, "estimate", made_from, lambda: estimate_pdf(design, cover, quote))
     if name == "preview.pdf" and access.user:

@@ -27,6 +27,9 @@ class Cover(Frozen):
     customer: str = ""
     dated: date | None = None
     seller: Seller = Seller()
+    retired_parts: tuple[str, ...] = Field(
+        (), description="Those that have gone off sale since it was priced"
+    )
 
 
 class Proposal(Frozen):

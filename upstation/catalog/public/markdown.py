@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Sequence
 from sizing.engine.catalog.memo import once_per_catalog
 from sizing.engine.catalog.snapshot import Catalog
 from upstation.accounts.models import Company
-from upstation.catalog.builds import BUILDS
+from upstation.catalog.builds import builds_on_offer
 from upstation.catalog.public import method
 from upstation.catalog.public.tables import Row, full_tables
 from upstation.catalog.public.terms import ESTIMATE_MARK, price_terms
@@ -82,7 +82,8 @@ def llms_txt(catalog: Catalog, company: Company, address_of: Callable[[str], str
         for title, links in _SITE_MAP.items()
     }
     sections["Reference builds"] = [
-        (build.title, f"{address_of('catalog:builds')}#{slug}", build.blurb) for slug, build in BUILDS.items()
+        (build.title, f"{address_of('catalog:builds')}#{slug}", build.blurb)
+        for slug, build in builds_on_offer(catalog).items()
     ]
     blocks = [
         f"# {_text(company.name)}",
@@ -93,5 +94,6 @@ def llms_txt(catalog: Catalog, company: Company, address_of: Callable[[str], str
         ),
     ]
     for title, links in sections.items():
-        blocks += [f"## {title}", "\n".join(f"- [{name}]({url}): {note}" for name, url, note in links)]
+        if links:
+            blocks += [f"## {title}", "\n".join(f"- [{name}]({url}): {note}" for name, url, note in links)]
     return "\n\n".join(blocks) + "\n"

@@ -6,10 +6,10 @@ from typing import NamedTuple
 from pydantic import BaseModel
 
 from sizing.engine.catalog.memo import once_per_catalog
-from sizing.engine.catalog.parts import Gpu
 from sizing.engine.catalog.snapshot import PART_KINDS, Catalog
 from upstation.catalog.columns import Column, columns_of
 from upstation.catalog.kinds import headline, plural_of, specification
+from upstation.catalog.offer import is_offered
 
 # What a buyer came for goes first.
 KINDS = list(dict.fromkeys(["gpu_server", "gpu", *PART_KINDS, "ai_model"]))
@@ -51,7 +51,7 @@ def on_offer(catalog: Catalog) -> dict[str, list[BaseModel]]:
     """What customers can have, by kind. Kinds with nothing are left out."""
     entries: dict[str, list[BaseModel]] = {kind: [] for kind in KINDS}
     for part in catalog.parts:
-        if not part.retired and (not isinstance(part, Gpu) or part.for_sale):
+        if is_offered(part, catalog):
             entries[part.kind].append(part)
     entries["ai_model"] += [model for model in catalog.ai_models if not model.retired]
     return {kind: listed for kind, listed in entries.items() if listed}
@@ -75,7 +75,8 @@ def table(kind: str, entries: Sequence[BaseModel], total: int, *, full: bool) ->
     if kind in PART_KINDS:
         common = columns_of(kind)
         price = [common["price"], common["price_date"]]
-        figures = [*price, common["lead_time_weeks"], *figures] if full else [*figures, price[0]]
+        maker = [common["manufacturer"], common["part_number"]]
+        figures = [*price, common["lead_time_weeks"], *maker, *figures] if full else [*figures, price[0]]
     filled = [c for c in figures if any(getattr(entry, c.name) is not None for entry in entries)]
     return Table(kind, plural_of(kind), filled, [_row(entry, filled) for entry in entries], total)
 

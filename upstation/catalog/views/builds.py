@@ -13,7 +13,7 @@ from sizing.engine.request.requirement import Requirement
 from sizing.engine.size import size
 from sizing.engine.values import RequestError, parse
 from upstation.accounts.models import Company
-from upstation.catalog.builds import BUILDS, Build
+from upstation.catalog.builds import Build, builds_on_offer
 from upstation.catalog.public.terms import price_terms
 from upstation.catalog.versions import current_catalog
 
@@ -28,9 +28,8 @@ class SizedBuild(NamedTuple):
 
 @once_per_catalog
 def _sized_builds(catalog: Catalog) -> list[SizedBuild]:
-    """Leaves out a build whose model or platform is no longer sold."""
     sized = []
-    for slug, build in BUILDS.items():
+    for slug, build in builds_on_offer(catalog).items():
         try:
             design = size(parse(Requirement, build.request), catalog)
         except RequestError:

@@ -8,7 +8,7 @@ from django.views.decorators.http import require_POST
 from upstation.accounts.access import administrator_required, engineer_required, signed_in_user
 from upstation.catalog import history
 from upstation.catalog.changes import read_records
-from upstation.catalog.check import gaps
+from upstation.catalog.check import gaps, untried_servers
 from upstation.catalog.forms import ExportForm
 from upstation.catalog.models import CatalogVersion, Part
 from upstation.catalog.plausibility import standing_faults
@@ -29,6 +29,7 @@ def manage(request: HttpRequest) -> HttpResponse:
         "catalog": catalog,
         "on_sale": Part.objects.filter(retired=False).count(),
         "gaps": gaps(catalog),
+        "untried": untried_servers(catalog),
         "faults": standing_faults(read_records()),
         "stale_count": stale_parts().count(),
         "stale": stale_parts().order_by("price_date", "sku")[:STALE_PRICES_SHOWN],

@@ -2,13 +2,14 @@ from collections.abc import Callable, Mapping
 from functools import wraps
 from typing import Any
 
+from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_safe
 
-from upstation.catalog.builds import BUILDS
+from upstation.catalog.builds import BUILDS, builds_on_offer
 from upstation.core.limits import refusal
 from upstation.projects.access import by_link
 from upstation.projects.answers.asked import Questionnaire
@@ -79,6 +80,9 @@ def _offer_build(request: HttpRequest, slug: str) -> HttpResponse:
     if slug not in BUILDS:
         raise Http404
     draft = Draft.new()
+    if slug not in builds_on_offer(draft.catalog):
+        messages.info(request, f"“{BUILDS[slug].title}” is no longer offered. These are.")
+        return redirect("catalog:builds")
     draft.seen = answers_from(BUILDS[slug].request)
     outcome = draft.outcome()
     if request.method != "POST":
