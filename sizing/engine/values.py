@@ -7,6 +7,8 @@ from typing import Annotated, Literal, TypedDict, TypeVar
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 from pydantic_core import ErrorDetails, PydanticCustomError
 
+from sizing.engine.common.refusals import refusal_in_words
+
 Precision = Literal["fp32", "bf16", "fp16", "fp8", "int8", "fp4", "int4"]
 KvPrecision = Literal["fp32", "bf16", "fp16", "fp8", "int8", "fp4", "int4"]
 Software = Literal["default", "tuned"]
@@ -35,7 +37,7 @@ class Frozen(BaseModel):
 
 def _whole(value: object) -> object:
     if isinstance(value, bool):
-        raise PydanticCustomError("not_a_number", "Input should be a whole number")
+        raise PydanticCustomError("not_a_number", "It must be a whole number")
     # Many JSON writers can't tell 200 from 200.0.
     return int(value) if isinstance(value, float) and value.is_integer() else value
 
@@ -95,20 +97,11 @@ def branch(name: str) -> str:
     return f"<{name}>"
 
 
-_PLAIN_MESSAGES = {
-    "extra_forbidden": "Unknown field",
-    "model_type": "Input should be a JSON object",
-    "tuple_type": "Input should be a list",
-    "int_type": "Input should be a whole number",
-}
-
-
 def _field_error(detail: ErrorDetails) -> FieldError:
     path = [str(step) for step in detail["loc"] if not str(step).startswith("<")]
     if field := detail.get("ctx", {}).get("field"):
         path.append(field)
-    message = _PLAIN_MESSAGES.get(detail["type"], detail["msg"]).removeprefix("Value error, ")
-    return {"field": ".".join(path)[:200], "message": message}
+    return {"field": ".".join(path)[:200], "message": refusal_in_words(detail)}
 
 
 Schema = TypeVar("Schema", bound=BaseModel)

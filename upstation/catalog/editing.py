@@ -17,13 +17,6 @@ from upstation.catalog.models import Record
 # A workbook can't hold these, and nobody means to type one.
 CONTROL_CHARACTERS = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 MOST_CONVENTIONS_NAMED = 3
-_PLAINER = {
-    "Field required": "This is needed",
-    "Input should be less than or equal to": "It can be at most",
-    "Input should be greater than or equal to": "It must be at least",
-    "Input should": "It should",
-    "String should have": "It should have",
-}
 
 
 class _Cost(Frozen):
@@ -36,10 +29,8 @@ def table_of(kind: str) -> Table:
 
 def _plain(error: FieldError) -> FieldError:
     message = error["message"].rstrip(".")
-    if "match pattern" in message:
+    if "character that can't be used" in message:
         message = "Use only letters, digits, dots, dashes and underscores, starting with a letter or digit"
-    for jargon, words in _PLAINER.items():
-        message = message.replace(jargon, words)
     return {"field": error["field"].partition(".")[0], "message": message}
 
 

@@ -38,7 +38,7 @@ class PredictRequest(
             Discriminator(
                 workload_branch,
                 custom_error_type="workload_kind",
-                custom_error_message="Input should be 'inference', 'training' or 'fine_tuning'",
+                custom_error_message="It must be 'inference', 'training' or 'fine_tuning'",
                 custom_error_context={"field": "kind"},
             ),
         ]

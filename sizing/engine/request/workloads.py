@@ -162,7 +162,7 @@ Workload = Annotated[
     Discriminator(
         workload_branch,
         custom_error_type="workload_kind",
-        custom_error_message="Input should be 'inference', 'training', 'fine_tuning', 'hpc' or 'other'",
+        custom_error_message="It must be 'inference', 'training', 'fine_tuning', 'hpc' or 'other'",
         custom_error_context={"field": "kind"},
     ),
 ]

@@ -27,7 +27,6 @@ _PLAIN_MESSAGES = {
     "Give extra_gpus or": "Give the GPUs to be added or the growth in load, not both.",
     "A growing platform": "Say how many GPUs will be added, or how much the load will grow.",
     "Give the load once": "Give the load in one way only: requests at once, requests a second, or a batch.",
-    "Field required": "This is needed.",
 }
 
 

@@ -6,6 +6,7 @@ from typing import Any
 
 from pydantic import ValidationError
 
+from sizing.engine.common.refusals import refusal_in_words
 from sizing.engine.common.words import parameters
 from sizing.engine.models.config.attention import read_attention
 from sizing.engine.models.config.doubts import note_doubts
@@ -58,7 +59,7 @@ def model_from_config(config: Mapping[str, Any]) -> AiModel:
     except ValidationError as error:
         fault = error.errors()[0]
         field = AiModel.model_fields.get(str(fault["loc"][0])) if fault["loc"] else None
-        cause = fault["msg"].removeprefix("Value error, ").rstrip(".")
+        cause = refusal_in_words(fault).rstrip(".")
         raise ConfigError(
             f"The config describes no real model. {f'{field.title}: ' if field else ''}{cause}."
         ) from None
