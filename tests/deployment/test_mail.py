@@ -129,7 +129,12 @@ def test_every_mail_arrives_with_a_link_that_works(
     assert "Head of IT asked for a quote" in project.text
 
     newcomer = [NEWCOMER["email"]]
-    assert mailbox.recipients == [newcomer, newcomer, ["administrator@example.com", *newcomer]]
+    assert mailbox.recipients == [
+        newcomer,
+        newcomer,
+        ["administrator@example.com", *newcomer],
+        [CONTACT["contact_email"]],
+    ]
     assert mailbox.sessions == {(False, False) if scheme == "smtp" else (True, True)}
     for mail in mailbox.mails:
         assert sorted(mail.keys()) == sorted({*HEADERS, "From", "To", "Subject"})
@@ -142,8 +147,8 @@ def test_a_customers_words_add_no_header_or_recipient(mail_server, engineer, cli
     mailbox = mail_server("smtp")
     message = "First\r\n.\r\nRCPT TO:<other@example.com>\r\n" + "é" * 1000
     ask_for_quote(client, customer=f"{name}{line_break}Bcc: other@example.com", message=message)
-    (mail,) = mailbox.mails
-    assert mailbox.recipients == [[engineer.email]]
+    mail, _ = mailbox.mails
+    assert mailbox.recipients == [[engineer.email], [CONTACT["contact_email"]]]
     assert sorted(mail.keys()) == sorted({*HEADERS, "From", "To", "Subject"})
     assert f"from {name}" in mail["Subject"]
     assert message.split() == mail.get_content().partition("Their message:")[2].split()
@@ -161,7 +166,6 @@ def test_an_invitation_or_a_quote_request_outlives_a_failure(
     assert "Example Labs" in administrator_client.get("/staff/projects/", {"show": "inbox"}).text
     assert mailbox.mails == []
     assert "Check UPSTATION_EMAIL_URL" in caplog.text
-    assert "It is in the inbox" in caplog.text
     assert PASSWORD not in caplog.text
 
 

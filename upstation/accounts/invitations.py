@@ -1,18 +1,13 @@
 """A new colleague chooses their own password, through the same link as a reset."""
 
-import logging
-
 from allauth.account.forms import default_token_generator
 from allauth.account.utils import user_pk_to_url_str
-from django.conf import settings
-from django.core.mail import send_mail
 from django.http import HttpRequest
 from django.template.loader import render_to_string
 from django.urls import reverse
 
 from upstation.accounts.models import User
-
-logger = logging.getLogger(__name__)
+from upstation.core import mail
 
 
 def password_link(request: HttpRequest, person: User) -> str:
@@ -23,9 +18,4 @@ def password_link(request: HttpRequest, person: User) -> str:
 def send_invitation(request: HttpRequest, person: User, link: str) -> bool:
     """Says whether the mail left this machine."""
     body = render_to_string("accounts/invitation.txt", {"person": person, "link": link}, request)
-    try:
-        send_mail("Choose your UpStation password", body, None, [person.email])
-    except OSError:
-        logger.exception("Mail could not be sent. Check UPSTATION_EMAIL_URL.")
-        return False
-    return "console" not in settings.EMAIL_BACKEND
+    return mail.send("Choose your UpStation password", body, [person.email])
