@@ -1,91 +1,107 @@
-"""Requirement and catalog in, design out."""
+"""Requirement and catalog in, design out: resolve, choose, report."""
 
-from collections.abc import Sequence
+from dataclasses import replace
 
 from sizing.engine.bill.builder import bill_of
 from sizing.engine.catalog.snapshot import Catalog
-from sizing.engine.choice.alternatives import SHORTLIST, alternatives, note_choice, platform_reason
-from sizing.engine.choice.budget import check_budget
-from sizing.engine.choice.cluster_savings import savings
+from sizing.engine.choice.alternatives import SHORTLIST, alternatives, block_slow_pcie, note_cheaper
+from sizing.engine.choice.brief import Brief
+from sizing.engine.choice.budget import fewer_servers, is_over_budget, warn_over_budget, within_budget
+from sizing.engine.choice.cluster_savings import cluster_savings
 from sizing.engine.choice.growth import growth_plan
 from sizing.engine.choice.pins import with_checked_pins
 from sizing.engine.choice.ranking import recommend
+from sizing.engine.choice.remedies import offer_remedies
 from sizing.engine.cluster.stages import block_gap
+from sizing.engine.compute.planner import Planner
 from sizing.engine.compute.resolve import resolve_tasks
-from sizing.engine.compute.tasks import Task
 from sizing.engine.design.advice import NO_HARDWARE
 from sizing.engine.design.result import Design
 from sizing.engine.design.trace import Trace
 from sizing.engine.report.box import size_box
 from sizing.engine.report.cluster import notes_of, report
-from sizing.engine.report.ownership.advice import advise
+from sizing.engine.report.ownership.buying import advise_on_buying
+from sizing.engine.report.platform_reason import platform_reason
 from sizing.engine.request.requirement import Requirement
 
 
 def size(
-    requirement: Requirement, catalog: Catalog, *, explain: bool = True, shortlist: bool = False
+    requirement: Requirement,
+    catalog: Catalog,
+    *,
+    explain: bool = True,
+    advise: bool | None = None,
+    shortlist: bool = False,
 ) -> Design:
     """A design that can't be built is still a design; `RequestError` is for a request that makes no sense.
 
-    With `explain` off, as for a running estimate, the hardware and the price are the same, but there is no
-    working, and no assumptions, alternatives, savings or cost of ownership. With `shortlist`, the
-    alternatives stop after the cheapest few.
+    `explain` asks for the working and the assumptions. `advise` asks for the alternatives, the savings, the
+    findings' changes and the cost of ownership; unsaid, it follows `explain`. Neither changes a figure or
+    which findings there are. With `shortlist`, the alternatives stop after the cheapest few.
     """
-    most = SHORTLIST if shortlist else None
-    requirement = with_checked_pins(requirement, catalog)
-    trace = Trace(explains=explain)
-    tasks = resolve_tasks(requirement, catalog, trace)
+    advise = explain if advise is None else advise
+    most, trace = SHORTLIST if shortlist else None, Trace(explains=explain)
+    brief = _resolve(requirement, catalog, trace)
     if requirement.deployment == "workstation":
-        design = _box(requirement, tasks, catalog, trace, most)
+        design = _box(brief, trace, most, advise=advise)
     elif catalog.platforms:
-        design = _cluster(requirement, tasks, catalog, trace, most)
+        design = _cluster(brief, trace, most, advise=advise)
     else:
         return _nothing_on_sale(catalog, trace)
-    return advise(design, requirement, tasks, catalog, trace) if explain else design
+    return advise_on_buying(design, brief, trace) if advise else design
 
 
 def with_buying_advice(quick: Design, requirement: Requirement, catalog: Catalog) -> Design:
-    """Adds the box on offer and the cost of ownership to a design sized with `explain` off.
+    """Adds the box on offer and the cost of ownership to a design that was sized without advice.
 
     The other platforms, which take most of a whole sizing's time, stay out of its comparison.
     """
-    requirement, trace = with_checked_pins(requirement, catalog), Trace(explains=False)
-    return advise(quick, requirement, resolve_tasks(requirement, catalog, trace), catalog, trace)
+    trace = Trace(explains=False)
+    return advise_on_buying(quick, _resolve(requirement, catalog, trace), trace)
 
 
-def _cluster(
-    requirement: Requirement, tasks: Sequence[Task], catalog: Catalog, trace: Trace, most: int | None
-) -> Design:
-    recommendation = recommend(requirement, tasks, catalog)
-    requirement.check_growth(recommendation.chosen.placement.main.server_gpus)
-    if trace.explains:
-        day_one, horizon = recommendation.chosen.clusters(trace)
-    else:
-        # The search has built it already, and with no working to record, that build will do.
-        day_one, horizon = recommendation.chosen.unexplained
-        day_one.trace.findings[:0] = trace.findings
-        trace = day_one.trace
-    others = alternatives(recommendation, most) if trace.explains else ()
-    levers = savings(recommendation.chosen) if trace.explains and not trace.blockers else ()
-    check_budget(recommendation.chosen, levers, others[:SHORTLIST], trace)
-    note_choice(recommendation, others[:SHORTLIST], trace)
+def _resolve(requirement: Requirement, catalog: Catalog, trace: Trace) -> Brief:
+    requirement = with_checked_pins(requirement, catalog)
+    return Brief(requirement, resolve_tasks(requirement, catalog, trace), Planner(catalog))
+
+
+def _cluster(brief: Brief, trace: Trace, most: int | None, *, advise: bool) -> Design:
+    recommendation = recommend(brief)
+    chosen = recommendation.chosen
+    brief.requirement.check_growth(chosen.placement.main.server_gpus)
+    day_one, horizon = chosen.recorded_in(trace)
+    others = alternatives(recommendation, most) if advise else ()
+    savings = cluster_savings(recommendation) if advise and not trace.blockers else ()
+    if is_over_budget(chosen):
+        offers = [each.offer for each in savings] + [each.offer for each in others[:SHORTLIST]]
+        fitting = (
+            within_budget(brief.requirement, [*offers, fewer_servers(brief, chosen)]) if advise else None
+        )
+        warn_over_budget(chosen, fitting, trace)
+    block_slow_pcie(recommendation, trace)
+    if not trace.blockers:
+        note_cheaper(recommendation, trace, advise=advise)
+
     design, later = report(day_one), report(horizon) if horizon else None
     growth = growth_plan(day_one, horizon, (design.bom, later.bom if later else None))
-    rest = {"horizon": later, "growth": growth, "alternatives": others, "savings": levers}
+    if advise:
+        offer_remedies(brief, day_one)
+    rest = {"horizon": later, "growth": growth, "alternatives": others, "savings": savings}
     return design.model_copy(
         update={"platform_reason": platform_reason(recommendation), **rest, **notes_of(trace)}
     )
 
 
-def _box(
-    requirement: Requirement, tasks: Sequence[Task], catalog: Catalog, trace: Trace, most: int | None
-) -> Design:
-    design = size_box(requirement, tasks, catalog, trace)
-    if not (trace.explains and catalog.platforms):
+def _box(brief: Brief, trace: Trace, most: int | None, *, advise: bool) -> Design:
+    design = size_box(brief, trace, advise=advise)
+    if not (advise and brief.catalog.platforms):
         return design
-    unpinned = requirement.model_copy(update={"platform": None, "coupled": bool(requirement.coupled)})
-    recommendation = recommend(unpinned, tasks, catalog)
-    return design.model_copy(update={"alternatives": alternatives(recommendation, most, all_platforms=True)})
+    # The box's card says nothing of which server suits, and a count of cards does not mean training.
+    unpinned = brief.requirement.model_copy(
+        update={"platform": None, "coupled": bool(brief.requirement.coupled)}
+    )
+    servers = replace(recommend(replace(brief, requirement=unpinned)), brief=brief)
+    return design.model_copy(update={"alternatives": alternatives(servers, most, all_platforms=True)})
 
 
 def _nothing_on_sale(catalog: Catalog, trace: Trace) -> Design:

@@ -12,7 +12,7 @@ from sizing.engine.common.words import count
 from sizing.engine.design.box import BoxOffer
 from sizing.engine.design.ownership import Comparison
 from sizing.engine.design.result import Design
-from sizing.engine.report.ownership.advice import at_price
+from sizing.engine.report.ownership.buying import at_price
 from sizing.quote.pricing import Quote
 
 

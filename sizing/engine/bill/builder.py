@@ -25,11 +25,13 @@ class BillBuilder:
 
     def __init__(self, catalog: Catalog, made_parts: Mapping[str, Part] | None = None) -> None:
         self._catalog, self._made_parts = catalog, made_parts or {}
-        self._entries: dict[tuple[BillGroup, str], list[tuple[int, str]]] = defaultdict(list)
+        # For each line, the quantity that each purpose takes.
+        self._entries: dict[tuple[BillGroup, str], dict[str, int]] = defaultdict(dict)
 
     def add(self, group: BillGroup, sku: str, quantity: int, purpose: str = "") -> None:
         if quantity:
-            self._entries[group, sku].append((quantity, purpose))
+            purposes = self._entries[group, sku]
+            purposes[purpose] = purposes.get(purpose, 0) + quantity
 
     def part(self, sku: str) -> Part:
         return self._made_parts.get(sku) or self._catalog.by_sku[sku]
@@ -41,7 +43,7 @@ class BillBuilder:
         """Of one group or of all, without the cost of writing out the lines."""
         return sum(
             (
-                (self.part(sku).price or ZERO) * sum(quantity for quantity, _ in entries)
+                (self.part(sku).price or ZERO) * sum(entries.values())
                 for (its_group, sku), entries in self._entries.items()
                 if group in (None, its_group)
             ),
@@ -52,11 +54,8 @@ class BillBuilder:
         lines = [self._line(group, sku, entries) for (group, sku), entries in self._entries.items()]
         return bill_of(lines, self._catalog)
 
-    def _line(self, group: BillGroup, sku: str, entries: list[tuple[int, str]]) -> Line:
+    def _line(self, group: BillGroup, sku: str, purposes: dict[str, int]) -> Line:
         part = self.part(sku)
-        purposes: dict[str, int] = defaultdict(int)
-        for quantity, purpose in entries:
-            purposes[purpose] += quantity
         quantity, price = sum(purposes.values()), part.price or ZERO
         return Line(
             group=group,

@@ -10,16 +10,9 @@ from sizing.engine.catalog.snapshot import Catalog
 from sizing.engine.compute.jobs.plan import JobPlan
 from sizing.engine.compute.tasks import Task
 from sizing.engine.design.box import BoxOffer
-from sizing.engine.design.changes import Patch
 from sizing.engine.design.trace import Trace
+from sizing.engine.request.patch import CLOUD_PRICES_CLEARED, Patch
 from sizing.engine.request.requirement import Requirement
-
-# A cloud price that was typed in is for the GPU that it was typed for.
-CLOUD_PRICES_CLEARED: Patch = {
-    f"ownership.{pool}cloud_{terms}_usd_h": None
-    for pool in ("", "second_")
-    for terms in ("on_demand", "long_term")
-}
 
 
 def _caveats(option: Option, search: Search, requirement: Requirement, catalog: Catalog) -> Iterator[str]:
@@ -36,8 +29,11 @@ def _caveats(option: Option, search: Search, requirement: Requirement, catalog: 
         yield caveat
 
 
-def offer_box(requirement: Requirement, tasks: Sequence[Task], catalog: Catalog) -> BoxOffer:
-    """Where there is work to size by, a stated count is set aside: many who ask for 8 GPUs need one."""
+def offer_box(requirement: Requirement, tasks: Sequence[Task], catalog: Catalog, kept: Patch) -> BoxOffer:
+    """Where there is work to size by, a stated count is set aside: many who ask for 8 GPUs need one.
+
+    `kept` is what adopting the box must also set.
+    """
     cleared = ("platform", "gpus", "nodes") if tasks else ("platform",)
     split = requirement.box.model_copy(update={"oversize": None})
     as_box = requirement.model_copy(update={"box": split, **dict.fromkeys(cleared)})
@@ -61,5 +57,6 @@ def offer_box(requirement: Requirement, tasks: Sequence[Task], catalog: Catalog)
             "box.oversize": None,
             **dict.fromkeys(cleared),
             **CLOUD_PRICES_CLEARED,
+            **kept,
         },
     )

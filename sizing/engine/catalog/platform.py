@@ -20,13 +20,13 @@ class Platform:
 
     @property
     def is_hgx(self) -> bool:
-        """Whether the GPUs sit on a board that joins them all, and not in PCIe slots."""
-        return self.gpu.interconnect != "pcie"
+        """Whether the GPUs sit on a board that joins them all, and not in PCIe slots, even with bridges."""
+        return self.gpu.interconnect != "pcie" and self.gpu.link_domain_gpus >= STANDARD_SERVER_GPUS
 
     @property
     def linked_gpus(self) -> int:
         """How many of a server's GPUs a fast link joins."""
-        return self.server_gpus if self.is_hgx else 1
+        return 1 if self.gpu.interconnect == "pcie" else min(self.server_gpus, self.gpu.link_domain_gpus)
 
     @property
     def fabric_gbps(self) -> int | None:

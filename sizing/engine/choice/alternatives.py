@@ -1,6 +1,6 @@
-"""Why a platform was recommended, and what each of the others would cost or why it can't serve."""
+"""What each of the other platforms would cost, or why it can't serve."""
 
-from collections.abc import Sequence
+from functools import partial
 from itertools import chain, islice
 
 from sizing.engine.choice.candidates import Candidate, cheapest_first
@@ -9,41 +9,11 @@ from sizing.engine.cluster.headline import headline
 from sizing.engine.common.words import dollars
 from sizing.engine.compute.findings import USE_HGX
 from sizing.engine.design.advice import Alternative
+from sizing.engine.design.changes import Change
 from sizing.engine.design.trace import Trace
 
 # Findings name no more platforms than this, so that a design sized with only these has the same findings.
 SHORTLIST = 5
-
-
-def platform_reason(recommendation: Recommendation) -> str:
-    chosen = recommendation.chosen
-    names = [pool.gpu.name for pool in chosen.compute.pools]
-    if chosen.requirement.platform:
-        return f"The {names[0]} was asked for."
-    if chosen.unfit:
-        return f"No platform meets the requirement; the {names[0]} comes closest."
-    if chosen.placement.side:
-        return (
-            f"Work whose GPUs act as one goes on the {names[0]}, and the rest on {names[1]} cards: this "
-            "costs less than one pool."
-        )
-    if not chosen.placement.main.is_hgx:
-        return "Each card does its work alone, so PCIe servers serve, and no GPU fabric is needed."
-    best = "gives the most GPUs for the budget" if spends_budget(chosen) else "is the cheapest that serves"
-    if chosen.day_one.trace.blockers:
-        best = "costs least, though none suits the site"
-    elif chosen.shortfall_gpus:
-        best = "comes closest to doing the work on this count"
-    if recommendation.pcie_too_dear:
-        return (
-            f"PCIe servers could do this work, but it would take so many that the {names[0]} costs far less."
-        )
-    if recommendation.suits_pcie:
-        return (
-            "PCIe servers could do this work, but not within the stated count, site or growth; the "
-            f"{names[0]} {best}."
-        )
-    return f"This work needs an HGX server's memory, speed or links between GPUs, and the {names[0]} {best}."
 
 
 def alternatives(
@@ -60,31 +30,38 @@ def alternatives(
 
 
 def _alternative(candidate: Candidate, recommendation: Recommendation) -> Alternative:
-    gpu = candidate.compute.pools[0].gpu
+    platform, shared = candidate.placement.main, _is_told_by_server(candidate)
+    named = partial(
+        Alternative,
+        platform=platform.gpu.sku,
+        name=platform.gpu.name,
+        server=platform.server.sku,
+        server_name=platform.server.name if shared else None,
+    )
     if blockers := candidate.unfit or candidate.day_one.trace.blockers:
-        return Alternative(
-            platform=gpu.sku,
-            server=candidate.placement.main.server.sku,
-            name=gpu.name,
-            reason=blockers[0].message,
-        )
+        return named(reason=blockers[0].message)
     if candidate.shortfall_gpus > recommendation.chosen.shortfall_gpus:
-        reason = (
-            f"The work needs {candidate.compute.needed_gpus:,} of these GPUs, more than the stated count."
-        )
-        return Alternative(
-            platform=gpu.sku, server=candidate.placement.main.server.sku, name=gpu.name, reason=reason
-        )
+        needed = candidate.compute.needed_gpus
+        return named(reason=f"The work needs {needed:,} of these GPUs, more than the stated count.")
     figures = headline(candidate.day_one)
-    return Alternative(
-        platform=gpu.sku,
-        server=candidate.placement.main.server.sku,
-        name=gpu.name,
+    return named(
         gpus=figures.gpus,
         total=figures.total,
         why_not=_why_not(candidate, recommendation),
         headline=figures,
+        offer=_offer(candidate, recommendation),
     )
+
+
+def _is_told_by_server(candidate: Candidate) -> bool:
+    return candidate.planner.catalog.shares_gpu(candidate.placement.main)
+
+
+def _offer(candidate: Candidate, recommendation: Recommendation) -> Change:
+    platform = candidate.placement.main
+    name = f"the {platform.server.name}" if _is_told_by_server(candidate) else platform.gpu.name
+    patch = recommendation.brief.moving_to(candidate)
+    return Change(label=f"Move to {name}", total=candidate.day_one.total, set=patch)
 
 
 def _why_not(candidate: Candidate, recommendation: Recommendation) -> str:
@@ -112,39 +89,39 @@ def _why_not(candidate: Candidate, recommendation: Recommendation) -> str:
     )
 
 
-def note_choice(recommendation: Recommendation, others: Sequence[Alternative], trace: Trace) -> None:
+def block_slow_pcie(recommendation: Recommendation, trace: Trace) -> None:
     chosen = recommendation.chosen
-    slow_on_one_card = not chosen.placement.main.is_hgx and any(
-        plan.missed_limits for plan in chosen.compute.plans
-    )
-    if slow_on_one_card and any(
-        each.placement.main.is_hgx and not each.unfit for each in recommendation.singles
-    ):
-        trace.block(
-            "platform_unsuitable",
-            "One PCIe card is too slow for these latency limits, which HGX servers meet.",
-            USE_HGX,
-        )
-    if trace.blockers:
-        return
-    for other in others:
-        if (
-            other.total is None
-            or other.total >= chosen.day_one.total
-            or (spends_budget(chosen) and (other.gpus or 0) < chosen.compute.gpus)
-        ):
-            continue
-        on_request = chosen.planner.catalog.servers[other.server or ""].on_request
-        if on_request:
-            caution = other.why_not
-        elif chosen.compute.stated_gpus:
+    slow = not chosen.placement.main.is_hgx and any(plan.missed_limits for plan in chosen.compute.plans)
+    if slow and any(each.placement.main.is_hgx and not each.unfit for each in recommendation.singles):
+        message = "One PCIe card is too slow for these latency limits, which HGX servers meet."
+        trace.block("platform_unsuitable", message, USE_HGX)
+
+
+def note_cheaper(recommendation: Recommendation, trace: Trace, *, advise: bool) -> None:
+    chosen = recommendation.chosen
+    others = [each for each in recommendation.singles if each is not chosen and _does_as_much(each, chosen)]
+    for other in islice(cheapest_first(others, under=chosen.day_one.total), SHORTLIST):
+        platform, total = other.placement.main, other.day_one.total
+        if platform.on_request:
+            caution = _why_not(other, recommendation)
+        elif chosen.compute.stated_gpus and platform.gpu is not chosen.placement.main.gpu:
             caution = "The count is the same, but not each GPU's memory and speed."
         else:
             caution = "It meets the same requirement."
+        where = f", in the {platform.server.name}," if _is_told_by_server(other) else ""
         trace.find(
-            "note" if on_request or chosen.requirement.platform else "warning",
+            "note" if platform.on_request or chosen.requirement.platform else "warning",
             "cheaper_alternative",
-            f"A design with {other.gpus:,} {other.name} GPUs costs {dollars(other.total)}, which is "
-            f"{dollars(chosen.day_one.total - other.total)} less at list prices.",
+            f"A design with {other.compute.gpus:,} {platform.gpu.name} GPUs{where} costs {dollars(total)}, "
+            f"which is {dollars(chosen.day_one.total - total)} less at list prices.",
             f"{caution} Ask for that platform to see its design.",
+            *([_offer(other, recommendation)] if advise else ()),
         )
+
+
+def _does_as_much(other: Candidate, chosen: Candidate) -> bool:
+    if chosen.tasks:
+        return not chosen.compute.stated_gpus or other.shortfall_gpus <= chosen.shortfall_gpus
+    # With no workload only the count compares, and a budget or a number of nodes may buy fewer GPUs.
+    enough = chosen.compute.gpus if spends_budget(chosen) else chosen.compute.stated_gpus or 0
+    return other.compute.gpus >= enough

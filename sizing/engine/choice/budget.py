@@ -1,15 +1,16 @@
 """The largest design under a budget, and what to change when a design is over one."""
 
 from bisect import bisect_left
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from decimal import Decimal
 from math import ceil
 
+from sizing.engine.choice.brief import Brief
 from sizing.engine.choice.candidates import Candidate
 from sizing.engine.common.words import count, dollars, listing
-from sizing.engine.design.advice import Alternative, Saving
+from sizing.engine.design.changes import Change
 from sizing.engine.design.trace import Trace
-from sizing.engine.request.requirement import MAX_NODES
+from sizing.engine.request.requirement import MAX_NODES, Requirement
 from sizing.engine.values import MAX_GPUS
 
 
@@ -31,31 +32,35 @@ def most_nodes(candidate: Candidate) -> int:
     return bisect_left(range(1, min(largest, servers_alone, MAX_NODES) + 1), True, key=too_many)
 
 
-def check_budget(
-    chosen: Candidate, savings: Sequence[Saving], alternatives: Sequence[Alternative], trace: Trace
-) -> None:
-    if not chosen.requirement.budget_usd or chosen.day_one.total <= (budget := budget_usd(chosen)):
-        return
-    changes = [
-        f"{each.change[0].lower()}{each.change[1:]} ({dollars(each.total)})"
-        for each in savings
-        if each.total <= budget
-    ]
-    changes += [
-        f"move to {each.name} ({dollars(each.total)})"
-        for each in alternatives
-        if each.total and each.total <= budget
-    ]
-    if trace.explains and not chosen.placement.side and (nodes := most_nodes(chosen)):
-        changes.append(
-            f"buy {count(nodes, 'server')} ({dollars(chosen.with_nodes(nodes).day_one.total)}) and do less"
-        )
-    total = chosen.day_one.total
-    trace.warn(
-        "over_budget",
-        f"At {dollars(total)} in list prices, the design is {dollars(ceil(total - budget))} over the budget "
-        f"of {dollars(budget)}.",
-        f"To fit it, {listing(changes, 'or')}."
-        if changes
-        else "No one change fits it. Raise the budget, or look at a desk-side box or at renting.",
+def is_over_budget(candidate: Candidate) -> bool:
+    return bool(candidate.requirement.budget_usd) and candidate.day_one.total > budget_usd(candidate)
+
+
+def within_budget(requirement: Requirement, offers: Iterable[Change | None]) -> list[Change]:
+    return [offer for offer in offers if offer and offer.total <= Decimal(str(requirement.budget_usd or 0))]
+
+
+def fewer_servers(brief: Brief, chosen: Candidate) -> Change | None:
+    if chosen.placement.side or not (nodes := most_nodes(chosen)):
+        return None
+    return Change(
+        label=f"Buy {count(nodes, 'server')} and do less",
+        total=chosen.with_nodes(nodes).day_one.total,
+        set=brief.pinning(chosen) | {"gpus": None, "nodes": nodes},
     )
+
+
+def warn_over_budget(chosen: Candidate, changes: Sequence[Change] | None, trace: Trace) -> None:
+    """`changes` are those that fit the budget, or None if none was looked for."""
+    total, budget = chosen.day_one.total, budget_usd(chosen)
+    remedy = "Lighten the work, buy fewer servers, or raise the budget."
+    if changes:
+        ways = [f"{each.label[0].lower()}{each.label[1:]} ({dollars(each.total)})" for each in changes]
+        remedy = f"To fit it, {listing(ways, 'or')}."
+    elif changes is not None:
+        remedy = "No one change fits it. Raise the budget, or look at a desk-side box or at renting."
+    message = (
+        f"At {dollars(total)} in list prices, the design is {dollars(ceil(total - budget))} over the budget "
+        f"of {dollars(budget)}."
+    )
+    trace.find("warning", "over_budget", message, remedy, *changes or ())

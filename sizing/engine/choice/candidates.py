@@ -59,7 +59,7 @@ class Candidate:
         block_unfit(compute, self.requirement, self.planner.catalog.sizing, trace)
         return trace.findings
 
-    def clusters(self, trace: Trace) -> tuple[Cluster, Cluster | None]:
+    def _clusters(self, trace: Trace) -> tuple[Cluster, Cluster | None]:
         """Day one and the horizon, which is sized first and keeps a trace of its own."""
         catalog, horizon = self.planner.catalog, None
         if self.horizon_compute:
@@ -69,18 +69,27 @@ class Candidate:
         trace.findings += self.unfit
         return build_cluster(Assembly(self.requirement, catalog, trace), self.compute, horizon), horizon
 
+    def recorded_in(self, trace: Trace) -> tuple[Cluster, Cluster | None]:
+        """Day one and the horizon, with day one's findings and working added to `trace`."""
+        if trace.explains:
+            return self._clusters(trace)
+        # The search has built them already, and with no working to record, those will do.
+        day_one, horizon = self._unexplained
+        trace.findings += day_one.trace.findings
+        return replace(day_one, assembly=replace(day_one.assembly, trace=trace)), horizon
+
     @cached_property
-    def unexplained(self) -> tuple[Cluster, Cluster | None]:
-        return self.clusters(Trace(explains=False))
+    def _unexplained(self) -> tuple[Cluster, Cluster | None]:
+        return self._clusters(Trace(explains=False))
 
     @property
     def day_one(self) -> Cluster:
-        return self.unexplained[0]
+        return self._unexplained[0]
 
     @property
     def final(self) -> Cluster:
         """The horizon, or day one where nothing grows."""
-        return self.unexplained[1] or self.unexplained[0]
+        return self._unexplained[1] or self._unexplained[0]
 
     @property
     def one_server_each_usd(self) -> Decimal:
@@ -88,9 +97,15 @@ class Candidate:
         main, side = self.placement.main, self.placement.side
         return main.server.price + (side.server.price if side else 0)
 
-    def least_usd(self, compute: Compute) -> Decimal:
-        """The least that it can cost on day one or at the horizon, known before it is built."""
-        return least_cluster_usd(compute, self.requirement, self.planner.catalog)
+    @cached_property
+    def least_usd(self) -> Decimal:
+        """The least that day one can cost, known before it is built."""
+        return least_cluster_usd(self.compute, self.requirement, self.planner.catalog)
+
+    @cached_property
+    def least_final_usd(self) -> Decimal:
+        later = self.horizon_compute
+        return least_cluster_usd(later, self.requirement, self.planner.catalog) if later else self.least_usd
 
     @property
     def shortfall_gpus(self) -> int:
@@ -104,14 +119,18 @@ class Candidate:
 def cheapest_first(candidates: Sequence[Candidate], under: Decimal = _NEVER) -> Iterator[Candidate]:
     """Those that can be built on day one for less than `under`. Each is built only when it may be next."""
     prices = _unplanned_usd, _unbuilt_usd, _built_usd
-    # None stands for the limit: whatever is still behind it costs at least as much.
-    for candidate in ranked([None, *candidates], *(partial(_guess, price, under) for price in prices)):
+    # None is queued at the price limit. Once it comes first, every other candidate is too dear.
+    for candidate in ranked(
+        [None, *candidates], *(partial(_price_or_limit, price, under) for price in prices)
+    ):
         if candidate is None:
             return
         yield candidate
 
 
-def _guess(price: Callable[[Candidate], Decimal], limit: Decimal, candidate: Candidate | None) -> Rank:
+def _price_or_limit(
+    price: Callable[[Candidate], Decimal], limit: Decimal, candidate: Candidate | None
+) -> Rank:
     return (price(candidate) if candidate else limit,)
 
 
@@ -120,7 +139,7 @@ def _unplanned_usd(candidate: Candidate) -> Decimal:
 
 
 def _unbuilt_usd(candidate: Candidate) -> Decimal:
-    return candidate.least_usd(candidate.compute)
+    return candidate.least_usd
 
 
 def _built_usd(candidate: Candidate) -> Decimal:

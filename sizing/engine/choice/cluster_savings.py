@@ -1,90 +1,86 @@
 """What single changes to the answers would save on a cluster."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from decimal import Decimal
 
+from sizing.engine.choice.brief import Brief
 from sizing.engine.choice.candidates import Candidate, cheapest_first
 from sizing.engine.choice.levers import Lever, lighter_work
+from sizing.engine.choice.ranking import Recommendation, recommend
+from sizing.engine.common.words import listing
 from sizing.engine.compute.pools import Placement
 from sizing.engine.design.advice import Saving
 
 
-def _workload_levers(chosen: Candidate) -> Iterator[tuple[Lever, Candidate]]:
-    for lever, tasks in lighter_work(chosen.tasks, chosen.compute.plans):
-        yield lever, replace(chosen, tasks=tasks)
+def cluster_savings(recommendation: Recommendation) -> tuple[Saving, ...]:
+    """Largest first."""
+    brief, chosen = recommendation.brief, recommendation.chosen
+    found = []
+    for lever in lighter_work(chosen.compute.plans):
+        changed = brief.changed(lever.patch)
+        found.append(_saving(lever, changed, *_cheapest(changed, chosen), chosen))
+    for lever in _less_hardware(brief, chosen):
+        changed = brief.changed(lever.patch)
+        same = changed.on(chosen.placement)
+        found.append(_saving(lever, changed, same.day_one.total, same, chosen))
+    return tuple(sorted(filter(None, found), key=lambda saving: -saving.saves))
 
 
-def _with(chosen: Candidate, section: str, **answers: object) -> Candidate:
-    changed = getattr(chosen.requirement, section).model_copy(update=answers)
-    return replace(chosen, requirement=chosen.requirement.model_copy(update={section: changed}))
-
-
-def _hardware_levers(chosen: Candidate) -> Iterator[tuple[Lever, Candidate]]:
+def _less_hardware(brief: Brief, chosen: Candidate) -> Iterator[Lever]:
     cluster = chosen.day_one
     fabric, tier = cluster.networks.gpu_fabric, cluster.storage.fast
+    # A budget alone would spend the saving on more servers, so their number is fixed with it.
+    fixed = (
+        brief.pinning(chosen) | {"nodes": chosen.requirement.nodes}
+        if brief.requirement.is_budget_alone
+        else {}
+    )
     if fabric and not chosen.final.compute.pools[0].spans_nodes(chosen.requirement):
         caveat = "No work spans servers today; later training or a larger model would need it."
-        yield (
-            Lever("no_gpu_fabric", "Leave out the GPU fabric", caveat),
-            _with(chosen, "options", gpu_fabric=False),
+        yield Lever(
+            "no_gpu_fabric", "Leave out the GPU fabric", caveat, {"options.gpu_fabric": False, **fixed}
         )
     # Both shapes take the same switches when every rail's leaves are full.
     if fabric and fabric.shape == "rail_optimized" and fabric.host_links < fabric.uplinks:
         caveat = "It stays non-blocking, but more traffic crosses the spines."
-        yield Lever("fat_tree", "Build a plain fat-tree", caveat), _with(chosen, "options", fat_tree=True)
+        yield Lever("fat_tree", "Build a plain fat-tree", caveat, {"options.fat_tree": True, **fixed})
     only_serves = chosen.tasks and not any(task.trains for task in chosen.tasks)
     if tier and only_serves and tier.needed_tb <= min(node.nvme_tb for node in cluster.nodes):
         caveat = "Each server then keeps its own copy of the models."
-        yield (
-            Lever("no_fast_tier", "Leave out the shared storage", caveat),
-            _with(chosen, "storage", fast_tier=False),
-        )
+        yield Lever("no_fast_tier", "Leave out the shared storage", caveat, {"storage.fast_tier": False})
 
 
-def _on_other_platforms(changed: Candidate) -> list[Candidate]:
-    """Lighter work may suit another platform, unless the buyer has fixed the platform or the count."""
-    if changed.requirement.platform or changed.requirement.stated_gpus(1):
-        return []
-    servers = changed.planner.catalog.servers.values()
-    same = None if changed.placement.side else changed.placement.main
-    others = (server for server in servers if server is not same and not server.on_request)
-    return [replace(changed, placement=Placement(server)) for server in others]
-
-
-def _cheapest(changed: Candidate, chosen: Candidate) -> tuple[Decimal, Candidate]:
-    """`chosen` itself where the change makes nothing cheaper."""
-    now = chosen.day_one
-    total, best = now.total, chosen
-    changes_work = changed.requirement is chosen.requirement
-    if not changed.unfit:
-        same_nodes = [p.nodes for p in changed.compute.pools] == [p.nodes for p in now.compute.pools]
-        # Skips a second build where only spare GPUs would change.
-        its_total = total if same_nodes and changes_work else changed.day_one.total
-        if its_total <= total:
-            total, best = its_total, changed
-    other = next(cheapest_first(_on_other_platforms(changed), under=total), None) if changes_work else None
+def _cheapest(lighter: Brief, chosen: Candidate) -> tuple[Decimal, Candidate]:
+    """The lighter work on its cheapest platform, or `chosen` itself where nothing is cheaper."""
+    total, best, same = chosen.day_one.total, chosen, lighter.on(chosen.placement)
+    if not same.unfit:
+        # Where only the spare GPUs change, the price stays, and a second cluster need not be built.
+        same_nodes = [p.nodes for p in same.compute.pools] == [p.nodes for p in chosen.compute.pools]
+        if same_nodes or same.day_one.total <= total:
+            total, best = total if same_nodes else same.day_one.total, same
+    if lighter.requirement.platform or lighter.requirement.stated_gpus(1):
+        return total, best
+    others = [lighter.on(Placement(each)) for each in lighter.catalog.servers.values() if not each.on_request]
+    other = next(cheapest_first([each for each in others if each is not same], under=total), None)
     return (other.day_one.total, other) if other else (total, best)
 
 
-def savings(chosen: Candidate) -> tuple[Saving, ...]:
-    """Largest first."""
-    found, now = [], chosen.day_one
-    for lever, changed in (*_workload_levers(chosen), *_hardware_levers(chosen)):
-        total, best = _cheapest(changed, chosen)
-        if total == now.total and not lever.always:
-            continue
-        change, freed = lever.change, max(0, now.compute.needed_gpus - best.compute.needed_gpus)
-        if best.placement is not chosen.placement:
-            change, freed = f"{change}, and move to {best.compute.pools[0].gpu.name}", 0
-        found.append(
-            Saving(
-                code=lever.code,
-                change=change,
-                caveat=lever.caveat,
-                gpus_freed=freed,
-                total=total,
-                saves=now.total - total,
+def _saving(
+    lever: Lever, changed: Brief, total: Decimal, best: Candidate, chosen: Candidate
+) -> Saving | None:
+    now = chosen.day_one.total
+    if total < now and (given := recommend(changed).chosen) is not best:
+        # The changed request would be given another design. The patch pins the cheaper one, where it can.
+        if best.placement.side or (not given.day_one.trace.blockers and given.day_one.total <= total):
+            total, best = given.day_one.total, given
+        else:
+            moves = best.placement != chosen.placement
+            lever = lever._replace(
+                patch=lever.patch | (changed.moving_to if moves else changed.pinning)(best)
             )
-        )
-    return tuple(sorted(found, key=lambda saving: -saving.saves))
+    if total > now or (total == now and not lever.always):
+        return None
+    move = (
+        "" if best.placement == chosen.placement else listing([pool.gpu.name for pool in best.compute.pools])
+    )
+    return lever.saving(total, now, chosen.compute.needed_gpus - best.compute.needed_gpus, move)

@@ -13,7 +13,7 @@ def with_checked_pins(requirement: Requirement, catalog: Catalog) -> Requirement
     platform, server = requirement.platform, requirement.pins.server
     if requirement.deployment == "workstation":
         # A box has no server, and checks its own choice of cards.
-        return requirement.model_copy(update={"pins": Pins()})
+        return requirement.model_copy(update={"pins": Pins()}) if server else requirement
     if platform not in (None, *catalog.platforms):
         message = f"No server with the GPU '{platform}' is on sale. {_choose_from(catalog.platforms)}"
         raise RequestError.at("platform", message)

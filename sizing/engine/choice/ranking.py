@@ -1,4 +1,4 @@
-"""HGX or PCIe: every platform is tried, and one is recommended."""
+"""Which candidate to recommend: each platform alone, or an HGX pool beside a PCIe pool."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -8,55 +8,45 @@ from math import inf
 from typing import NamedTuple
 
 from sizing.engine.catalog.platform import Platform
-from sizing.engine.catalog.snapshot import Catalog
+from sizing.engine.choice.brief import Brief
 from sizing.engine.choice.budget import budget_usd, most_nodes
 from sizing.engine.choice.candidates import Candidate
 from sizing.engine.common.search import ranked
-from sizing.engine.compute.planner import Planner
 from sizing.engine.compute.pools import Placement
-from sizing.engine.compute.tasks import Task
-from sizing.engine.request.requirement import Requirement
 
 
 @dataclass(frozen=True, slots=True)
 class Recommendation:
+    brief: Brief
     chosen: Candidate
     singles: list[Candidate]  # one for each platform
-    suits_pcie: bool  # every workload fits one card and works alone
+    suits_pcie: bool = False  # every workload fits one card and works alone
     pcie_too_dear: bool = False
 
 
-def recommend(requirement: Requirement, tasks: Sequence[Task], catalog: Catalog) -> Recommendation:
-    planner, pinned = Planner(catalog), _pinned(requirement, catalog)
-    if not tasks and requirement.coupled is None:
-        # A bare count means training, unless it is pinned to PCIe.
-        requirement = requirement.model_copy(update={"coupled": not pinned or pinned[0].is_hgx})
-    singles = [Candidate(requirement, tasks, Placement(each), planner) for each in catalog.servers.values()]
+def recommend(brief: Brief) -> Recommendation:
+    requirement, catalog, pinned = brief.requirement, brief.catalog, brief.pinned
+    singles = [brief.on(Placement(platform)) for platform in catalog.servers.values()]
     if requirement.is_budget_alone:
         singles = _filling_budget(singles, pinned)
-    offered = _recommendable(singles)
-    suits_pcie = any(not each.placement.main.is_hgx and not each.unfit for each in offered)
     if pinned:
         named = _recommendable([each for each in singles if each.placement.main in pinned])
-        return Recommendation(_best(named, suits_pcie=False) if named[1:] else named[0], singles, suits_pcie)
+        return Recommendation(brief, _best(named, suits_pcie=False) if named[1:] else named[0], singles)
+    offered = _recommendable(singles)
+    suits_pcie = any(not each.placement.main.is_hgx and not each.unfit for each in offered)
     if not suits_pcie and not requirement.stated_gpus(1):
-        offered += _two_pools(offered)
+        offered += _two_pools(brief, offered)
     best = _best(offered, suits_pcie=suits_pcie)
     if best.unfit:
-        return Recommendation(min(offered, key=_nearest), singles, suits_pcie)
-    # Even a well-suited platform is not worth a multiple of another's price. A stated count does not compare.
+        return Recommendation(brief, min(offered, key=_nearest), singles, suits_pcie)
+    # PCIe comes first for work that suits it, but not at a multiple of the HGX price. With a stated count
+    # the prices say nothing, since the same number of different GPUs does different amounts of work.
     if suits_pcie and not best.compute.stated_gpus:
         multiple = Decimal(str(catalog.sizing.pcie_premium_multiple))
         cheapest = _best(offered, suits_pcie=False)
         if best.final.total > multiple * cheapest.final.total:
-            return Recommendation(cheapest, singles, suits_pcie, pcie_too_dear=True)
-    return Recommendation(best, singles, suits_pcie)
-
-
-def _pinned(requirement: Requirement, catalog: Catalog) -> Sequence[Platform]:
-    if requirement.pins.server:
-        return [catalog.servers[requirement.pins.server]]
-    return catalog.platforms.get(requirement.platform or "", ())
+            return Recommendation(brief, cheapest, singles, suits_pcie, pcie_too_dear=True)
+    return Recommendation(brief, best, singles, suits_pcie)
 
 
 def _recommendable(candidates: Sequence[Candidate]) -> list[Candidate]:
@@ -88,14 +78,14 @@ def _is_affordable(candidate: Candidate) -> bool:
     return not candidate.unfit and candidate.day_one.total <= budget_usd(candidate)
 
 
-def _two_pools(singles: Sequence[Candidate]) -> list[Candidate]:
+def _two_pools(brief: Brief, singles: Sequence[Candidate]) -> list[Candidate]:
     mixes = []
     for pcie in (each for each in singles if not each.placement.main.is_hgx and len(each.tasks) > 1):
         side = pcie.placement.main
         on_side = frozenset(index for index in range(len(pcie.tasks)) if _works_alone(pcie, index))
         if 0 < len(on_side) < len(pcie.tasks):
             hgx = (each.placement.main for each in singles if each.placement.main.is_hgx)
-            mixes += [replace(pcie, placement=Placement(main, side, on_side)) for main in hgx]
+            mixes += [brief.on(Placement(main, side, on_side)) for main in hgx]
     return mixes
 
 
@@ -118,19 +108,24 @@ def _nearest(candidate: Candidate) -> tuple[bool, bool, float]:
 
 
 class _Rank(NamedTuple):
-    """The lower wins, field by field. A guess leaves what it can't know yet at its best."""
+    """Candidates are compared field by field, and the lower wins.
 
-    unfit: bool = False
+    Building a candidate is slow, so each is first given quicker, provisional ranks. A field that is not yet
+    known keeps its default, the best value, so that a provisional rank never rules out the real winner.
+    """
+
+    unfit: bool = False  # its GPUs can't do the work
     catalog_gap: bool = False
     blocked: bool = False
     shortfall_gpus: int = 0
     blocked_later: bool = False
-    needless_hgx: bool = False
+    needless_hgx: bool = False  # it is HGX, and PCIe would do
     minus_gpus: float = 0  # a budget alone should buy as many as it can
     usd: Decimal = Decimal(0)
 
 
 def _rank_unplanned(candidate: Candidate, *, suits_pcie: bool) -> _Rank:
+    """From the server's price alone."""
     return _Rank(
         needless_hgx=suits_pcie and candidate.placement.main.is_hgx,
         minus_gpus=-inf if spends_budget(candidate) else 0,
@@ -139,14 +134,16 @@ def _rank_unplanned(candidate: Candidate, *, suits_pcie: bool) -> _Rank:
 
 
 def _rank_unchecked(candidate: Candidate, *, suits_pcie: bool) -> _Rank:
+    """With its GPUs counted."""
     return _Rank(
         needless_hgx=suits_pcie and candidate.placement.main.is_hgx,
         minus_gpus=-candidate.compute.gpus if spends_budget(candidate) else 0,
-        usd=candidate.least_usd(candidate.horizon_compute or candidate.compute),
+        usd=candidate.least_final_usd,
     )
 
 
 def _rank_unbuilt(candidate: Candidate, *, suits_pcie: bool) -> _Rank:
+    """With its GPUs checked against the work."""
     if candidate.unfit:
         return _Rank(unfit=True)
     return _rank_unchecked(candidate, suits_pcie=suits_pcie)._replace(shortfall_gpus=candidate.shortfall_gpus)

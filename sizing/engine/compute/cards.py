@@ -12,6 +12,8 @@ def share_cards(plans: Sequence[Plan]) -> tuple[list[Plan], int]:
     small = [
         i for i, plan in enumerate(plans) if plan.gpus == 1 and max(plan.card_memory, plan.card_load) < 1
     ]
+    if len(small) < 2:
+        return list(plans), 0
     cards: list[list[int]] = []
     for index in sorted(small, key=lambda i: -max(plans[i].card_memory, plans[i].card_load)):
         card = next((card for card in cards if _fit([plans[i] for i in (*card, index)])), None)

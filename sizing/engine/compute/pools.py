@@ -34,6 +34,7 @@ class PoolPlan:
     cards_saved: int
     needed_gpus: int
     wanted_gpus: int  # stated, or needed with any growth
+    working_nodes: int
     spare_nodes: int
     load_scale: float = 1  # at the horizon: added GPUs are taken to do the same mix of work
 
@@ -44,10 +45,6 @@ class PoolPlan:
     @property
     def gpu(self) -> Gpu:
         return self.platform.gpu
-
-    @property
-    def working_nodes(self) -> int:
-        return divide_up(min(self.wanted_gpus, MAX_GPUS), self.platform.server_gpus)
 
     @property
     def nodes(self) -> int:
@@ -137,6 +134,7 @@ def size_compute(
                 cards_saved=cards_saved,
                 needed_gpus=needed,
                 wanted_gpus=gpus,
+                working_nodes=divide_up(min(gpus, MAX_GPUS), platform.server_gpus),
                 spare_nodes=requirement.options.spare_nodes,
                 load_scale=1 if takes_extra else gpus / (gpus - extra),
             )

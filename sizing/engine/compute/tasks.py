@@ -12,9 +12,10 @@ from sizing.engine.catalog.conventions import Conventions
 from sizing.engine.catalog.parts import Gpu
 from sizing.engine.common.words import maybe, number, say
 from sizing.engine.compute.memory import planning_gb
-from sizing.engine.design.changes import LighterCode, Patch
+from sizing.engine.design.changes import LighterCode
 from sizing.engine.design.notes import Input, said
 from sizing.engine.models.shape import AiModel
+from sizing.engine.request.patch import Patch
 from sizing.engine.request.workloads import WorkKind
 from sizing.engine.values import BYTES_PER_VALUE, Precision, Software
 

@@ -5,6 +5,7 @@ from decimal import Decimal
 from pydantic import Field
 
 from sizing.engine.design.bill import Bill
+from sizing.engine.design.changes import Change
 from sizing.engine.request.requirement import Outlook
 from sizing.engine.values import Frozen
 
@@ -35,11 +36,13 @@ class Alternative(Frozen):
     platform: str
     name: str = Field(description="The GPU's name")
     server: str | None = Field(None, description="SKU")
+    server_name: str | None = Field(None, description="Given where the GPU is sold in several servers")
     gpus: int | None = None
     total: Decimal | None = None
     reason: str | None = None
     why_not: str | None = Field(None, description="For one that can serve, why it was not recommended")
     headline: Headline | None = None
+    offer: Change | None = Field(None, description="What makes it the design")
 
 
 class Saving(Frozen):
@@ -51,6 +54,7 @@ class Saving(Frozen):
     gpus_freed: int = Field(description="Servers ship full, so freed GPUs may save no money")
     total: Decimal
     saves: Decimal
+    offer: Change | None = Field(None, description="Null where it saves nothing")
 
 
 class GrowthPlan(Frozen):

@@ -5,8 +5,8 @@ from decimal import Decimal
 from pydantic import Field
 
 from sizing.engine.design.advice import Headline
-from sizing.engine.design.changes import Patch
 from sizing.engine.request.box import Oversize, Priority
+from sizing.engine.request.patch import Patch
 from sizing.engine.values import Frozen
 
 

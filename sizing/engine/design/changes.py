@@ -1,8 +1,20 @@
 """A change to the request, such as a page can offer as a button."""
 
+from decimal import Decimal
 from typing import Literal
 
-Patch = dict[str, str | bool | int | float | None]
-"""Request fields to set, by dotted path, such as `workloads.0.precision`. None takes the answer away."""
+from pydantic import Field
 
+from sizing.engine.request.patch import Patch
+from sizing.engine.values import Frozen
+
+# The ways in which a task can ask less of its GPUs. `choice.levers` has the words for each.
 LighterCode = Literal["lower_precision", "fp8_cache", "looser_latency", "tuned_software", "longer_deadline"]
+
+
+class Change(Frozen):
+    """A patch to the request, and what the design costs once it is applied."""
+
+    label: str
+    total: Decimal
+    set: Patch = Field(description="Request fields by dotted path. Null takes the answer away")

@@ -4,6 +4,7 @@ from typing import Literal
 
 from pydantic import Field
 
+from sizing.engine.design.changes import Change
 from sizing.engine.design.codes import FindingCode
 from sizing.engine.values import Frozen
 
@@ -15,6 +16,7 @@ class Finding(Frozen):
     severity: Severity
     message: str
     remedy: str
+    changes: tuple[Change, ...] = Field((), description="Each has been sized, and removes this finding")
 
 
 class Assumption(Frozen):

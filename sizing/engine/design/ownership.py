@@ -5,7 +5,7 @@ from typing import Literal
 
 from pydantic import Field
 
-from sizing.engine.design.changes import Patch
+from sizing.engine.request.patch import Patch
 from sizing.engine.values import Frozen
 
 RentalTerms = Literal["on_demand", "long_term"]
@@ -101,7 +101,9 @@ class Ownership(Frozen):
 class Column(Frozen):
     """A choice that is ruled out has a reason and no figures."""
 
-    key: str = Field(description="A platform, `design` for one with two pools, `box` or `rent`")
+    key: str = Field(
+        description="A GPU, a server where the GPU has several, `design` for two pools, `box` or `rent`"
+    )
     kind: Literal["cluster", "box", "rent"]
     name: str
     status: Literal["chosen", "possible", "ruled_out", "unpriced"]

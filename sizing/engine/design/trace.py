@@ -1,11 +1,12 @@
 """What a sizing records as it goes: steps, assumptions and findings."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any, TypeVar
 
 from sizing.engine.common.words import say
+from sizing.engine.design.changes import Change
 from sizing.engine.design.codes import FindingCode
-from sizing.engine.design.notes import Assumption, Finding, Input, Severity, Step
+from sizing.engine.design.notes import Assumption, Finding, Severity, Step
 
 Value = TypeVar("Value")
 
@@ -29,7 +30,7 @@ _GRAVEST: tuple[FindingCode, ...] = (
 
 
 class Trace:
-    """With `explains` off, as for alternatives, only findings are kept."""
+    """With `explains` off, the working and the assumptions are not kept. Findings always are."""
 
     def __init__(self, *, explains: bool = True) -> None:
         self.explains = explains
@@ -42,7 +43,8 @@ class Trace:
     ) -> None:
         """`key` is the path of the figure in the design, such as `networks.gpu_fabric.leaves`."""
         if self.explains:
-            said = tuple(Input(name=name, value=say(value)) for name, value in inputs.items())
+            # Plain fields, which pydantic turns into the inputs far sooner than Python does one at a time.
+            said: Any = [{"name": name, "value": say(value)} for name, value in inputs.items()]
             self.steps.append(Step(key=key, title=title, rule=rule, inputs=said, result=say(result, unit)))
 
     def assume(self, field: str, label: str, value: object, unit: str = "") -> None:
@@ -63,9 +65,11 @@ class Trace:
         """`given`, for one field of a workload."""
         return self.given(getattr(work, name), default, path + name, f"{subject}: {label}", unit)
 
-    def find(self, severity: Severity, code: FindingCode, message: str, remedy: str = "") -> None:
-        finding = Finding(code=code, severity=severity, message=message, remedy=remedy)
-        if finding not in self.findings:
+    def find(
+        self, severity: Severity, code: FindingCode, message: str, remedy: str = "", *changes: Change
+    ) -> None:
+        finding = Finding(code=code, severity=severity, message=message, remedy=remedy, changes=changes)
+        if not any(each.message == message and each.code == code for each in self.findings):
             self.findings.append(finding)
 
     def block(self, code: FindingCode, message: str, remedy: str) -> None:
@@ -76,6 +80,13 @@ class Trace:
 
     def note(self, code: FindingCode, message: str, remedy: str = "") -> None:
         self.find("note", code, message, remedy)
+
+    def offer(self, code: FindingCode, changes: Iterable[Change]) -> None:
+        """Attach the changes that remove a finding."""
+        update = {"changes": tuple(changes)}
+        self.findings = [
+            each.model_copy(update=update) if each.code == code else each for each in self.findings
+        ]
 
     @property
     def blockers(self) -> list[Finding]:

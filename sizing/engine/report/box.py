@@ -12,6 +12,8 @@ from sizing.engine.box.search import Option, Search
 from sizing.engine.box.storage import storage_needs
 from sizing.engine.catalog.snapshot import Catalog
 from sizing.engine.choice.box_savings import box_savings
+from sizing.engine.choice.brief import Brief
+from sizing.engine.choice.budget import within_budget
 from sizing.engine.common.words import dollars, listing, maybe
 from sizing.engine.compute.findings import block_latency
 from sizing.engine.compute.tasks import Task
@@ -27,7 +29,8 @@ from sizing.engine.request.requirement import Requirement
 from sizing.engine.values import RequestError
 
 
-def size_box(requirement: Requirement, tasks: Sequence[Task], catalog: Catalog, trace: Trace) -> Design:
+def size_box(brief: Brief, trace: Trace, *, advise: bool) -> Design:
+    requirement, tasks, catalog = brief.requirement, brief.tasks, brief.catalog
     if requirement.platform not in (None, *catalog.gpus):
         known = listing([gpu.sku for gpu in box_gpus(catalog)], "or")
         raise RequestError.at("platform", f"The catalog has no GPU '{requirement.platform}'. Choose {known}.")
@@ -46,6 +49,8 @@ def size_box(requirement: Requirement, tasks: Sequence[Task], catalog: Catalog, 
         trace.assume("box.outlet", "Outlet in the room", f"{machine.power.circuit.name}, for this box alone")
     note_box(option, search, requirement, catalog, trace)
     explain_box(option, box, catalog, trace)
+    savings = box_savings(brief, option) if advise and not trace.blockers else ()
+    trace.offer("over_budget", within_budget(requirement, (saving.offer for saving in savings)))
     pools, workloads = (_pool(option),), tuple(workload_results(option.fit, catalog.sizing))
     skus = [*(part.sku for part, _ in machine.parts), box.circuit]
     return Design(
@@ -59,9 +64,7 @@ def size_box(requirement: Requirement, tasks: Sequence[Task], catalog: Catalog, 
         workloads=workloads,
         box=box,
         bom=_bill(machine, catalog),
-        savings=box_savings(option, requirement, tasks, catalog)
-        if trace.explains and not trace.blockers
-        else (),
+        savings=savings,
         stack=software_stack(pools, workloads),
         acceptance=acceptance_test(pools, workloads),
         findings=trace.ranked_findings(),
@@ -75,7 +78,7 @@ def _reason(requirement: Requirement, option: Option, search: Search) -> str:
     if requirement.platform == option.machine.gpu.sku:
         return f"You chose the {option.machine.gpu.name}."
     if not option.fit.plans:
-        asked_for = "with the cards asked for" if not requirement.is_budget_alone else "for the budget"
+        asked_for = "for the budget" if requirement.is_budget_alone else "with the cards asked for"
         return f"It is the box that comes closest {asked_for}; no workload was given to size it by."
     where = " from the room's outlet" if requirement.box.outlet == option.machine.power.circuit.sku else ""
     if requirement.box.priority == "latency":

@@ -33,15 +33,12 @@ def notes_of(trace: Trace) -> dict[str, object]:
 
 def report(cluster: Cluster) -> Design:
     assembly, compute = cluster.assembly, cluster.compute
-    c, trace, racks = (
-        assembly.conventions,
-        assembly.trace,
-        cluster.rack_plan.racks if cluster.rack_plan else None,
-    )
+    c, trace = cluster.conventions, cluster.trace
+    racks = cluster.rack_plan.racks if cluster.rack_plan else None
     note_compute(compute, c, trace)
     if trace.explains:
         _explain_compute(cluster)
-        note_cables(assembly, cluster.inventory.links, racks.count if racks else 0)
+    note_cables(assembly, cluster.inventory.links, racks.count if racks else 0)
     all_gpus = sum(plan.gpus for plan in compute.plans)
     workloads = tuple(plan.result(all_gpus, c) for plan in compute.plans)
     pools = tuple(

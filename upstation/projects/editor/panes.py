@@ -13,7 +13,7 @@ from sizing.documents.sections.room import Room
 from sizing.documents.sections.source import Source
 from sizing.documents.sections.summary import headline_figures, in_brief
 from sizing.documents.sections.workloads import speed
-from sizing.engine.report.ownership.advice import at_price
+from sizing.engine.report.ownership.buying import at_price
 from sizing.engine.size import with_buying_advice
 from sizing.quote.adjustments import CUSTOM_KINDS
 from upstation.accounts.models import Company

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
-from functools import lru_cache
 from typing import NamedTuple
 
 from sizing.engine.catalog.memo import once_per_catalog
@@ -86,9 +85,22 @@ def _fibre_kits(need: Need, catalog: Catalog) -> Iterator[Kit]:
                 yield Kit(upper.fibre, ((upper, 1), (fibre, upper.fibres)), ((lower, 1),))
 
 
-@lru_cache(maxsize=1024)
-def _fitting(sku: str, quantity: int, group: BillGroup) -> Fitting:
-    return Fitting(sku=sku, quantity=quantity, group=group)
+@once_per_catalog
+def _fittings(
+    catalog: Catalog, need: Need, group: BillGroup
+) -> tuple[str, tuple[Fitting, ...], tuple[Fitting, ...]]:
+    """The cheapest kit's medium, and its parts for each cable and for each link."""
+    kit = cheapest_kit(catalog, need)
+    if not kit:
+        cable = "an optical cable" if need.media == FABRIC_MEDIA else "a cable"
+        raise CatalogGapError(
+            f"{cable}, or optics and fibre, for {need.gbps}G links over {need.length_m:g} m"
+        )
+    per_cable, per_link = (
+        tuple(Fitting(sku=part.sku, quantity=count, group=group) for part, count in parts)
+        for parts in (kit.per_cable, kit.per_link)
+    )
+    return kit.medium, per_cable, per_link
 
 
 def link_group(assembly: Assembly, wiring: Wiring, *, one_rack: bool) -> LinkGroup:
@@ -99,19 +111,12 @@ def link_group(assembly: Assembly, wiring: Wiring, *, one_rack: bool) -> LinkGro
         "oob_uplink": c.oob_uplink_m,
     }
     length_m = c.in_rack_m if one_rack else lengths_m.get(wiring.run, c.in_rack_m)
-    media = FABRIC_MEDIA if wiring.network == "gpu_fabric" else ANY_MEDIUM
-    need = Need(wiring.gbps, length_m, wiring.fanout, wiring.role == "host", media)
+    media: tuple[str, ...] = FABRIC_MEDIA if wiring.network == "gpu_fabric" else ANY_MEDIUM
     if wiring.lower.bank == "mgmt" or wiring.network == "oob":
-        need = need._replace(media=("cat6",))
-    kit = cheapest_kit(assembly.catalog, need)
-    if not kit:
-        kind = (
-            "an optical cable, or optics and fibre,"
-            if media is FABRIC_MEDIA
-            else "a cable, or optics and fibre,"
-        )
-        raise CatalogGapError(f"{kind} for {wiring.gbps}G links over {length_m:g} m")
+        media = ("cat6",)
+    need = Need(wiring.gbps, length_m, wiring.fanout, wiring.role == "host", media)
     group = BILL_GROUPS[wiring.network]
+    medium, per_cable, per_link = _fittings(assembly.catalog, need, group)
     return LinkGroup(
         network=wiring.network,
         role=wiring.role,
@@ -119,11 +124,11 @@ def link_group(assembly: Assembly, wiring: Wiring, *, one_rack: bool) -> LinkGro
         gbps=wiring.gbps,
         lower=wiring.lower,
         upper=wiring.upper,
-        medium=kit.medium,
+        medium=medium,
         length_m=length_m,
         fanout=wiring.fanout,
-        per_cable=tuple(_fitting(part.sku, count, group) for part, count in kit.per_cable),
-        per_link=tuple(_fitting(part.sku, count, group) for part, count in kit.per_link),
+        per_cable=per_cable,
+        per_link=per_link,
         quoted=assembly.is_quoted(group),
     )
 

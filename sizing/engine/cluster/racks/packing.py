@@ -1,10 +1,9 @@
 """First-fit packing over runs of identical racks, so that its cost does not grow with the cluster."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
-from sizing.engine.common.exact import exact, round_down
+from sizing.engine.common.exact import divide_up, exact, round_down
 from sizing.engine.design.inventory import DeviceGroup
 from sizing.engine.design.site import RackRole
 
@@ -36,14 +35,13 @@ class Room(NamedTuple):
         return exact(min(room)) >= 0
 
 
-@dataclass(frozen=True, slots=True, eq=False)
-class Row:
+class Row(NamedTuple):
     """Identical racks. `contents` is the devices of each group in one of them."""
 
     role: RackRole
     racks: int
     room: Room
-    contents: dict[str, int] = field(default_factory=dict)
+    contents: dict[str, int]
     feed: tuple[str, int] | None = None  # circuit and pairs, where the horizon has settled them
 
     def adding(self, group: DeviceGroup, devices: int, racks: int) -> "Row":
@@ -56,7 +54,9 @@ def unit_of(group: DeviceGroup) -> int:
     return 2 if group.role == "leaf" and group.group != "gpu_fabric" and group.count > 1 else 1
 
 
-class Floor:
+class Hall:
+    """The racks filled so far. `empty` is the room in a new one."""
+
     def __init__(self, empty: Room) -> None:
         self.empty = empty
         self.rows: list[Row] = []
@@ -72,24 +72,22 @@ class Floor:
         left, unit = devices or group.count, unit_of(group)
         for row in [row for wanted in beside for row in self.rows if row.role == wanted]:
             if left and (each := row.room.holds(group) // unit * unit):
-                at = self.rows.index(row)
+                at = next(place for place, other in enumerate(self.rows) if other is row)
                 self.rows[at : at + 1] = _fill(row, group, each, left)
                 left -= min(left, each * row.racks)
         if left:
             each = max(unit, self.empty.holds(group) // unit * unit)
-            self.rows += _fill(Row(role, -(-left // each), self.empty), group, each, left)
+            self.rows += _fill(Row(role, divide_up(left, each), self.empty, {}), group, each, left)
 
 
 def _fill(row: Row, group: DeviceGroup, each: int, devices: int) -> list[Row]:
+    """Split a row into the racks that take `each` more, one that takes the rest, and those left alone."""
     full = min(row.racks, devices // each)
     rest = devices - full * each if full < row.racks else 0
     partly = 1 if rest else 0
-    rows = (
-        row.adding(group, each, full),
-        row.adding(group, rest, partly),
-        replace(row, racks=row.racks - full - partly),
-    )
-    return [each_row for each_row in rows if each_row.racks]
+    filled = [row.adding(group, added, racks) for added, racks in ((each, full), (rest, partly)) if racks]
+    untouched = row.racks - full - partly
+    return [*filled, row._replace(racks=untouched)] if untouched else filled
 
 
 def first_tranche(rows: Iterable[Row], counts: Mapping[str, int]) -> list[Row]:
@@ -106,6 +104,6 @@ def first_tranche(rows: Iterable[Row], counts: Mapping[str, int]) -> list[Row]:
             for name, each in contents.items():
                 left[name] -= each * (end - start)
             if contents:
-                kept.append(replace(row, racks=end - start, contents=contents))
+                kept.append(row._replace(racks=end - start, contents=contents))
             start = end
     return kept

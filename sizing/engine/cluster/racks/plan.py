@@ -1,7 +1,7 @@
 """Which devices go in which racks, and what each rack then draws and weighs."""
 
-from collections import Counter
-from dataclasses import dataclass, replace
+from collections import Counter, defaultdict
+from dataclasses import dataclass
 
 from sizing.engine.catalog.parts import Rack, Switch
 from sizing.engine.catalog.snapshot import CatalogGapError
@@ -13,7 +13,7 @@ from sizing.engine.cluster.networks.oob import (
     gathering_tiers,
 )
 from sizing.engine.cluster.racks.feeds import choose_feed, fewest_outlets
-from sizing.engine.cluster.racks.packing import Floor, Room, Row, first_tranche, unit_of
+from sizing.engine.cluster.racks.packing import Hall, Room, Row, first_tranche, unit_of
 from sizing.engine.common.exact import exact, round_down, round_up
 from sizing.engine.common.words import say
 from sizing.engine.design.inventory import DeviceGroup
@@ -84,7 +84,7 @@ def plan_racks(
     if trace.explains:
         _explain(assembly, result, node, oob_kw)
     rows = [
-        replace(row, feed=(kind.circuit, kind.circuit_pairs)) for row, kind in zip(rows, types, strict=True)
+        row._replace(feed=(kind.circuit, kind.circuit_pairs)) for row, kind in zip(rows, types, strict=True)
     ]
     return RackPlan(result, rows, least_kw, oob_kw)
 
@@ -98,33 +98,33 @@ def _pack(assembly: Assembly, empty: Room, oob: Switch | None) -> list[Row]:
     if empty.holds_all(groups):
         role: RackRole = "compute" if all(group.role == "gpu_node" for group in groups) else "mixed"
         return [Row(role, 1, empty, {group.id: group.count for group in groups})]
-    floor = Floor(empty)
+    hall = Hall(empty)
     for group in assembly.with_role("gpu_node"):
-        floor.place(group, "compute")
+        hall.place(group, "compute")
     for group in assembly.with_role("storage"):
-        floor.place(group, "storage", ["storage"])
+        hall.place(group, "storage", ["storage"])
     # A front-end of one or two pairs needs no rack of its own.
     small = [g for g in assembly.with_role("leaf") if g.group != "gpu_fabric" and g.count <= 4]
     leaves = [group for group in assembly.with_role("leaf") if group not in small]
     spines = assembly.with_role("spine", "super_spine")
     spine_role: RackRole = "network" if empty.holds_all([*leaves, *spines]) else "central"
     for group in leaves:
-        floor.place(group, "network", ["network"])
+        hall.place(group, "network", ["network"])
     for group in spines:
-        floor.place(group, spine_role, [spine_role])
+        hall.place(group, spine_role, [spine_role])
     for group in small:
-        floor.place(group, "network", (*_NEARBY, "storage"))
+        hall.place(group, "network", (*_NEARBY, "storage"))
     # Among many switch racks, filling their gaps would only make each rack a type of its own.
-    crowded = sum(row.racks for row in floor.rows if row.role == "central") > 1
+    crowded = sum(row.racks for row in hall.rows if row.role == "central") > 1
     nearby: tuple[RackRole, ...] = ("management",) if crowded else _NEARBY
     for group in assembly.with_role("management"):
-        floor.place(group, "management", nearby)
+        hall.place(group, "management", nearby)
     placed = 0
-    while oob and (needed := sum(gathering_tiers(floor.racks, oob.ports))) > placed:
+    while oob and (needed := sum(gathering_tiers(hall.racks, oob.ports))) > placed:
         add_oob_switches(assembly, oob, GATHERING_SWITCHES, needed)
-        floor.place(assembly.devices[GATHERING_SWITCHES], "management", nearby, needed - placed)
+        hall.place(assembly.devices[GATHERING_SWITCHES], "management", nearby, needed - placed)
         placed = needed
-    return sorted(floor.rows, key=lambda row: _ROW_ORDER.index(row.role))
+    return sorted(hall.rows, key=lambda row: _ROW_ORDER.index(row.role))
 
 
 def _first_tranche(assembly: Assembly, horizon: list[Row], oob: Switch | None) -> list[Row] | None:
@@ -146,7 +146,7 @@ def _first_tranche(assembly: Assembly, horizon: list[Row], oob: Switch | None) -
 
 
 def _types(assembly: Assembly, rows: list[Row], cabinet: Rack, volts: int) -> tuple[RackType, ...]:
-    placed: Counter[str] = Counter()
+    placed: dict[str, int] = defaultdict(int)
     types, first = [], 1
     for row in rows:
         contents = row.contents | ({RACK_SWITCHES: 1} if RACK_SWITCHES in assembly.devices else {})
@@ -175,7 +175,8 @@ def _types(assembly: Assembly, rows: list[Row], cabinet: Rack, volts: int) -> tu
                 ),
             )
         )
-        placed.update({name: each * row.racks for name, each in contents.items()})
+        for name, each in contents.items():
+            placed[name] += each * row.racks
         first += row.racks
     return tuple(types)
 

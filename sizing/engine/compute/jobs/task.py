@@ -11,8 +11,9 @@ from sizing.engine.common.exact import exact
 from sizing.engine.common.words import maybe, number, say
 from sizing.engine.compute.model_choice import model_fields
 from sizing.engine.compute.tasks import ModelTask
-from sizing.engine.design.changes import LighterCode, Patch
+from sizing.engine.design.changes import LighterCode
 from sizing.engine.design.trace import Trace
+from sizing.engine.request.patch import Patch
 from sizing.engine.request.workloads import Training
 from sizing.engine.values import Method
 

@@ -12,8 +12,9 @@ from sizing.engine.common.words import count, maybe, number, say
 from sizing.engine.compute.memory import weights_gb
 from sizing.engine.compute.model_choice import model_fields
 from sizing.engine.compute.tasks import ModelTask
-from sizing.engine.design.changes import LighterCode, Patch
+from sizing.engine.design.changes import LighterCode
 from sizing.engine.design.trace import Trace
+from sizing.engine.request.patch import Patch
 from sizing.engine.request.workloads import Inference, Preset
 from sizing.engine.values import BYTES_PER_VALUE, KvPrecision
 

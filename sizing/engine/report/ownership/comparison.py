@@ -2,7 +2,6 @@
 
 from decimal import Decimal
 
-from sizing.engine.box.offer import CLOUD_PRICES_CLEARED
 from sizing.engine.common.words import dollars, listing
 from sizing.engine.design.advice import Alternative, Headline
 from sizing.engine.design.box import BoxOffer
@@ -60,7 +59,8 @@ def _against(price: Decimal, own: Column, list_price: Decimal) -> str:
 
 
 def _platform(other: Alternative, own: Column, list_price: Decimal, basis: CostBasis) -> Column:
-    names = {"key": other.platform, "kind": "cluster", "name": f"{other.name} servers"}
+    key = other.server if other.server_name else other.platform
+    names = {"key": key, "kind": "cluster", "name": other.server_name or f"{other.name} servers"}
     if other.reason or not other.headline:
         return Column.model_validate({**names, "status": "ruled_out", "reason": other.reason or ""})
     price = other.headline.total
@@ -73,7 +73,7 @@ def _platform(other: Alternative, own: Column, list_price: Decimal, basis: CostB
             **names,
             "status": "possible",
             "reason": reason,
-            "adopt": {"deployment": "cluster", "platform": other.platform, **CLOUD_PRICES_CLEARED},
+            "adopt": other.offer and other.offer.set,
             **_figures(other.headline, price, basis),
         }
     )
@@ -103,7 +103,7 @@ def _rent(columns: list[Column], basis: CostBasis) -> Column:
     cost, terms = cheapest
     rented = listing([f"{pool.gpus:,} × {pool.name}" for pool in basis.pools])
     paid = f"for {percent(basis.utilization)} of all hours" if terms == "on_demand" else "for every hour"
-    same = next(c for c in columns if c.status == "chosen" or c.key == basis.pools[0].platform)
+    same = next(c for c in columns if c.status == "chosen" or c.kind == "cluster")
     return Column(
         key="rent",
         kind="rent",
@@ -176,11 +176,7 @@ def _recommendation(design: Design, columns: list[Column], basis: CostBasis) -> 
 def compare(design: Design, price: Decimal, basis: CostBasis) -> Comparison:
     """`price` is the design's own; the other columns are at list prices."""
     own = _own(design, price, basis)
-    others = [
-        _platform(other, own, design.headline.total, basis)
-        for other in design.alternatives
-        if other.platform != own.key
-    ]
+    others = [_platform(other, own, design.headline.total, basis) for other in design.alternatives]
     columns = [own, *sorted(others, key=lambda column: (column.price is None, column.price or 0))]
     if design.box_offer and own.kind == "cluster":
         columns.append(_box(design.box_offer, own, design.headline.total, basis))

@@ -3,7 +3,7 @@ from copy import deepcopy
 import pytest
 
 from sizing.engine.common.words import dollars
-from sizing.engine.report.ownership.advice import at_price
+from sizing.engine.report.ownership.buying import at_price
 from sizing.engine.values import RequestError
 from tests.engine.properties.proving import sized
 

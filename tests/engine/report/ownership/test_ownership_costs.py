@@ -4,7 +4,7 @@ from decimal import Decimal
 
 import pytest
 
-from sizing.engine.report.ownership.advice import at_price
+from sizing.engine.report.ownership.buying import at_price
 from tests.engine.properties.proving import sized
 
 # $323,685, drawing 8.2 kW when busy and provisioned at 10.2 kW.

@@ -1,12 +1,10 @@
 """The last stage of a sizing: the box offer, the cost of ownership and the comparison."""
 
-from collections.abc import Sequence
 from decimal import Decimal
 
 from sizing.engine.box.offer import offer_box
-from sizing.engine.catalog.snapshot import Catalog
+from sizing.engine.choice.brief import Brief
 from sizing.engine.common.words import say
-from sizing.engine.compute.tasks import Task
 from sizing.engine.design.box import BoxOffer
 from sizing.engine.design.ownership import CostBasis, Ownership
 from sizing.engine.design.result import Design
@@ -15,14 +13,12 @@ from sizing.engine.report.ownership.basis import cost_basis, does_the_work
 from sizing.engine.report.ownership.comparison import compare
 from sizing.engine.report.ownership.costs import HOURS_A_MONTH, Owned, used_gpus
 from sizing.engine.report.ownership.verdict import cost_of_ownership, percent
-from sizing.engine.request.requirement import Requirement
 
 
-def advise(
-    design: Design, requirement: Requirement, tasks: Sequence[Task], catalog: Catalog, trace: Trace
-) -> Design:
+def advise_on_buying(design: Design, brief: Brief, trace: Trace) -> Design:
+    requirement, tasks, catalog = brief.requirement, brief.tasks, brief.catalog
     if design.deployment == "cluster" or not does_the_work(design):
-        design = design.model_copy(update={"box_offer": _offer(design, requirement, tasks, catalog)})
+        design = design.model_copy(update={"box_offer": _offer(design, brief)})
     design = _costed(design, design.headline.total, cost_basis(design, requirement, tasks, catalog))
     steps_before = len(trace.steps)
     if design.ownership:
@@ -37,7 +33,8 @@ def at_price(design: Design, total: Decimal) -> Design:
     return _costed(design, total, design.ownership.basis)
 
 
-def _offer(design: Design, requirement: Requirement, tasks: Sequence[Task], catalog: Catalog) -> BoxOffer:
+def _offer(design: Design, brief: Brief) -> BoxOffer:
+    requirement = brief.requirement
     if (
         requirement.is_budget_alone
         and design.pools
@@ -50,7 +47,7 @@ def _offer(design: Design, requirement: Requirement, tasks: Sequence[Task], cata
         # The box is set against the GPUs that those servers hold.
         gpus = requirement.nodes * design.pools[0].gpus // design.pools[0].nodes
         requirement = requirement.model_copy(update={"gpus": gpus, "nodes": None})
-    return offer_box(requirement, tasks, catalog)
+    return offer_box(requirement, brief.tasks, brief.catalog, brief.keeping_measurements)
 
 
 def _costed(design: Design, price: Decimal, basis: CostBasis) -> Design:

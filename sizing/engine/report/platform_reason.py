@@ -1,0 +1,36 @@
+"""Why the platform was recommended, in a sentence."""
+
+from sizing.engine.choice.ranking import Recommendation, spends_budget
+
+
+def platform_reason(recommendation: Recommendation) -> str:
+    chosen = recommendation.chosen
+    names = [pool.gpu.name for pool in chosen.compute.pools]
+    if chosen.requirement.pins.server:
+        return f"The {chosen.placement.main.server.name} was asked for."
+    if chosen.requirement.platform:
+        return f"The {names[0]} was asked for."
+    if chosen.unfit:
+        return f"No platform meets the requirement; the {names[0]} comes closest."
+    if chosen.placement.side:
+        return (
+            f"Work whose GPUs act as one goes on the {names[0]}, and the rest on {names[1]} cards: this "
+            "costs less than one pool."
+        )
+    if not chosen.placement.main.is_hgx:
+        return "Each card does its work alone, so PCIe servers serve, and no GPU fabric is needed."
+    best = "gives the most GPUs for the budget" if spends_budget(chosen) else "is the cheapest that serves"
+    if chosen.day_one.trace.blockers:
+        best = "costs least, though none suits the site"
+    elif chosen.shortfall_gpus:
+        best = "comes closest to doing the work on this count"
+    if recommendation.pcie_too_dear:
+        return (
+            f"PCIe servers could do this work, but it would take so many that the {names[0]} costs far less."
+        )
+    if recommendation.suits_pcie:
+        return (
+            "PCIe servers could do this work, but not within the stated count, site or growth; the "
+            f"{names[0]} {best}."
+        )
+    return f"This work needs an HGX server's memory, speed or links between GPUs, and the {names[0]} {best}."
