@@ -67,22 +67,20 @@ def _resolve(requirement: Requirement, catalog: Catalog, trace: Trace) -> Brief:
 
 def _cluster(brief: Brief, trace: Trace, most: int | None, *, advise: bool) -> Design:
     recommendation = recommend(brief)
-    chosen = recommendation.chosen
-    brief.requirement.check_growth(chosen.placement.main.server_gpus)
+    asked, chosen = brief.requirement, recommendation.chosen
+    asked.check_growth(chosen.placement.main.server_gpus)
     day_one, horizon = chosen.recorded_in(trace)
     others = alternatives(recommendation, most) if advise else ()
     savings = cluster_savings(recommendation) if advise and not trace.blockers else ()
     if is_over_budget(chosen):
         offers = [each.offer for each in savings] + [each.offer for each in others[:SHORTLIST]]
-        fitting = (
-            within_budget(brief.requirement, [*offers, fewer_servers(brief, chosen)]) if advise else None
-        )
+        fitting = within_budget(asked, [*offers, fewer_servers(brief, chosen)]) if advise else None
         warn_over_budget(chosen, fitting, trace)
     block_slow_pcie(recommendation, trace)
     if not trace.blockers:
         note_cheaper(recommendation, trace, advise=advise)
 
-    design, later = report(day_one), report(horizon) if horizon else None
+    design, later = report(day_one, asked), report(horizon, asked) if horizon else None
     growth = growth_plan(day_one, horizon, (design.bom, later.bom if later else None))
     if advise:
         offer_remedies(brief, day_one)

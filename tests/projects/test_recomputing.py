@@ -6,7 +6,7 @@ import pytest
 from django.urls import reverse
 from django.utils import timezone
 
-from sizing.documents.formats import whole_dollars
+from sizing.engine.common.words import dollars
 from upstation.projects.models import Project, Revision
 from upstation.projects.outcome import outcome_of
 from upstation.projects.services.scenarios import copy_scenario
@@ -19,7 +19,7 @@ def new_total(scenario, engineer):
     copy_scenario(scenario, "Side", engineer)
     Project.objects.update(engine="an earlier one", total_cents=500_000_00)
     Revision.objects.update(total_cents=500_000_00)
-    return whole_dollars(outcome_of(scenario).quote.total)
+    return dollars(outcome_of(scenario).quote.total)
 
 
 def test_every_page_shows_the_old_total_beside_the_new(new_total, client, engineer_client, edit_link, at):
@@ -37,7 +37,7 @@ def test_each_scenarios_history_records_it_once(new_total, engineer_client, at, 
         "UpStation"
     ] * 2
     assert Revision.objects.count() == 4
-    assert whole_dollars(Project.objects.get().total) == new_total
+    assert dollars(Project.objects.get().total) == new_total
 
 
 def test_an_edit_from_a_page_left_open_is_not_blamed_for_it(new_total, post_live, scenario):

@@ -11,6 +11,7 @@ from pydantic_core import to_jsonable_python
 
 from sizing.engine.catalog.conventions import Conventions
 from sizing.engine.catalog.snapshot import PART_KINDS
+from sizing.engine.common.words import dollars
 from sizing.engine.models.shape import AiModel
 from sizing.engine.values import Flag
 
@@ -57,7 +58,7 @@ class Column:
         if value is None:
             return ""
         if self.holds == "money":
-            return f"${Decimal(value):,.2f}"
+            return dollars(Decimal(value), cents=True)
         if self.holds == "flag":
             return "Yes" if value else "No"
         if self.holds == "choice":

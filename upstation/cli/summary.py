@@ -83,7 +83,7 @@ def _design(design: Design) -> Iterator[str]:
     yield from _section(
         "Alternatives",
         (
-            f"{other.name}: "
+            f"{other.server_name or other.name}: "
             + (
                 f"{count(other.gpus or 0, 'GPU')}, {dollars(other.total)}"
                 if other.total

@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from sizing.documents.formats import money, percent
-from sizing.engine.common.words import count, kilowatts, listing, rough
+from sizing.documents.formats import percent
+from sizing.engine.common.words import count, dollars, kilowatts, listing, rough
 from sizing.engine.design.bill import GROUP_NAMES
 from sizing.engine.design.result import Design
 from sizing.quote.pricing import CUSTOM_GROUP, Quote, QuoteLine
@@ -101,7 +101,8 @@ def _other_answers(state: State) -> Said:
 
 def _line(line: QuoteLine) -> str:
     discount = f", less {percent(line.discount_pct)}" if line.discount_pct else ""
-    return f"{line.quantity:,} × {money(line.unit_price)}{discount}{' (optional)' if line.optional else ''}"
+    optional = " (optional)" if line.optional else ""
+    return f"{line.quantity:,} × {dollars(line.unit_price, cents=True)}{discount}{optional}"
 
 
 def _bill(_: Design, quote: Quote) -> Said:
@@ -114,10 +115,14 @@ def _bill(_: Design, quote: Quote) -> Said:
 
 def _price(_: Design, quote: Quote) -> Said:
     figures = {
-        "Subtotal": money(quote.subtotal),
-        "Discount": f"{money(quote.discount)} ({percent(quote.discount_pct)})" if quote.discount else "None",
-        "Tax": "Excluded" if quote.tax_pct is None else f"{money(quote.tax)} ({percent(quote.tax_pct)})",
-        "Total": money(quote.total),
+        "Subtotal": dollars(quote.subtotal, cents=True),
+        "Discount": f"{dollars(quote.discount, cents=True)} ({percent(quote.discount_pct)})"
+        if quote.discount
+        else "None",
+        "Tax": "Excluded"
+        if quote.tax_pct is None
+        else f"{dollars(quote.tax, cents=True)} ({percent(quote.tax_pct)})",
+        "Total": dollars(quote.total, cents=True),
     }
     return _labelled(figures.items())
 
@@ -151,7 +156,7 @@ def _total(quote: Quote | None, first: Quote | None) -> tuple[str, str]:
     if quote is None:
         return "No design", ""
     change = quote.total - first.total if first else None
-    return money(quote.total), money_moved(change) if change else ""
+    return dollars(quote.total, cents=True), money_moved(change) if change else ""
 
 
 def compare(columns: Sequence[Column]) -> Comparison:

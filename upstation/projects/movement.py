@@ -5,8 +5,7 @@ from decimal import Decimal
 
 from django.utils import timezone
 
-from sizing.documents.formats import money
-from sizing.engine.common.words import count, kilowatts
+from sizing.engine.common.words import count, dollars, kilowatts
 from upstation.projects.models import Revision, Scenario
 
 # Typing "256" saves 2, 25 and 256. Saves of one field this close together are one edit.
@@ -22,7 +21,7 @@ def _signed(change: float | Decimal, size: str) -> str:
 
 
 def money_moved(change: Decimal) -> str:
-    return _signed(change, money(abs(change)).removesuffix(".00"))
+    return _signed(change, dollars(abs(change), cents=True).removesuffix(".00"))
 
 
 def moved(before: Revision, after: Revision) -> list[str]:

@@ -3,8 +3,8 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from sizing.documents.formats import share, whole_dollars
-from sizing.engine.common.words import count, kilowatts, rough
+from sizing.documents.formats import share
+from sizing.engine.common.words import count, dollars, kilowatts, rough
 from sizing.engine.design.ownership import Column, Comparison
 
 _NONE = "–"
@@ -62,8 +62,8 @@ def _ms(value: float | None) -> str | None:
 
 
 _ROWS: dict[str, Callable[[Column], str | None]] = {
-    "Price": lambda c: None if c.price is None else whole_dollars(c.price),
-    "Three-year cost": lambda c: None if c.three_year_cost is None else whole_dollars(c.three_year_cost),
+    "Price": lambda c: None if c.price is None else dollars(c.price),
+    "Three-year cost": lambda c: None if c.three_year_cost is None else dollars(c.three_year_cost),
     "GPUs": lambda c: None if c.gpus is None else f"{c.gpus:,}",
     "Racks": lambda c: None if c.racks is None else f"{c.racks:,}" if c.racks else "None",
     "Power": lambda c: None if c.kw is None else kilowatts(c.kw),

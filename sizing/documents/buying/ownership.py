@@ -7,10 +7,10 @@ from functools import partial
 
 from sizing.documents.buying.chart import break_even, cost_chart
 from sizing.documents.drawings import svg
-from sizing.documents.formats import share, whole_dollars
+from sizing.documents.formats import share
 from sizing.documents.sections.blocks import Column, Drawing, Row, Table
 from sizing.documents.sections.source import Source
-from sizing.engine.common.words import count, kilowatts, listing
+from sizing.engine.common.words import count, dollars, kilowatts, listing
 from sizing.engine.design.notes import Step
 from sizing.engine.design.ownership import CostInput, Ownership
 from sizing.engine.report.ownership.verdict import TERMS
@@ -57,7 +57,7 @@ def ownership_view(source: Source, ownership: Ownership) -> OwnershipView:
 
 
 def _dollars(amount: Decimal | None) -> str:
-    return "Missing" if amount is None else whole_dollars(amount)
+    return "Missing" if amount is None else dollars(amount)
 
 
 def unit_price(usd: float) -> str:
@@ -67,19 +67,19 @@ def unit_price(usd: float) -> str:
     """
     if usd < 0.1:
         return f"${Decimal(f'{usd:.2g}'):f}"
-    return f"${usd:,.2f}" if usd < 1000 else f"${usd:,.0f}"
+    return dollars(usd, cents=usd < 1000)
 
 
 def _owning_rows(ownership: Ownership) -> Iterator[Row]:
-    periods, monthly, purchase = ownership.periods, ownership.monthly, whole_dollars(ownership.purchase)
+    periods, monthly, purchase = ownership.periods, ownership.monthly, dollars(ownership.purchase)
     yield Row("Purchase", [purchase, "", *[purchase] * len(periods)])
     notes = {"support": "", "electricity": f"{kilowatts(ownership.mean_kw)} on average, cooling included"}
     if term := ownership.basis.colo_years:
         notes["colocation"] = f"A {term}-year term, taken to renew at the same rate"
     for name, note in notes.items():
         amounts = [getattr(each, name) for each in (monthly, *periods)]
-        yield Row(name.capitalize(), ["", *map(whole_dollars, amounts)], note)
-    totals = map(whole_dollars, [monthly.total, *(period.total for period in periods)])
+        yield Row(name.capitalize(), ["", *map(dollars, amounts)], note)
+    totals = map(dollars, [monthly.total, *(period.total for period in periods)])
     yield Row("Owning", [purchase, *totals], total=True)
 
 

@@ -5,10 +5,9 @@ from dataclasses import dataclass
 from sizing.documents.buying.box import box_section
 from sizing.documents.buying.comparison import ComparisonView, comparison_view
 from sizing.documents.buying.ownership import OwnershipView, ownership_view
-from sizing.documents.formats import whole_dollars
 from sizing.documents.sections.blocks import Section
 from sizing.documents.sections.source import Source
-from sizing.engine.common.words import count
+from sizing.engine.common.words import count, dollars
 from sizing.engine.design.box import BoxOffer
 from sizing.engine.design.ownership import Comparison
 from sizing.engine.design.result import Design
@@ -49,7 +48,7 @@ def buying_view(source: Source, quote: Quote) -> BuyingView:
 def _box_tip(offer: BoxOffer, *, is_box: bool) -> Tip | None:
     if offer.total is None:
         return None
-    price = whole_dollars(offer.total)
+    price = dollars(offer.total)
     title = f"{'Another' if is_box else 'A desk-side'} box does this work for {price}"
     if offer.caveats and not is_box:
         title = f"This also fits a desk-side box, at {price}"
@@ -63,7 +62,7 @@ def _cluster_tip(comparison: Comparison) -> Tip | None:
     if not priced:
         return None
     price, column = min(priced, key=lambda each: each[0])
-    title = f"Servers do this work for {whole_dollars(price)}"
+    title = f"Servers do this work for {dollars(price)}"
     text = f"{column.name}: {count(column.gpus or 0, 'GPU')} in {count(column.racks or 0, 'rack')}."
     return Tip(title, text, column.key, "Size this cluster")
 

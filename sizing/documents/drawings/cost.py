@@ -7,7 +7,7 @@ from django.utils.safestring import SafeString
 
 from sizing.documents.drawings import svg
 from sizing.documents.drawings.bars import Bar, bar_chart
-from sizing.documents.formats import whole_dollars
+from sizing.engine.common.words import dollars
 from sizing.engine.design.bill import GROUP_NAMES
 from sizing.engine.design.inventory import BillGroup
 
@@ -26,7 +26,7 @@ def cost_by_subsystem(subtotals: Mapping[BillGroup, Decimal], width: int = svg.W
     """Dearest first."""
     total = sum(subtotals.values())
     bars = [
-        Bar(GROUP_NAMES[group], float(amount), f"{whole_dollars(amount)} · {_share(amount / total)}")
+        Bar(GROUP_NAMES[group], float(amount), f"{dollars(amount)} · {_share(amount / total)}")
         for group, amount in sorted(subtotals.items(), key=lambda item: -item[1])
         if amount
     ]

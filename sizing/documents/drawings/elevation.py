@@ -8,6 +8,7 @@ from django.utils.safestring import SafeString
 from sizing.documents.drawings import palette, svg
 from sizing.documents.drawings.lettering import counted, shorten, wrap
 from sizing.documents.drawings.rack_names import RACK_ROLES, rack_numbers
+from sizing.engine.catalog.parts import GpuServer
 from sizing.engine.common.words import count, kilowatts
 from sizing.engine.design.inventory import DeviceGroup
 from sizing.engine.design.result import Design
@@ -27,6 +28,7 @@ class _Stack(NamedTuple):
     group: DeviceGroup
     devices: int
     low_ru: int
+    gpus: int  # in each device
 
     @property
     def height_ru(self) -> int:
@@ -46,7 +48,9 @@ def _stacks(design: Design, kind: RackType, cabinet_ru: int) -> list[_Stack]:
     groups = {group.id: group for group in design.inventory.devices}
     stacks, used_ru = [], 0
     for slot in kind.contents:
-        stacks.append(_Stack(groups[slot.devices], slot.count, used_ru))
+        part = design.parts.get(groups[slot.devices].sku)
+        gpus = part.gpu_count if isinstance(part, GpuServer) else 0
+        stacks.append(_Stack(groups[slot.devices], slot.count, used_ru, gpus))
         used_ru += stacks[-1].height_ru
     if stacks and stacks[-1].group.role == "oob":
         stacks[-1] = stacks[-1]._replace(low_ru=cabinet_ru - stacks[-1].height_ru)
@@ -107,12 +111,12 @@ def _devices(stack: _Stack, colour: str, unit: float) -> Iterator[str]:
         for y in tops
     ]
     yield svg.element("path", d=svg.outline(faces), fill=colour)
-    if stack.group.role == "gpu_node":
-        pitch = (_RIGHT - _LEFT) / 9
+    if stack.gpus:
+        pitch = (_RIGHT - _LEFT) / (stack.gpus + 1)
         cards = [
             [(_LEFT + pitch * card, y + height * 0.25), (_LEFT + pitch * card, y + height * 0.75)]
             for y in tops
-            for card in range(1, 9)
+            for card in range(1, stack.gpus + 1)
         ]
         yield svg.element(
             "path", d=svg.outline(cards), stroke=palette.WHITE, stroke_width=4, stroke_opacity=0.3

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from sizing.documents.formats import money
 from sizing.documents.price_terms import inclusions, price_basis
+from sizing.engine.common.words import dollars
 from sizing.engine.design.notes import Finding
 from sizing.quote.pricing import Quote, QuoteLine
 
@@ -25,7 +25,7 @@ def line_note(line: QuoteLine) -> str:
     if line.quantity_overridden:
         notes.append(f"The design needs {line.computed_quantity:,}.")
     if line.price_overridden and line.computed_unit_price is not None:
-        notes.append(f"List price {money(line.computed_unit_price)}.")
+        notes.append(f"List price {dollars(line.computed_unit_price, cents=True)}.")
     return " ".join(notes)
 
 

@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from sizing.documents.formats import money, percent
+from sizing.documents.formats import percent
 from sizing.documents.sections.blocks import Column, Fact, Row, Table
 from sizing.documents.sections.source import Source, joined
+from sizing.engine.common.words import dollars
 from sizing.quote.pricing import ZERO, Quote, QuoteLine
 
 
@@ -41,9 +42,11 @@ def bill_view(source: Source, quote: Quote) -> BillView:
     def group(name: str, lines: Sequence[QuoteLine], subtotal: str) -> GroupView:
         return GroupView(name, [_line(line, working=source.working) for line in lines], subtotal)
 
-    optional = group("Optional, not in the total", quote.optional_lines, money(quote.optional_total))
+    optional = group(
+        "Optional, not in the total", quote.optional_lines, dollars(quote.optional_total, cents=True)
+    )
     return BillView(
-        groups=[group(each.name, each.lines, money(each.subtotal)) for each in quote.groups],
+        groups=[group(each.name, each.lines, dollars(each.subtotal, cents=True)) for each in quote.groups],
         sums=_sums(quote),
         total=_total(quote),
         optional=[optional] if optional.lines else [],
@@ -55,15 +58,15 @@ def _line(line: QuoteLine, *, working: bool) -> LineView:
     marks = [
         f"Quantity changed from the design’s {line.computed_quantity:,}" if line.quantity_overridden else "",
         "Price set for this quote" if line.price_overridden else "",
-        f"Less {percent(line.discount_pct)} ({money(line.discount)})" if line.discount else "",
+        f"Less {percent(line.discount_pct)} ({dollars(line.discount, cents=True)})" if line.discount else "",
     ]
     return LineView(
         description=line.description,
         sku=line.sku,
         marks=joined(marks),
         quantity=f"{line.quantity:,}",
-        unit_price=money(line.unit_price),
-        total=money(line.total),
+        unit_price=dollars(line.unit_price, cents=True),
+        total=dollars(line.total, cents=True),
         estimated=line.price_estimated,
         basis=line.basis if working else (),
     )
@@ -73,27 +76,29 @@ def _sums(quote: Quote) -> list[Fact]:
     """The steps from the lines to the total, where there are any."""
     sums = []
     if quote.discount:
-        sums.append(Fact(f"Discount, {percent(quote.discount_pct)}", money(-quote.discount)))
+        sums.append(Fact(f"Discount, {percent(quote.discount_pct)}", dollars(-quote.discount, cents=True)))
     if quote.tax_pct is not None:
-        sums += [Fact("Before tax", money(quote.net))] if sums else []
-        sums.append(Fact(f"Tax, {percent(quote.tax_pct)}", money(quote.tax)))
-    return [Fact("Subtotal", money(quote.subtotal)), *sums] if sums else []
+        sums += [Fact("Before tax", dollars(quote.net, cents=True))] if sums else []
+        sums.append(Fact(f"Tax, {percent(quote.tax_pct)}", dollars(quote.tax, cents=True)))
+    return [Fact("Subtotal", dollars(quote.subtotal, cents=True)), *sums] if sums else []
 
 
 def _total(quote: Quote) -> Fact:
-    return Fact("Total, tax excluded" if quote.tax_pct is None else "Total with tax", money(quote.total))
+    return Fact(
+        "Total, tax excluded" if quote.tax_pct is None else "Total with tax", dollars(quote.total, cents=True)
+    )
 
 
 def commercials(quote: Quote) -> Table:
     """From the undiscounted price to the total, with no parts in the way."""
     line_discounts = sum((line.discount for line in quote.lines), ZERO)
     gross = [
-        Fact("All items, before discounts", money(quote.subtotal + line_discounts)),
-        Fact("Discounts on single lines", money(-line_discounts)),
+        Fact("All items, before discounts", dollars(quote.subtotal + line_discounts, cents=True)),
+        Fact("Discounts on single lines", dollars(-line_discounts, cents=True)),
     ]
     rows = [Row(fact.label, [fact.value]) for fact in [*(gross if line_discounts else []), *_sums(quote)]]
     total = _total(quote)
     rows.append(Row(total.label, [total.value], total=True))
     if quote.optional_lines:
-        rows.append(Row("Optional items, not in the total", [money(quote.optional_total)]))
+        rows.append(Row("Optional items, not in the total", [dollars(quote.optional_total, cents=True)]))
     return Table("Commercials", [Column("Price"), Column("US dollars", numeric=True)], rows)

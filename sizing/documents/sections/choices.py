@@ -1,8 +1,8 @@
 """What the buyer could do differently, and what it would save."""
 
-from sizing.documents.formats import whole_dollars
 from sizing.documents.sections.blocks import Column, Panel, Row, Section, Table
 from sizing.documents.sections.source import Source, capital, sentence
+from sizing.engine.common.words import dollars
 from sizing.engine.design.advice import Saving
 
 
@@ -17,7 +17,7 @@ def savings_section(source: Source) -> Section:
 
 
 def _row(saving: Saving) -> Row:
-    saves = whole_dollars(saving.saves) if saving.saves > 0 else "Nothing"
+    saves = dollars(saving.saves) if saving.saves > 0 else "Nothing"
     freed = f"{saving.gpus_freed:,}" if saving.gpus_freed else ""
-    cells = [freed, saves, whole_dollars(saving.total)]
+    cells = [freed, saves, dollars(saving.total)]
     return Row(capital(saving.change), cells, note=sentence(saving.caveat))

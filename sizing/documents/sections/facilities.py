@@ -4,12 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
 
-from sizing.documents.formats import money
 from sizing.documents.sections.blocks import Drawing, Fact, Panel
 from sizing.documents.sections.racks import POWER_FIELDS, rack_table
 from sizing.documents.sections.schedule import schedule_chart
 from sizing.documents.sections.source import Source, capital, sentence
-from sizing.engine.common.words import count, kilowatts
+from sizing.engine.common.words import count, dollars, kilowatts
 from sizing.engine.design.result import Design
 from sizing.engine.design.site import Check, Colocation, Facilities
 
@@ -112,7 +111,10 @@ def _horizon(design: Design) -> str:
 
 
 def _colocation(colo: Colocation) -> str:
+    monthly, rate, total = (
+        dollars(usd, cents=True) for usd in (colo.monthly, colo.usd_per_kw_month, colo.total)
+    )
     return (
-        f"Colocation, apart from the purchase and from electricity: {money(colo.monthly)} a month at "
-        f"{money(colo.usd_per_kw_month)} a kW, which is {money(colo.total)} over {count(colo.years, 'year')}."
+        f"Colocation, apart from the purchase and from electricity: {monthly} a month at "
+        f"{rate} a kW, which is {total} over {count(colo.years, 'year')}."
     )

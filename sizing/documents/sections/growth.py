@@ -1,11 +1,11 @@
 """Day one beside the horizon, with the bill for each phase."""
 
 from collections.abc import Callable
+from functools import partial
 
-from sizing.documents.formats import money, whole_dollars
 from sizing.documents.sections.blocks import Column, Notes, Panel, Row, Section, Table
 from sizing.documents.sections.source import Source, sentence
-from sizing.engine.common.words import kilowatts
+from sizing.engine.common.words import dollars, kilowatts
 from sizing.engine.design.bill import GROUP_NAMES, Bill
 from sizing.engine.design.result import Design
 from sizing.quote.pricing import ZERO
@@ -61,7 +61,7 @@ def _side_by_side(now: Design, later: Design, added: Bill, months: int) -> Table
     kw, later_kw = now.headline.kw, later.headline.kw
     rows.append(Row("Power to provision", [kilowatts(kw), kilowatts(later_kw - kw), kilowatts(later_kw)]))
     has_cents = any(amount % 1 for bill in (now.bom, added) for amount in bill.subtotals.values())
-    write = money if has_cents else whole_dollars
+    write = partial(dollars, cents=has_cents)
     for group, name in GROUP_NAMES.items():
         first, then = now.bom.subtotals.get(group, ZERO), added.subtotals.get(group, ZERO)
         if first or then:
@@ -80,13 +80,13 @@ def _expansion(added: Bill) -> Table:
             [
                 GROUP_NAMES[line.group],
                 f"{line.quantity:,}",
-                ("est. " if line.price_estimated else "") + money(line.unit_price),
-                money(line.total),
+                ("est. " if line.price_estimated else "") + dollars(line.unit_price, cents=True),
+                dollars(line.total, cents=True),
             ],
         )
         for line in added.lines
     ]
-    rows.append(Row("Total added later", ["", "", "", money(added.total)], total=True))
+    rows.append(Row("Total added later", ["", "", "", dollars(added.total, cents=True)], total=True))
     figures = (Column(name, numeric=True) for name in ("Qty", "Unit price", "Amount"))
     return Table(
         "The bill for what is added later", [Column("Item"), Column("For"), *figures], rows, folded=True

@@ -1,12 +1,11 @@
 """The five headline figures, and the design in a few lines."""
 
-from sizing.documents.formats import money, whole_dollars
 from sizing.documents.sections.blocks import Fact
 from sizing.documents.sections.racks import POWER_FIELDS
 from sizing.documents.sections.source import Source, sentence
 from sizing.documents.sections.workloads import speed
 from sizing.engine.catalog.parts import Gpu
-from sizing.engine.common.words import count, kilowatts, listing, number
+from sizing.engine.common.words import count, dollars, kilowatts, listing, number
 from sizing.quote.pricing import Quote
 
 _MOST_WORKLOADS_NAMED = 2
@@ -39,7 +38,7 @@ def _is_estimate(source: Source, *fields: str) -> bool:
 
 def _price(quote: Quote) -> Fact:
     label = "Estimated price" if quote.planning_prices else "Price"
-    total = money(quote.total).removesuffix(".00")
+    total = dollars(quote.total, cents=True).removesuffix(".00")
     return Fact(label, total, "tax excluded" if quote.tax_pct is None else "with tax")
 
 
@@ -75,7 +74,7 @@ def in_brief(source: Source) -> list[Fact]:
             Fact("Lead time", f"{lead_time.value} from the order.", estimated=lead_time.estimated),
         ]
     if design.horizon and design.growth and design.growth.expansion:
-        later, cost = design.horizon.headline, whole_dollars(design.growth.expansion.total)
+        later, cost = design.horizon.headline, dollars(design.growth.expansion.total)
         size = f"{count(later.gpus, 'GPU')} in {count(later.racks, 'rack')}, at {kilowatts(later.kw)}"
         lines.append(
             Fact(f"By month {design.growth.months}", f"{size}, for a further {cost} at list prices.")

@@ -1,7 +1,7 @@
 """Figures as they are said in findings and in the working."""
 
 from collections.abc import Sequence
-from decimal import Decimal
+from decimal import ROUND_HALF_UP, Decimal, localcontext
 
 _TERMS = {name: name.upper() for name in ("fp32", "bf16", "fp16", "fp8", "int8", "fp4", "int4")} | {
     "default": "stock, untuned",
@@ -48,8 +48,15 @@ def parameters(params_b: float) -> str:
     return number(float(f"{amount:.3g}")) + suffix
 
 
-def dollars(amount: Decimal | float) -> str:
-    return f"${amount:,.0f}"
+def dollars(amount: Decimal | float, *, cents: bool = False) -> str:
+    """Headlines and advice are in whole dollars, and bills show cents. A half rounds up, as on an invoice.
+
+    >>> dollars(Decimal("1234.50")), dollars(1234.5, cents=True), dollars(-3)
+    ('$1,235', '$1,234.50', '−$3')
+    """
+    with localcontext(rounding=ROUND_HALF_UP):
+        digits = f"{abs(Decimal(str(amount))):,.{2 if cents else 0}f}"
+    return f"−${digits}" if amount < 0 and digits.strip("0.") else f"${digits}"
 
 
 def count(how_many: int, noun: str, plural: str = "") -> str:
@@ -74,7 +81,7 @@ def say(value: object, unit: str = "") -> str:
     elif isinstance(value, int | float):
         text = number(value)
     elif isinstance(value, Decimal):
-        text = f"${value:,.2f}"
+        text = dollars(value, cents=True)
     else:
         text = _TERMS.get(str(value), str(value))
     return f"{text} {unit}".rstrip()

@@ -56,7 +56,8 @@ def explain_pool(
             rule = "The larger of serving's peak, and its average load plus the jobs"
             inputs["Serving's peak"] = peak_serving_gpus(pool.plans)
         trace.step(key + "needed_gpus", f"{name} GPUs needed", rule, inputs, pool.needed_gpus)
-    inputs = {"GPUs stated": stated_gpus} if stated_gpus else {"GPUs needed": pool.needed_gpus}
+    counted = "GPUs that the budget buys" if requirement.is_budget_alone else "GPUs stated"
+    inputs = {counted: stated_gpus} if stated_gpus else {"GPUs needed": pool.needed_gpus}
     if not stated_gpus and pool.load_scale > 1:
         inputs["GPUs added by the horizon"] = requirement.growth.extra_gpus
     rule = f"GPUs / {pool.platform.server_gpus} a server, rounded up, plus spare nodes"

@@ -31,13 +31,14 @@ def notes_of(trace: Trace) -> dict[str, object]:
     }
 
 
-def report(cluster: Cluster) -> Design:
+def report(cluster: Cluster, asked: Requirement) -> Design:
+    """`asked` is the request as it came. The cluster's own also has the count that a budget buys."""
     assembly, compute = cluster.assembly, cluster.compute
     c, trace = cluster.conventions, cluster.trace
     racks = cluster.rack_plan.racks if cluster.rack_plan else None
     note_compute(compute, c, trace)
     if trace.explains:
-        _explain_compute(cluster)
+        _explain_compute(cluster, asked)
     note_cables(assembly, cluster.inventory.links, racks.count if racks else 0)
     all_gpus = sum(plan.gpus for plan in compute.plans)
     workloads = tuple(plan.result(all_gpus, c) for plan in compute.plans)
@@ -51,7 +52,7 @@ def report(cluster: Cluster) -> Design:
         findings=(),
         summary=summary(cluster),
         headline=headline(cluster),
-        asked=_asked(assembly.requirement, compute),
+        asked=_asked(asked, compute),
         pools=pools,
         workloads=workloads,
         management_nodes=cluster.management_nodes,
@@ -70,14 +71,14 @@ def report(cluster: Cluster) -> Design:
     return design.model_copy(update=notes_of(trace))
 
 
-def _explain_compute(cluster: Cluster) -> None:
+def _explain_compute(cluster: Cluster, asked: Requirement) -> None:
     """The working reads in the order of the rules, so these steps go ahead of the hardware's."""
     assembly, compute = cluster.assembly, cluster.compute
     later, assembly.trace.steps = assembly.trace.steps, []
     for index, plan in enumerate(compute.plans):
         explain_plan(plan, index, assembly.conventions, assembly.trace)
     for index, pool in enumerate(compute.pools):
-        explain_pool(pool, index, assembly.requirement, compute.stated_gpus, assembly.trace)
+        explain_pool(pool, index, asked, compute.stated_gpus, assembly.trace)
     assembly.trace.steps += later
     if not compute.plans:
         assembly.trace.assume(

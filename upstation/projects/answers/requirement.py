@@ -5,6 +5,7 @@ from typing import Any
 
 from sizing.engine.catalog.snapshot import Catalog
 from sizing.engine.models.config.errors import ConfigError
+from sizing.engine.request.patch import Patch
 from sizing.engine.request.requirement import Requirement
 from sizing.engine.values import FieldError, RequestError, parse
 from upstation.projects.answers.asked import Questionnaire
@@ -34,6 +35,12 @@ def _key_of(field: str, ids: list[str]) -> str:
     if match := re.fullmatch(r"workloads\.(\d+)\.(?:model\.)?(\w+).*", field):
         return workload_key(ids[int(match[1])], match[2])
     return "" if field.startswith("workloads") else field
+
+
+def as_answers(patch: Patch, answers: Answers) -> dict[str, Any]:
+    """A change to the request, as a change to the answers, which know workloads by id and not by place."""
+    ids = list(workloads_of(answers))
+    return {_key_of(field, ids): value for field, value in patch.items()}
 
 
 def _plainly(error: FieldError) -> str:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 from typing import Any
 
-from sizing.documents.formats import money
+from sizing.engine.common.words import dollars
 from sizing.engine.design.bill import GROUP_NAMES
 from sizing.quote.adjustments import CUSTOM_KINDS, MAX_QUANTITY, MAX_TERMS_CHARS
 from sizing.readers.numbers import DOLLARS, PLAIN, NumberError, Unit, read_number, write_number
@@ -53,7 +53,7 @@ class Number:
         if value is None:
             return "not set"
         if self.unit is DOLLARS:
-            return money(Decimal(value))
+            return dollars(Decimal(value), cents=True)
         return f"{self.write(value)} {self.unit.name}".replace(" %", "%").strip()
 
 

@@ -15,6 +15,7 @@ from dataclasses import dataclass, field
 
 from sizing.engine.request.requirement import MAX_WORKLOADS
 from upstation.projects.answers.asked import AnswerError, Asked, Questionnaire
+from upstation.projects.answers.requirement import as_answers
 from upstation.projects.commercials import CUSTOM, PREFIX
 from upstation.projects.commercials.entries import Entry, entry_for
 from upstation.projects.models import Fields, Scenario
@@ -71,7 +72,7 @@ def _adopted(column_key: str, scenario: Scenario) -> Fields:
     design = outcome_of(scenario).design
     for column in design.comparison.columns if design and design.comparison else ():
         if column.key == column_key and column.adopt:
-            return dict(column.adopt)
+            return as_answers(column.adopt, scenario.answers)
     raise AnswerError("That choice is no longer on offer.")
 
 

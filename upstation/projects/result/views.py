@@ -9,6 +9,7 @@ from sizing.documents.sections.view import design_view
 from sizing.engine.design.result import Design
 from upstation.catalog.versions import catalog_by_digest
 from upstation.projects.access import by_link
+from upstation.projects.answers.requirement import as_answers
 from upstation.projects.models import Scenario
 from upstation.projects.outcome import last_complete, outcome_of
 from upstation.projects.services.saving import SaveRefusedError, save
@@ -25,10 +26,10 @@ def _editing_links(token: str) -> dict[str, str]:
 
 
 def _more_platforms(design: Design, scenario: Scenario) -> int:
-    shown = {each.platform for each in design.alternatives}
+    shown = {each.server for each in design.alternatives}
     if design.deployment == "cluster" and len(design.pools) == 1:
-        shown.add(design.pools[0].platform)
-    return len(catalog_by_digest(scenario.catalog_version.digest).platforms.keys() - shown)
+        shown.add(design.pools[0].server)
+    return len(catalog_by_digest(scenario.catalog_version.digest).servers.keys() - shown)
 
 
 @never_cache
@@ -61,7 +62,7 @@ def adopt(request: HttpRequest, token: str) -> HttpResponse:
         messages.warning(request, "The design has changed since that page was drawn. This is the latest.")
         return redirect("projects:result", token)
     try:
-        save(scenario, column.adopt, base=scenario.version)
+        save(scenario, as_answers(column.adopt, scenario.answers), base=scenario.version)
     except SaveRefusedError as error:
         messages.error(request, str(error))
     else:

@@ -4,7 +4,7 @@ from django import template
 from django.conf import settings
 
 from sizing.documents import formats
-from sizing.engine.common.words import kilowatts
+from sizing.engine.common.words import dollars, kilowatts
 from upstation.projects.models import Scenario
 from upstation.projects.movement import recomputed
 
@@ -18,12 +18,12 @@ register.filter("power", kilowatts)
 
 @register.filter
 def money(amount: Decimal | None) -> str:
-    return "–" if amount is None else formats.money(amount)
+    return "–" if amount is None else dollars(amount, cents=True)
 
 
 @register.filter
 def whole_dollars(amount: Decimal | None) -> str:
-    return "–" if amount is None else formats.whole_dollars(amount)
+    return "–" if amount is None else dollars(amount)
 
 
 @register.filter

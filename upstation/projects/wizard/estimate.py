@@ -2,8 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from sizing.documents.formats import whole_dollars
-from sizing.engine.common.words import count, kilowatts, listing
+from sizing.engine.common.words import count, dollars, kilowatts, listing
 from sizing.quote.pricing import Quote
 from upstation.projects.answers.work import KINDS
 from upstation.projects.outcome import Outcome
@@ -45,7 +44,7 @@ def estimate_of(outcome: Outcome) -> Estimate:
     blocker = "" if design.buildable else design.findings[0].message
     if not design.pools:
         return Estimate(f"This can’t be built as it stands. {blocker}")
-    headline, price = design.headline, whole_dollars(quote.total)
+    headline, price = design.headline, dollars(quote.total)
     is_box = design.deployment == "workstation"
     machines = "1 box" if is_box else count(headline.nodes, "node")
     needed = f" The work needs {headline.needed_gpus:,}." if 0 < headline.needed_gpus < headline.gpus else ""
