@@ -1,7 +1,7 @@
 """A chart of one quantity against another."""
 
 import math
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 
 from django.utils.safestring import SafeString
 
@@ -30,12 +30,6 @@ class Chart:
     ) -> None:
         mark = svg.lines([map(self._place, points)], colour, 1.5 if dashed else 2.25, dashed=dashed)
         self._add(mark, Key(label, colour, "dashed" if dashed else "line"))
-
-    def band(
-        self, low: Sequence[Point], high: Sequence[Point], colour: str = palette.GREEN, label: str = ""
-    ) -> None:
-        data = svg.outline([map(self._place, [*low, *reversed(high)])]) + "Z"
-        self._add(svg.element("path", d=data, fill=colour, fill_opacity=0.14), Key(label, colour, "band"))
 
     def scatter(self, points: Iterable[Point], colour: str = palette.GREEN, label: str = "") -> None:
         """One path, with one dot a pixel, however many points there are."""

@@ -14,7 +14,7 @@ _GAP = 14
 class Key(NamedTuple):
     label: str
     colour: str
-    look: Literal["box", "line", "dashed", "dot", "band", "empty"] = "box"
+    look: Literal["box", "line", "dashed", "dot", "empty"] = "box"
 
 
 def _swatch(key: Key, x: float, y: float) -> str:
@@ -22,9 +22,8 @@ def _swatch(key: Key, x: float, y: float) -> str:
         return svg.lines([[(x, y), (x + 15, y)]], key.colour, 2, dashed=key.look == "dashed")
     if key.look == "dot":
         return svg.element("circle", cx=x + 8, cy=y, r=4, fill=key.colour)
-    opacity = 0.2 if key.look == "band" else None
     edge = palette.RULE if key.look == "empty" else None
-    return svg.rect(x + 1, y - 5, 14, 10, key.colour, rx=2, fill_opacity=opacity, stroke=edge)
+    return svg.rect(x + 1, y - 5, 14, 10, key.colour, rx=2, stroke=edge)
 
 
 def legend(keys: Iterable[Key], top: float, width: float) -> tuple[list[str], float]:

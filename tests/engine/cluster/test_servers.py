@@ -19,8 +19,21 @@ def selling(*servers):
     return Catalog.model_validate(data | {"parts": [*data["parts"], *added]})
 
 
-HALF = "hgx-h200", {"sku": "h200-4", "gpu_count": 4, "price": 175_000, "height_ru": 4, "provisioned_kw": 5.5}
-PAIR = "pcie-rtx-pro-6000", {"sku": "rtx-2", "gpu_count": 2, "price": 66_680, "provisioned_kw": 2}
+HALF = (
+    "hgx-h200",
+    {
+        "sku": "h200-4",
+        "gpu_count": 4,
+        "price": 175_000,
+        "height_ru": 4,
+        "provisioned_kw": 5.5,
+        "psu_count": 4,
+    },
+)
+PAIR = (
+    "pcie-rtx-pro-6000",
+    {"sku": "rtx-2", "gpu_count": 2, "price": 66_680, "provisioned_kw": 2, "psu_count": 2},
+)
 SMALL = selling(HALF, PAIR)
 
 

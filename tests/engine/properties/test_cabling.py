@@ -132,7 +132,8 @@ def test_the_gpu_fabric_is_non_blocking_and_joins_every_gpu(design):
     (pool,) = (pool for pool in design.pools if pool.hgx)
     nodes = set(up) - set(down)
     assert len(nodes) == pool.nodes
-    assert {up[node].total() for node in nodes} == {8 * CATALOG.by_sku[pool.server].fabric_port_gbps}
+    server = CATALOG.by_sku[pool.server]
+    assert {up[node].total() for node in nodes} == {server.gpu_count * server.fabric_port_gbps}
     leaves = {leaf for node in nodes for leaf in up[node]}
     if fabric.leaves == 1:
         assert len(leaves) == 1
