@@ -54,6 +54,18 @@ def test_match_a_suppliers_columns_once(new_page, administrator, axe):
     assert apply() == 1500
 
 
+def test_confirm_an_unlikely_figure(new_page, administrator, axe):
+    page = new_page(administrator)
+    page.goto("/admin/catalog/part/?q=hgx-b300")
+    page.get_by_role("link", name="8x B300 HGX server").click()
+    page.get_by_role("textbox", name="Power supply rating").fill("6.6")
+    page.get_by_role("button", name="Save").click()
+    axe(page)
+    page.get_by_label("6.6 may be in another unit").check()
+    page.get_by_role("button", name="Save").click()
+    expect(page.get_by_role("link", name="Review or undo")).to_be_visible()
+
+
 @pytest.mark.parametrize(
     "path",
     ["/catalog/gpu/", "/sizing/", "/builds/", "/staff/catalog/", "/admin/catalog/part/add/?kind=gpu_server"],

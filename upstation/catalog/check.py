@@ -118,7 +118,7 @@ def _trial_gaps(catalog: Catalog) -> Iterator[str]:
     """What only shows when parts are put together, such as a server that no circuit can feed."""
     for sku in list(catalog.servers)[:MOST_SERVERS_TRIED]:
         requests = (trial | {"pins": {"server": sku}} for trial in _TRIALS)
-        failures = (list(_failure(catalog, f"The server {sku}", request)) for request in requests)
+        failures = (list(_failure(catalog, f"A design of {r['gpus']:,} GPUs on {sku}", r)) for r in requests)
         # The smallest design that fails says it for the larger ones.
         yield from next(filter(None, failures), ())
     if any(gpu.workstation for gpu in catalog.on_sale(p.Gpu)):

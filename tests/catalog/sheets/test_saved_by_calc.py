@@ -10,6 +10,7 @@ from tests.libreoffice import saved_by_calc
 from upstation.catalog.changes import read_records
 from upstation.catalog.sheets.export import export_workbook
 
+pytestmark = pytest.mark.server
 # Semicolons, UTF-8, the language by its Windows number, and dates and amounts recognised as if typed.
 TYPED_IN = {"en-US": "CSV:59,34,76,1,,1033,false,true", "de-DE": "CSV:59,34,76,1,,1031,false,true"}
 AS_SHOWN = "csv:Text - txt - csv (StarCalc):59,34,1,1,,0,false,true,true"

@@ -146,6 +146,7 @@ def test_a_bill_with_no_lines_totals_nothing():
     assert calculate(sheet, f"G{row_named(sheet, 'Total')}") == 0
 
 
+@pytest.mark.server
 def test_a_spreadsheet_recalculates_every_formula_to_our_amounts(adjusted, tmp_path):
     # Half a cent of discount and of tax, where binary fractions would round the other way.
     halves = quoted(discount_pct="0.5", tax_pct="5", custom_lines=[custom("Half", "20.10", discount_pct="5")])
