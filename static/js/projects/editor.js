@@ -12,29 +12,30 @@ const valueOf = (control) => (control.type === "checkbox" && !control.checked ? 
 const editor = $("editor");
 const saver = new Saver(editor.dataset, { onReply: draw, onChange: () => showState(saver) });
 
-// The fields that a redraw has passed over, and that wait for another.
-const passedOver = new Set();
 // name -> { was, at }: a field's text before the value now being typed was begun, and the last keystroke's time.
 const typing = new Map();
 const usualHint = $("hint")?.textContent;
+// The field that has been typed in since it took the caret, and whether a redraw has passed it over.
+let typedIn = null;
+let passedOver = false;
 let focusNext = null;
 let unfoldTimer;
 let itemsAdded = 0;
 let colleaguesChanges = 0;
 
-// A field keeps its text while that is unsaved. With the caret in it, it also keeps the way that it was
-// typed ("$90 million"), until somebody else changes it.
+// A field keeps its text while that is unsaved. Until the caret leaves, it also keeps the way that it was
+// typed ("$90 million"), unless somebody else changes it.
 function keep(element, fresh, theirs) {
   if (element.matches(".field-error, [data-folded] > div")) return true;
   if (element.matches("[data-own]")) return element.id === fresh.id;
   if (!element.matches(CONTROL) || element.name !== fresh.name) return false;
   const { name } = element;
-  const hasCaret = element === document.activeElement && element.matches(`textarea, ${LINE}`);
-  if (saver.holds(name) || (hasCaret && !theirs.includes(name))) {
+  if (saver.holds(name) || (name === typedIn && !theirs.includes(name))) {
     if (element.matches(LINE)) element.placeholder = fresh.placeholder;
-    return Boolean(passedOver.add(name));
+    passedOver ||= name === typedIn;
+    return true;
   }
-  passedOver.delete(name);
+  if (name === typedIn) typedIn = null;
   typing.delete(name);
   return false;
 }
@@ -82,6 +83,7 @@ editor.addEventListener("input", ({ target }) => {
   if (!target.matches(CONTROL)) return;
   // They have moved on since pressing a button, whose reply mustn't take the caret away.
   focusNext = null;
+  typedIn = target.matches(`textarea, ${LINE}`) ? target.name : null;
   saver.edit(target.name, valueOf(target), typing.get(target.name)?.was);
 });
 
@@ -91,8 +93,10 @@ editor.addEventListener("focusin", ({ target }) => {
   if ($("hint") && target.matches(CONTROL)) $("hint").textContent = $(`${target.id}_helptext`)?.textContent ?? usualHint;
 });
 
-editor.addEventListener("focusout", ({ target }) => {
-  if (passedOver.has(target.name)) saver.redraw();
+editor.addEventListener("focusout", () => {
+  if (passedOver) saver.redraw();
+  typedIn = null;
+  passedOver = false;
 });
 
 function command(button) {
@@ -105,10 +109,8 @@ function command(button) {
 function settle({ name, resolve }) {
   if (resolve === "mine") saver.keepMine(name);
   else saver.drop(name);
-  // Focus goes to the field's surroundings: in the field itself it would stop the redraw.
-  const around = $(`id_${name}`)?.parentElement ?? editor;
-  around.tabIndex = -1;
-  around.focus({ preventScroll: true });
+  // The button is about to go.
+  ($(`id_${name}`) ?? $("results")).focus({ preventScroll: true });
 }
 
 editor.addEventListener("click", ({ target, detail: clicks }) => {

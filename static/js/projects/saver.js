@@ -41,7 +41,8 @@ export class Saver {
   #busy = false;
   #following = null;
   #redraw = false;
-  #showsDropped = false;
+  // name -> base: given up, and still showing its own text until the page is redrawn.
+  #dropped = new Map();
   #waiting = [];
 
   // `seen` is the version that the page's fields show, and `stamp` the state of the project around them.
@@ -62,7 +63,7 @@ export class Saver {
   get state() {
     if (this.refused.size || (this.failure !== null && this.unsaved)) return "Not saved";
     if (this.failure !== null) return "Out of date";
-    return this.pending.size || this.#showsDropped ? "Saving…" : "Saved";
+    return this.pending.size || this.#dropped.size ? "Saving…" : "Saved";
   }
 
   holds(name) {
@@ -70,16 +71,15 @@ export class Saver {
   }
 
   edit(name, value, was) {
-    const earlier = this.pending.get(name) ?? this.refused.get(name);
-    this.#queue(name, { value, was, base: earlier?.base ?? this.seen });
+    this.#queue(name, { value, was, base: this.#baseOf(name) });
   }
 
   // Removing an item makes the edits of its fields pointless.
   command(name, value) {
-    const moot = (other) => other === name || `remove:${other}`.startsWith(`${name}.`);
-    const base = Math.min(this.seen, ...[...this.pending].filter(([other]) => moot(other)).map(([, edit]) => edit.base));
-    for (const edits of [this.pending, this.refused]) for (const other of edits.keys()) if (moot(other)) edits.delete(other);
-    this.#queue(name, { value, base, isCommand: true });
+    const held = [...this.pending.keys(), ...this.refused.keys(), ...this.#dropped.keys()];
+    const moot = held.filter((other) => other === name || `remove:${other}`.startsWith(`${name}.`));
+    moot.forEach((other) => this.#forget(other));
+    this.#queue(name, { value, base: Math.min(this.seen, ...moot.map((other) => this.#baseOf(other))), isCommand: true });
   }
 
   keepMine(name) {
@@ -90,9 +90,7 @@ export class Saver {
   }
 
   drop(name) {
-    this.pending.delete(name);
-    this.refused.delete(name);
-    this.#showsDropped = true;
+    this.#forget(name);
     this.redraw();
     this.onChange();
   }
@@ -107,6 +105,17 @@ export class Saver {
   flush() {
     this.#after(0);
     return new Promise((resolve) => this.#waiting.push(resolve));
+  }
+
+  // A field that holds its own text has not shown what was saved since.
+  #baseOf(name) {
+    return (this.pending.get(name) ?? this.refused.get(name))?.base ?? this.#dropped.get(name) ?? this.seen;
+  }
+
+  #forget(name) {
+    this.#dropped.set(name, this.#baseOf(name));
+    this.pending.delete(name);
+    this.refused.delete(name);
   }
 
   #queue(name, edit) {
@@ -201,6 +210,6 @@ export class Saver {
   #show(reply) {
     this.onReply(reply);
     Object.assign(this, { seen: reply.version, stamp: reply.stamp });
-    if (reply.whole) this.#showsDropped = false;
+    if (reply.whole) this.#dropped.clear();
   }
 }

@@ -34,7 +34,9 @@ class Group:
     def add(self, asked: Asked) -> None:
         look = look_of(asked)
         # A config.json is too long to keep.
-        self.fields.append((_drawn.__wrapped__ if look.is_long else _drawn)(asked.key, look))
+        self.fields.append(
+            (_drawn.__wrapped__ if look.is_long else _drawn)(asked.key, look, bool(asked.unused))
+        )
         self.said += asked.key in asked.setting.answers
 
 
@@ -48,10 +50,11 @@ class Section:
 
 
 @lru_cache(maxsize=1024)
-def _drawn(key: str, look: Look) -> str:
+def _drawn(key: str, look: Look, unused: bool) -> str:
     form = forms.Form()
     form.fields[key] = control = LookField(look)
     control.widget.attrs["data-wide"] = any(len(label) > HALF_WIDTH_CHARS for _, label in look.options or ())
+    control.widget.attrs["data-unused"] = unused
     return render_to_string("forms/field.html", {"field": form[key], "unit": look.unit})
 
 
