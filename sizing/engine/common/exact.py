@@ -5,14 +5,16 @@ input has, and far fewer than the place where a short chain of float operations 
 """
 
 import math
+from functools import lru_cache
 
 
+@lru_cache(maxsize=4096)  # the candidates of one sizing round many of the same figures
 def exact(value: float) -> float:
     """
     >>> exact(0.1 + 0.2)
     0.3
     """
-    return float(f"{value:.12g}")
+    return float(f"{value:.12g}") or 0.0
 
 
 def round_up(value: float) -> int:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from decimal import ROUND_HALF_UP, Decimal, localcontext
+from functools import lru_cache
 
 _TERMS = {name: name.upper() for name in ("fp32", "bf16", "fp16", "fp8", "int8", "fp4", "int4")} | {
     "default": "stock, untuned",
@@ -10,6 +11,7 @@ _TERMS = {name: name.upper() for name in ("fp32", "bf16", "fp16", "fp8", "int8",
 }
 
 
+@lru_cache(maxsize=4096)
 def number(value: float) -> str:
     """
     >>> number(1120.0), number(18.6667), number(0.15), number(0.00312)
@@ -19,7 +21,7 @@ def number(value: float) -> str:
         return f"{value:,.0f}"
     if 0 < abs(value) < 0.1:
         return f"{Decimal(f'{value:.2g}'):f}"
-    return f"{value:.2f}".rstrip("0").rstrip(".")
+    return f"{value or 0:.2f}".rstrip("0").rstrip(".")
 
 
 def rough(value: float) -> str:
