@@ -10,7 +10,7 @@ from itertools import count, pairwise
 
 import pytest
 from django.test import Client
-from hypothesis import HealthCheck, Phase, settings
+from hypothesis import HealthCheck, Phase, note, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, rule, run_state_machine_as_test
 
@@ -24,8 +24,7 @@ from upstation.projects.services.creating import create_project
 
 RACK, LINE = "site.rack_kw", "quote.lines.compute:hgx-h200"
 KEYS = {"design": [RACK, "storage.dataset_tb"], "pricing": [f"{LINE}.unit_price", f"{LINE}.quantity"]}
-EDITORS, PLACES = st.sampled_from([0, 1]), st.sampled_from([0, 0, 1])
-TROUBLES = st.sampled_from([None, None, "offline", "reply lost", "delayed", "repeated"])
+TROUBLES = [None, None, "offline", "reply lost", "reply lost", "delayed", "repeated"]
 ROUNDS_TO_SETTLE = 40
 
 
@@ -53,12 +52,27 @@ class Call(RuleBasedStateMachine):
         self.pane = pane
         self.screens = [self.open_screen(user, self.scenario, pane) for user in self.staff]
 
+    @rule(dice=st.randoms(use_true_random=True))
+    def something_happens(self, dice):
+        """One rule with weights: with a rule for each, most runs leave out some that a collision needs."""
+        editor, trouble, coin = dice.choice([0, 1]), dice.choice(TROUBLES), dice.random() < 0.7
+        events = [
+            (5, self.type_a_value, editor, dice.choice([0, 0, 0, 1]), trouble, coin),
+            (2, self.type_one_after_the_other, editor, trouble),
+            (4, self.catch_up, editor, coin),
+            (1, self.let_an_old_request_arrive, editor),
+            (1, self.answer_as_the_customer, trouble, coin),
+            (3 * (self.pane == "pricing"), self.press_a_button, editor, trouble, coin),
+        ]
+        _, event, *arguments = dice.choices(events, [weight for weight, *_ in events])[0]
+        note(f"{event.__name__}{arguments}")
+        event(*arguments)
+
     def new_value(self, who):
         value = next(self.values)
         self.typed_by[value] = who
         return value
 
-    @rule(editor=EDITORS, place=PLACES, trouble=TROUBLES, is_sent=st.booleans())
     def type_a_value(self, editor, place, trouble, is_sent):
         who, screen, key = self.staff[editor], self.screens[editor], KEYS[self.pane][place]
         value = self.meant[who, key] = self.new_value(who)
@@ -67,11 +81,13 @@ class Call(RuleBasedStateMachine):
         if is_sent:
             screen.wait()
 
-    @rule(editor=EDITORS, trouble=TROUBLES, resets=st.booleans())
+    def type_one_after_the_other(self, editor, trouble):
+        for each, met in ((editor, trouble), (1 - editor, None)):
+            self.catch_up(each, mine=True)
+            self.type_a_value(each, 0, met, is_sent=True)
+
     def press_a_button(self, editor, trouble, resets):
         who, screen = self.staff[editor], self.screens[editor]
-        if self.pane != "pricing":
-            return
         screen.troubles.append(trouble)
         if not resets:
             screen.add_line()
@@ -81,17 +97,13 @@ class Call(RuleBasedStateMachine):
             for key in KEYS["pricing"]:
                 self.meant.pop((who, key), None)
 
-    @rule(editor=EDITORS)
-    def let_time_pass(self, editor):
-        self.screens[editor].wait()
-
-    @rule(editor=EDITORS)
     def let_an_old_request_arrive(self, editor):
         self.screens[editor].straggle()
 
-    @rule(editor=EDITORS, mine=st.booleans())
-    def settle_conflicts(self, editor, mine):
+    def catch_up(self, editor, mine):
+        """One request, and then a choice for each conflict that is shown."""
         who, screen = self.staff[editor], self.screens[editor]
+        screen.wait()
         for name, message in screen.problems().items():
             assert " first" in message
             screen.choose(name, mine)
@@ -103,11 +115,9 @@ class Call(RuleBasedStateMachine):
             else:
                 self.knew[who] |= numbers(message)
 
-    @rule()
     def open_the_customers_page(self):
         self.page = self.customer.get(f"{self.link.get_absolute_url()}details/site/")
 
-    @rule(trouble=TROUBLES, insists=st.booleans())
     def answer_as_the_customer(self, trouble, insists):
         save, value = button(self.page, "Save"), self.new_value(None)
         self.knew[None] |= numbers(save.data[RACK])
@@ -126,10 +136,9 @@ class Call(RuleBasedStateMachine):
         for editor, screen in enumerate(self.screens):
             screen.troubles.clear()
             for _ in range(ROUNDS_TO_SETTLE):
-                screen.wait()
+                self.catch_up(editor, mine=bool(editor))
                 if screen.state() == "Saved":
                     break
-                self.settle_conflicts(editor, mine=bool(editor))
             while screen.stragglers:
                 screen.straggle()
         self.check_the_history()
@@ -169,7 +178,7 @@ def run(machine, runs, steps, **options):
 
 @pytest.mark.server
 def test_no_edit_is_lost_and_saved_means_saved(engineer, colleague):
-    run(lambda: Call([engineer, colleague], Replica), runs=30, steps=30)
+    run(lambda: Call([engineer, colleague], Replica), runs=80, steps=50, phases=[Phase.generate])
 
 
 def test_the_same_in_chromium(new_page, engineer, colleague):
