@@ -40,7 +40,7 @@ class NumberField(forms.CharField):
         if not (text := super().clean(value)):
             return None
         try:
-            number = float(read_number(text, self.unit))
+            number = float(read_number(text, self.unit, whole=self.unit is not BILLIONS))
         except NumberError as error:
             raise forms.ValidationError(str(error)) from None
         if not self.least <= number <= self.most:

@@ -38,7 +38,9 @@ def replace_design(engineer):
 
 def test_another_persons_change_to_another_field_holds(open_page, engineer_saves):
     page = open_page("details/site/")
+    assert "changed elsewhere" not in page.type({}).text
     engineer_saves(page, {"site.rack_kw": 17})
+    assert "Power for one rack: 17 kW" in page.type({}).text
     page.send(typed={"site.voltage": "208"})
     assert (page.answers["site.rack_kw"], page.answers["site.voltage"]) == (17, 208)
 

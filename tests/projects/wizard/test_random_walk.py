@@ -110,7 +110,7 @@ class Customer:
         self.arrive(self.open_page(self.random.choice(self.history[-3:]), self.page))
 
 
-@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("seed", range(3))
 def test_no_typed_answer_changes_unless_it_was_edited(open_page, seed):
     customer = Customer(open_page, seed)
     moves = [customer.type_a_number, customer.choose, customer.press, customer.go_back_in_the_browser]

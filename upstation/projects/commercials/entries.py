@@ -32,7 +32,7 @@ class Number:
         if not text.strip():
             return None
         try:
-            amount = read_number(text, self.unit)
+            amount = read_number(text, self.unit, whole=not self.places)
         except NumberError as error:
             raise AnswerError(str(error)) from None
         if not self.low <= amount <= self.high:

@@ -61,16 +61,13 @@ def _confirm(request: HttpRequest, project: Project) -> bool:
     return mail.send(f"We have your quote request {project.number}", body, [project.contact_email])
 
 
-def _send(request: HttpRequest, project: Project, form: QuoteRequestForm) -> None:
-    """Raises `CrossedError`."""
+def _send(request: HttpRequest, project: Project, form: QuoteRequestForm) -> bool:
+    """Says whether a confirmation went out. Raises `CrossedError`."""
     is_new, address = not project.quote_requested_at, project.contact_email
     asked = {"quote_requested_at": project.quote_requested_at or timezone.now(), "archived": False}
     edit_project(project, form.edited() | asked, None, form.seen())
     _mail_engineers(request, project, is_new=is_new)
-    if (is_new or project.contact_email != address) and _confirm(request, project):
-        messages.info(
-            request, "We have sent you a confirmation. If it doesn’t arrive, check the address below."
-        )
+    return (is_new or project.contact_email != address) and _confirm(request, project)
 
 
 def ask(request: HttpRequest, token: str) -> HttpResponse:
@@ -93,12 +90,13 @@ def ask(request: HttpRequest, token: str) -> HttpResponse:
         if is_news and (refused := refusal(request, "quotes")):
             return refused
         try:
-            if is_news:
-                _send(request, project, form)
+            is_confirmed = is_news and _send(request, project, form)
         except CrossedError as crossed:
             form.show_conflicts(crossed)
         else:
-            messages.success(request, f"Thank you. A sales engineer will write to {project.contact_email}.")
+            thanks = f"Thank you. A sales engineer will write to {project.contact_email}."
+            check = " We have sent a confirmation there. If it doesn’t arrive, correct the address below."
+            messages.success(request, thanks + check if is_confirmed else thanks)
             return redirect("projects:result", token)
     context = {"access": access, "form": form, "outcome": outcome_of(access.scenario, explain=False)}
     return render(request, "projects/customer/ask.html", context)

@@ -165,20 +165,25 @@ class Visit:
             else:
                 form.add_error(None, f"{self.page.now.label(key)}: {message}")
 
-    def _unsaved(self) -> list[str]:
-        """For a customer to pass on to the engineer who has taken over."""
-        draft = self.draft
-        mine = Questionnaire(merged(draft.seen, self.typed), draft.catalog)
-        edits = {k: v for k, v in draft.edits(self.typed).items() if v != draft.answers.get(k)}
-        return [f"{mine.label(key)}: {mine[key].say(value)}" for key, value in edits.items()]
+    def _differing(self, *, edited: bool) -> list[str]:
+        """Where the page and the project disagree: its own answer if that was edited, or else theirs."""
+        draft, edits = self.draft, self.draft.edits(self.typed)
+        shown = merged(draft.seen, self.typed)
+        told = Questionnaire(shown if edited else draft.answers, draft.catalog)
+        keys = [
+            key for key in self.typed if (key in edits) == edited and shown.get(key) != draft.answers.get(key)
+        ]
+        return [f"{self.page.now.label(key)}: {told[key].say(told[key].value)}" for key in keys]
 
     def _context(self) -> dict[str, Any]:
         draft = self.draft
         return {
             "draft": draft,
             "button": self._button,
+            "page_url": self.request.get_full_path(),
             "estimate": estimate_of(draft.outcome(self.typed)),
-            "unsaved": self._unsaved() if draft.is_closed else [],
+            "unsaved": self._differing(edited=True) if draft.is_closed else [],
+            "outdated": self._differing(edited=False),
         }
 
     def _show(self) -> HttpResponse:
