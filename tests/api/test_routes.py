@@ -7,6 +7,7 @@ from pypdf import PdfReader
 
 from sizing.documents.pdf import RenderError
 from tests.catalog.edits import edit_part
+from tests.engine.models.configs import LLAMA
 from upstation.accounts.models import Company
 from upstation.api import views
 from upstation.catalog.versions import current_catalog
@@ -78,7 +79,7 @@ def test_every_other_refusal_has_the_same_form(client, settings, route):
     refusals = {
         404: post(f"{route}/", {}),
         405: client.get(f"/api/v1/{route}"),
-        413: post(route, " " * (2**20 + 1)),
+        413: post(route, " " * (11 * 2**20 + 1)),
         429: post(route, {}),
     }
     for status, response in refusals.items():
@@ -100,3 +101,11 @@ def test_a_failed_render_asks_the_caller_to_try_again(monkeypatch):
     monkeypatch.setattr(views, "estimate_pdf", crash)
     response = post("pdf", {"gpus": 8})
     assert (response.status_code, fields(response)) == (503, [""])
+
+
+@pytest.mark.parametrize(
+    ("field", "megabytes", "status"), [("config", 3, 200), ("config", 9, 413), ("x", 1, 413)]
+)
+def test_only_a_config_makes_a_request_large(field, megabytes, status):
+    config = LLAMA | {"notes": "x" * megabytes * 2**20}
+    assert post("predict", json.dumps({"model": {field: config}, "gpu": "h200"})).status_code == status

@@ -60,7 +60,7 @@ ROUTES = (
 )
 REFUSALS = {
     "400": "The address couldn't be read",
-    "413": "The body is over 1 MB",
+    "413": "The body is over 1 MB, or 9 MB with a model's config",
     "422": "The body isn't a valid request",
     "429": "Too many requests from this address; wait for `Retry-After` seconds",
 }

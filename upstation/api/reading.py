@@ -6,9 +6,11 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
+from sizing.engine.models.config.text import MAX_BYTES as MAX_CONFIG_BYTES
 from sizing.engine.values import RequestError
 
-MAX_REQUEST_BYTES = 2**20
+MAX_PLAIN_BYTES = 2**20
+MAX_REQUEST_BYTES = MAX_PLAIN_BYTES + MAX_CONFIG_BYTES
 MAX_DEPTH = 32
 TOO_DEEP = f"The request is nested more than {MAX_DEPTH} levels deep"
 # `decode` turns each byte that it can't read into one of these, so that only that request is refused.
@@ -42,15 +44,20 @@ def _plain(value: object, path: tuple[str, ...]) -> object:
     if not isinstance(value, _Object):
         return value
     # A model's config.json is read as its own library reads it, where the last one counts.
-    if value.repeated and "config" not in path:
+    if value.repeated and not {"config", "quant_config"} & set(path):
         raise RequestError.at(".".join((*path, value.repeated[0]))[:200], "This field is given twice")
     return {key: _plain(item, (*path, key)) for key, item in value.items()}
 
 
+def size_limit(text: str) -> int:
+    """Nothing but a model's config makes a request large."""
+    return MAX_REQUEST_BYTES if '"config"' in text else MAX_PLAIN_BYTES
+
+
 def read_request(text: str, first_line: int = 1) -> object:
     """One request. NaN and infinity pass here, so that the schema can refuse them by the field's name."""
-    if len(text) > MAX_REQUEST_BYTES:
-        raise RequestError.at("", "A request can be 1 MB at most")
+    if len(text) > size_limit(text):
+        raise RequestError.at("", "A request can be 1 MB at most, and 8 MB more for models' configs")
     if not text.strip():
         raise RequestError.at("", "The request is empty. Send a JSON object")
     if unreadable := UNREADABLE.search(text):

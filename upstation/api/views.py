@@ -18,11 +18,11 @@ from sizing.engine.values import RequestError, parse
 from upstation.accounts.seller import current_seller
 from upstation.api import openapi, reference
 from upstation.api.examples import examples
-from upstation.api.reading import MAX_REQUEST_BYTES, decode, read_request
+from upstation.api.reading import MAX_REQUEST_BYTES, decode, read_request, size_limit
 from upstation.catalog.versions import current_catalog
 from upstation.core.errors import problem
 from upstation.core.limits import refusal
-from upstation.core.middleware import too_large
+from upstation.core.middleware import takes_model_files, too_large
 
 
 def _body(request: HttpRequest) -> bytes:
@@ -37,6 +37,7 @@ def json_route(
 ) -> Callable[[HttpRequest], HttpResponseBase]:
     """Hands a view the request's JSON. No route stores anything, so there is nothing for CSRF to guard."""
 
+    @takes_model_files
     @csrf_exempt
     @wraps(view)
     def route(request: HttpRequest) -> HttpResponseBase:
@@ -50,7 +51,10 @@ def json_route(
         if len(body) > MAX_REQUEST_BYTES:
             return too_large(request, MAX_REQUEST_BYTES)
         try:
-            return view(request, read_request(decode(body)))
+            text = decode(body)
+            if len(body) > size_limit(text):
+                return too_large(request, size_limit(text))
+            return view(request, read_request(text))
         except RequestError as error:
             return JsonResponse({"errors": error.errors}, status=422)
 

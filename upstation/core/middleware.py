@@ -1,12 +1,17 @@
+from collections.abc import Callable
+from typing import TypeVar
 from urllib.parse import urlsplit
 
 from django.conf import settings
 from django.http import HttpRequest, HttpResponseBase
 from django.middleware.gzip import GZipMiddleware
+from django.urls import Resolver404, resolve
 from django.utils.cache import patch_cache_control, patch_vary_headers
 
 from upstation.core.errors import problem
 from upstation.core.logs import Handler
+
+View = TypeVar("View", bound=Callable[..., HttpResponseBase])
 
 PRIVATE_PATHS = ("/p/", "/setup/", "/accounts/", "/staff/", "/admin/")
 TEXT_TYPES = ("text/", "application/json", "image/svg+xml")
@@ -55,6 +60,19 @@ def too_large(request: HttpRequest, limit_bytes: int) -> HttpResponseBase:
     return problem(request, 413, "That is too much to send", advice)
 
 
+def takes_model_files(view: View) -> View:
+    """Lets anyone send this view as much as staff may: a config.json runs to 8 MB."""
+    view.takes_model_files = True  # type: ignore[attr-defined]
+    return view
+
+
+def _is_for_model_files(request: HttpRequest) -> bool:
+    try:
+        return hasattr(resolve(request.path_info).func, "takes_model_files")
+    except Resolver404:
+        return False
+
+
 def refuse_unreadable(get_response: Handler) -> Handler:
     """Turns away, before any view reads it, a body past the limit or an address that holds a NUL."""
 
@@ -65,8 +83,8 @@ def refuse_unreadable(get_response: Handler) -> Handler:
         declared = str(request.META.get("CONTENT_LENGTH", ""))
         size = float(declared) if declared.isdecimal() else 0
         if size > settings.MAX_BODY_BYTES:
-            staff = request.user.is_authenticated
-            limit = settings.MAX_STAFF_BODY_BYTES if staff else settings.MAX_BODY_BYTES
+            roomy = request.user.is_authenticated or _is_for_model_files(request)
+            limit = settings.MAX_UPLOAD_BODY_BYTES if roomy else settings.MAX_BODY_BYTES
             if size > limit:
                 return too_large(request, limit)
         return get_response(request)

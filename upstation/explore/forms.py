@@ -90,7 +90,7 @@ class HardwareForm(forms.Form):
         strip=False,
         widget=forms.Textarea({"rows": 6, "spellcheck": "false"}),
     )
-    upload = forms.FileField(label="Or upload it", help_text="Up to 1 MB. It is not kept.", required=False)
+    upload = forms.FileField(label="Or upload it", help_text="Up to 8 MB. It is not kept.", required=False)
     precision = forms.ChoiceField(
         label="Precision of the weights",
         required=False,

@@ -7,6 +7,7 @@ from sizing.engine.catalog.snapshot import Catalog
 from sizing.engine.compute.model_choice import resolve_model
 from sizing.engine.compute.predict import Prediction, PredictRequest, predict
 from sizing.engine.models.shape import AiModel
+from sizing.engine.models.splitting import split_fault
 from sizing.engine.prediction.serving import WIDTHS, usable_widths
 from sizing.engine.request.workloads import ModelChoice, ModelConfig, ModelSize
 from sizing.engine.values import parse
@@ -27,7 +28,8 @@ def ask(answers: Mapping[str, Any], catalog: Catalog) -> Answer:
     model, gpus = resolve_model(choice, catalog), answers["gpus"]
     if answers["work"] == "serve":
         widths = WIDTHS if model.is_encoder else usable_widths(model)
-        width = max(width for width in widths if width <= gpus)
+        precision = answers.get("precision") or model.native_precision
+        width = max(width for width in widths if width <= gpus and not split_fault(model, precision, width))
         stages = max(1, gpus // WIDTHS[-1])
         gpus = width * stages
         request = {"tensor_parallel": width, "pipeline_stages": stages, **_said(answers, _SERVING)}

@@ -3,6 +3,7 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_http_methods, require_safe
 
 from upstation.catalog.versions import current_catalog
+from upstation.core.middleware import takes_model_files
 from upstation.explore.accuracy import accuracy_context
 from upstation.explore.forms import HardwareForm
 from upstation.explore.hardware import answer_context
@@ -13,6 +14,7 @@ def accuracy(request: HttpRequest) -> HttpResponse:
     return render(request, "explore/accuracy.html", accuracy_context(current_catalog()))
 
 
+@takes_model_files
 @require_http_methods(["GET", "HEAD", "POST"])
 def hardware(request: HttpRequest) -> HttpResponse:
     """Nothing is stored. The form is posted only because a config is too long for an address."""

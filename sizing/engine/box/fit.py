@@ -85,6 +85,8 @@ def refusal(plan: Plan, catalog: Catalog) -> str | None:
     largest = f"{MOST_CARDS} cards of {number(gpu.memory_gb)} GB"
     if plan.task.needs_fp64 and not gpu.fp64:
         return f"{label} runs in double precision, at which desk-side cards are slow."
+    if fault := plan.task.format_fault(gpu):
+        return f"{fault} An FP8 checkpoint of it would run."
     if isinstance(plan, JobPlan) and plan.gpus > MOST_CARDS:
         work = "Full training" if plan.task.method == "full" else f"{say(plan.task.method)} fine-tuning"
         if plan.fewest_gpus > MOST_CARDS:
@@ -127,7 +129,7 @@ def fit_work(requirement: Requirement, tasks: Sequence[Task], gpu: Gpu, catalog:
             raise NoBoxError(f"A model this large needs cards of {number(c.box_least_card_gb)} GB or more.")
         plan = plan_task(task, gpu, catalog)
         wanted = requirement.box.oversize == "offload" and is_oversized(plan, catalog)
-        if wanted and (offloaded := offload(plan, catalog)):
+        if wanted and not task.format_fault(gpu) and (offloaded := offload(plan, catalog)):
             offloads[index], plan = offloaded, offloaded.plan
         elif reason := refusal(plan, catalog):
             raise NoBoxError(reason)

@@ -48,6 +48,10 @@ def _block_plan(plan: Plan, pool: PoolPlan, c: Conventions, trace: Trace, *, pin
         trace.block(
             "platform_unsuitable", message, "Leave the platform open: a GPU built for FP64 is chosen."
         )
+    elif fault := plan.task.format_fault(plan.gpu):
+        trace.block(
+            "platform_unsuitable", fault, "Serve an FP8 checkpoint of it, or leave the platform open."
+        )
     elif not may_span and (reason := plan.pcie_fault(c)):
         trace.block("platform_unsuitable", reason, USE_HGX)
     elif not plan.fits:

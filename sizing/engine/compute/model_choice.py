@@ -5,11 +5,9 @@ from typing import Any
 
 from sizing.engine.catalog.snapshot import Catalog
 from sizing.engine.models.config.errors import ConfigError
-from sizing.engine.models.config.reader import model_from_config
-from sizing.engine.models.config.text import parse_config
 from sizing.engine.models.shape import AiModel
 from sizing.engine.models.typical import typical_model
-from sizing.engine.request.workloads import ModelChoice, ModelSize, ModelWork
+from sizing.engine.request.workloads import Inference, ModelChoice, ModelSize, ModelWork
 from sizing.engine.values import RequestError
 
 
@@ -23,15 +21,16 @@ def resolve_model(choice: ModelChoice, catalog: Catalog, field: str = "model") -
     if isinstance(choice, ModelSize):
         return typical_model(choice.params_b, choice.active_params_b)
     try:
-        config = choice.config
-        return model_from_config(parse_config(config) if isinstance(config, str) else config)
+        return choice.shape
     except ConfigError as error:
-        raise RequestError.at(f"{field}.config", str(error)) from None
+        raise RequestError.at(f"{field}.{error.file}", str(error)) from None
 
 
 def model_fields(work: ModelWork, catalog: Catalog, path: str, platform: str | None) -> dict[str, Any]:
     """The fields of a `ModelTask` that take no default. `path` prefixes field names, as in `workloads.0.`."""
     model = resolve_model(work.model, catalog, path + "model")
+    if isinstance(work, Inference) and work.output_tokens == 0:
+        model = model.as_embedder()
     if work.measured_on and work.measured_on not in catalog.gpus:
         raise RequestError.at(path + "measured_on", f"The catalog has no GPU '{work.measured_on}'")
     return {

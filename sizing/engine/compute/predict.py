@@ -12,6 +12,7 @@ from sizing.engine.compute.predictors import encoder_for, job_for, replica_for
 from sizing.engine.compute.serving.task import ServingTask, resolve_serving
 from sizing.engine.design.trace import Trace
 from sizing.engine.models.shape import AiModel
+from sizing.engine.models.splitting import split_fault, split_warning
 from sizing.engine.prediction.answer import Prediction, ReplicaMemory
 from sizing.engine.prediction.encoders import UNMEASURED
 from sizing.engine.prediction.request import JobQuestion, PredictRequest, ServingQuestion
@@ -33,6 +34,7 @@ def predict(request: PredictRequest, catalog: Catalog) -> Prediction:
     if question.measured_on:
         _gpu(catalog, question.measured_on, "measured_on")
     task: JobTask | ServingTask
+    cautions: list[str] = []
     if isinstance(question, JobQuestion):
         task = resolve_job(question, catalog, trace, platform=gpu.sku)
         fields, longest = _job(question, task, gpu), task.sequence_tokens
@@ -41,6 +43,8 @@ def predict(request: PredictRequest, catalog: Catalog) -> Prediction:
         _check_width(task.model, question.tensor_parallel)
         answer = _encoder if task.model.is_encoder else _serving
         fields, longest = answer(question, task, gpu, catalog), task.max_context_tokens
+        fields["faults"] += _checkpoint_faults(question, task, gpu)
+        cautions = [split_warning(task.model, task.precision, question.tensor_parallel)]
     has_users = isinstance(question, ServingQuestion) and question.users
     unused = _UNUSED_DEFAULTS | (set() if has_users else {"concurrent_requests"})
     faults = fields.pop("faults")
@@ -50,7 +54,7 @@ def predict(request: PredictRequest, catalog: Catalog) -> Prediction:
         precision=task.precision,
         params_b=task.model.params_b,
         active_params_b=task.model.active_params_b,
-        warnings=(*faults, *_model_warnings(task.model, longest)),
+        warnings=(*faults, *filter(None, cautions), *_model_warnings(task.model, longest)),
         assumptions=tuple(taken for taken in trace.assumptions if taken.field not in unused),
         **fields,
     )
@@ -74,6 +78,13 @@ def _check_width(model: AiModel, width: int) -> None:
             else f"A model is not split across {width} GPUs"
         )
         raise RequestError.at("tensor_parallel", f"{cause}. Use {listing([str(w) for w in usable], 'or')}.")
+
+
+def _checkpoint_faults(question: ServingQuestion, task: ServingTask, gpu: Gpu) -> list[str]:
+    faults = [f"{fault} Use an FP8 checkpoint."] if (fault := task.format_fault(gpu)) else []
+    if fault := split_fault(task.model, task.precision, question.tensor_parallel):
+        faults.append(f"{fault} Split it across {listing([str(w) for w in task.tensor_widths], 'or')}.")
+    return faults
 
 
 def _model_warnings(model: AiModel, tokens: int) -> list[str]:

@@ -68,6 +68,10 @@ class Task(ABC):
         """The ways to ask less of this GPU, each as the fields of the workload to change."""
         return {}
 
+    def format_fault(self, gpu: Gpu) -> str:
+        """Why its checkpoint does not run on this GPU at all; empty if it does."""
+        return ""
+
     def checkpoint_gb(self, c: Conventions) -> float:
         return 0
 

@@ -50,4 +50,5 @@ FindingCode = Literal[
     "storage_provisional",
     "undersized",
     "uneven_spines",
+    "uneven_split",
 ]

@@ -33,7 +33,8 @@ def cache_on_gpu(model: AiModel, kv_precision: KvPrecision, width: int = 1) -> C
         return Cache(0.0, 0.0, 0, 0.0)
     value_bytes = _VALUE_BYTES.get(kv_precision, 2.0)
     full = model.mla_latent_dim or _head_values(model.kv_heads, model.head_dim, width)
-    sliding = model.mla_latent_dim or _head_values(
+    sliding_latent = model.sliding_latent_dim or model.mla_latent_dim
+    sliding = sliding_latent or _head_values(
         model.sliding_kv_heads or model.kv_heads, model.sliding_head_dim or model.head_dim, width
     )
     return Cache(

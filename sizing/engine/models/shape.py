@@ -51,6 +51,11 @@ class AiModel(Frozen):
     vision_params_b: float = _amount(
         "Vision parameters (billions)", "The image tower, which text never uses.", MAX_PARAMS_B
     )
+    lookup_params_b: float = _amount(
+        "Lookup parameters (billions)",
+        "Per-layer and n-gram tables. A token reads a few rows, so they are not active.",
+        MAX_PARAMS_B,
+    )
     native_precision: Precision = Field(
         "bf16", title="Native precision", description="The precision it is published in."
     )
@@ -64,6 +69,28 @@ class AiModel(Frozen):
         "As published, with scales; 0 for what the native precision usually takes.",
         64,
     )
+    native_embedding_bits: float = _amount(
+        "Bits an embedding weight", "As published, with scales; 0 where they are not quantised.", 64
+    )
+    native_output_bits: float = _amount(
+        "Bits an output weight", "As published, with scales; 0 where they are not quantised.", 64
+    )
+    int8_activations: bool = Field(
+        False,
+        title="INT8 activations",
+        description="As published, it computes in 8-bit integers (W8A8).",
+        strict=True,
+    )
+    dense_scale_groups: int = _count(
+        "Scale groups a dense block",
+        "The feed-forward width over the quantisation's group size; 0 where it has no groups.",
+        2**20,
+    )
+    expert_scale_groups: int = _count(
+        "Scale groups an expert",
+        "An expert's width over the quantisation's group size; 0 where it has no groups.",
+        2**20,
+    )
     is_encoder: bool = Field(
         False,
         title="Encoder",
@@ -74,7 +101,9 @@ class AiModel(Frozen):
     hidden_size: int = _count("Hidden size", "The width of a layer.", 2**18, required=True)
     attention_heads: int = _count("Attention heads", "Query heads a layer.", 4096, required=True)
     kv_heads: int = _count("KV heads", "Key and value heads a layer.", 4096, required=True)
-    head_dim: int = _count("Head width", "Values in one head.", 2**18, required=True)
+    head_dim: int = _count(
+        "Head width", "Values in one head; the mean, where keys and values differ.", 2**18, required=True
+    )
     vocab: int = _count("Vocabulary", "Tokens that it knows.", 10**7, required=True)
     tied_embeddings: bool = Field(
         False,
@@ -97,6 +126,9 @@ class AiModel(Frozen):
     mla_latent_dim: int = _count(
         "MLA latent width", "Values cached a token and layer under latent attention, else 0.", 2**18
     )
+    sliding_latent_dim: int = _count(
+        "MLA latent width of sliding layers", "0 when the same as in other layers.", 2**18
+    )
     extra_cache_values: int = _count(
         "Other cached values a token", "Index and compressed caches, over all layers.", 10**8
     )
@@ -108,6 +140,9 @@ class AiModel(Frozen):
         "Linear or Mamba layers", "Layers that keep a fixed state, not a cache.", MAX_LAYERS
     )
     state_mb: float = _amount("State a request (MB)", "Of all linear or Mamba layers.", 10**6)
+    cacheless_layers: int = _count(
+        "Layers that keep nothing", "They reuse another layer's cache, or have no attention.", MAX_LAYERS
+    )
     experts: int = _count("Experts", "Routed experts a layer; 0 in a dense model.", 2**20)
     experts_per_token: int = _count("Experts a token", "Routed experts that a token uses.", 2**20)
     expert_width: int = _count("Expert width", "The inner width of one expert.", 2**20)
@@ -122,8 +157,8 @@ class AiModel(Frozen):
     def _is_consistent(self) -> Self:
         if self.active_params_b > self.params_b:
             raise ValueError("A model cannot have more active parameters than parameters.")
-        if self.vision_params_b >= self.params_b:
-            raise ValueError("The vision parameters must be fewer than all the parameters.")
+        if self.vision_params_b + self.lookup_params_b >= self.params_b:
+            raise ValueError("The vision and lookup parameters must be fewer than all the parameters.")
         if self.kv_heads > self.attention_heads:
             raise ValueError("A model cannot have more KV heads than attention heads.")
         if self.full_attention_layers + self.sliding_layers > self.layers:
@@ -141,7 +176,7 @@ class AiModel(Frozen):
         """Layers that cache the whole context, also where the kinds were left blank."""
         if self.full_attention_layers:
             return self.full_attention_layers
-        return max(0, self.layers - self.sliding_layers - self.linear_layers)
+        return max(0, self.layers - self.sliding_layers - self.linear_layers - self.cacheless_layers)
 
     @cached_property
     def embedding_params_b(self) -> float:
@@ -150,11 +185,26 @@ class AiModel(Frozen):
         return min(matrices * self.vocab * self.hidden_size / 1e9, 0.95 * self.active_params_b)
 
     @cached_property
+    def output_params_b(self) -> float:
+        """The matrix that scores the next token, where it is not the input matrix too."""
+        return 0.0 if self.tied_embeddings or self.is_encoder else self.embedding_params_b / 2
+
+    @cached_property
     def expert_params_b(self) -> float:
         """All routed experts, from the share of them that a token leaves idle."""
         if self.experts <= self.experts_per_token or not self.experts:
             return 0.0
-        text_b = self.params_b - self.vision_params_b
+        text_b = self.params_b - self.vision_params_b - self.lookup_params_b
         idle_share = 1 - self.experts_per_token / self.experts
         routed_b = (text_b - self.active_params_b) / idle_share
         return max(0.0, min(routed_b, text_b - self.embedding_params_b))
+
+    def as_embedder(self) -> "AiModel":
+        """The same model, only reading: with no output matrix, and no cache."""
+        changes: dict[str, Any] = {
+            "is_encoder": True,
+            "params_b": self.params_b - self.output_params_b,
+            "active_params_b": self.active_params_b - self.output_params_b,
+        }
+        # Not model_copy, which would bring the cached properties along.
+        return AiModel.model_construct(**self.model_dump() | changes)

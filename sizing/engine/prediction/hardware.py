@@ -14,6 +14,11 @@ def capacity_gb(gpu: Gpu, constants: MemoryConstants) -> float:
     return (gpu.visible_memory_gib or gpu.memory_gb * constants.visible_share) * GB_PER_GIB
 
 
+def runs_int8_activations(gpu: Gpu) -> bool:
+    """vLLM has no W8A8 integer kernels for NVIDIA's cards from Blackwell on, which are those with FP4."""
+    return not (gpu.fp4_tflops and gpu.software_stack == "cuda")
+
+
 def arithmetic(gpu: Gpu, precision: Precision) -> tuple[Precision, float]:
     """The precision that the card computes in, and its dense peak there in TFLOPS.
 
@@ -22,7 +27,7 @@ def arithmetic(gpu: Gpu, precision: Precision) -> tuple[Precision, float]:
     """
     if precision == "fp4" and gpu.fp4_tflops:
         return "fp4", gpu.fp4_tflops
-    if precision in ("fp8", "int8") and gpu.fp8_tflops:
+    if gpu.fp8_tflops and (precision == "fp8" or (precision == "int8" and runs_int8_activations(gpu))):
         return "fp8", gpu.fp8_tflops
     return "bf16", gpu.bf16_tflops / (2 if precision == "fp32" else 1)
 

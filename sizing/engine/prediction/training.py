@@ -3,13 +3,16 @@
 from sizing.engine.catalog.parts import Gpu
 from sizing.engine.models.shape import AiModel
 from sizing.engine.models.weights import weigh
-from sizing.engine.prediction.constants import PredictionConstants, TrainingConstants
+from sizing.engine.prediction.constants import PredictionConstants, TrainingConstants, TrainingMemoryConstants
 from sizing.engine.prediction.coverage import training_gaps
 from sizing.engine.prediction.hardware import arithmetic, capacity_gb, reached_share
 from sizing.engine.values import Method, Precision, Software
 
 # Mixed precision with Adam: 16-bit weight and gradient, 32-bit master weight and two moments.
 TRAINED_BYTES = 16
+# A token and hidden value, in the one layer that is being recomputed: 34 bytes of activations
+# (Korthikanti et al., 2022) and as much again for their gradients.
+_LIVE_LAYER_BYTES = 68
 
 
 class Job:
@@ -34,11 +37,10 @@ class Job:
         self.capacity_gb = capacity_gb(gpu, constants.memory)
 
         fit = constants.training_memory
-        self._state_gb = fit.state_factor * _state_gb(model, method, precision, adapter_fraction)
-        # Activations are recomputed, so a layer keeps only its input. An encoder has no logits.
-        layers_bytes = fit.layer_bytes * model.hidden_size * model.layers
-        loss_bytes = 0 if model.is_encoder else fit.loss_bytes * model.vocab
-        self._activations_gb = sequence_tokens * sequences_per_gpu * (layers_bytes + loss_bytes) / 1e9
+        state_factor = fit.state_factor if software == "default" else 1
+        self._state_gb = state_factor * _state_gb(model, method, precision, adapter_fraction)
+        token_bytes = _activation_bytes(model, fit, method, software)
+        self._activations_gb = sequence_tokens * sequences_per_gpu * token_bytes / 1e9
 
     def memory_gb(self, gpus: int, sequence_shards: int = 1) -> float:
         """The best estimate for one GPU, with the state sharded over all `gpus`."""
@@ -65,6 +67,20 @@ def _state_gb(model: AiModel, method: Method, precision: Precision, adapter_frac
     # FP8 and FP4 speed up the arithmetic, but frameworks keep the frozen weights at 16 bits.
     frozen: Precision = "int4" if method == "qlora" else "bf16" if precision in ("fp8", "fp4") else precision
     return weigh(model, frozen).total_gb + TRAINED_BYTES * adapter_fraction * model.params_b
+
+
+def _activation_bytes(
+    model: AiModel, fit: TrainingMemoryConstants, method: Method, software: Software
+) -> float:
+    """A token. Activations are recomputed, so a layer keeps only its input.
+
+    Stock frameworks peak at the loss, holding the logits of every token. Tuned ones compute it in
+    chunks, and so peak inside a layer; under QLoRA they also move the layers' inputs to the host.
+    """
+    inputs_bytes = fit.layer_bytes * model.hidden_size * model.layers
+    if software == "default":
+        return inputs_bytes + (0 if model.is_encoder else fit.loss_bytes * model.vocab)
+    return _LIVE_LAYER_BYTES * model.hidden_size + (0 if method == "qlora" else inputs_bytes)
 
 
 def _token_ms(

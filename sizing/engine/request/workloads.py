@@ -1,9 +1,12 @@
 """The kinds of work, as they are asked for. None means "not said": `compute` has the defaults."""
 
+from functools import cached_property
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import Discriminator, Field, Tag, model_validator
 
+from sizing.engine.models.config.files import read_model
+from sizing.engine.models.shape import AiModel
 from sizing.engine.values import (
     MAX_GPUS,
     WHOLE,
@@ -43,6 +46,17 @@ class ModelSize(Frozen):
 
 class ModelConfig(Frozen):
     config: dict[str, Any] | str = Field(description="A Hugging Face config.json, parsed or as text")
+    quant_config: dict[str, Any] | str | None = Field(
+        None, description="The hf_quant_config.json beside it, if there is one"
+    )
+    total_size: Annotated[int, whole(1, 10**15), WHOLE] | None = Field(
+        None, description="The checkpoint's bytes: `metadata.total_size` in model.safetensors.index.json"
+    )
+
+    @cached_property
+    def shape(self) -> AiModel:
+        """Read once, as a config may run to megabytes. Raises ConfigError."""
+        return read_model(self.config, self.quant_config, self.total_size)
 
 
 def _model_form(value: object) -> str | None:
@@ -91,7 +105,9 @@ class Inference(ModelWork):
     batch_requests: Annotated[int, whole(1, 10**12), WHOLE] | None = None
     batch_hours: Annotated[float, real(0.01, 8760)] | None = None
     input_tokens: Tokens | None = None
-    output_tokens: Tokens | None = None
+    output_tokens: Annotated[int, whole(0, 16_000_000), WHOLE] | None = Field(
+        None, description="0 for a decoder that only embeds or scores"
+    )
     max_context_tokens: Tokens | None = None
     max_ttft_ms: Annotated[float, real(0.1, 1e9)] | None = None
     max_itl_ms: Annotated[float, real(0.01, 1e9)] | None = None

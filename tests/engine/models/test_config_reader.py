@@ -9,66 +9,54 @@ from sizing.engine.models.cache import cache_on_gpu
 from sizing.engine.models.config.errors import ConfigError
 from sizing.engine.models.config.reader import model_from_config
 from sizing.engine.models.weights import weigh
+from tests.engine.models.configs import (
+    BERT,
+    COMPRESSED,
+    DEEPSEEK,
+    FALCON,
+    GEMMA2,
+    GEMMA3,
+    GEMMA4,
+    GPT2,
+    GPT_OSS,
+    LINEAR,
+    LLAMA,
+    MAMBA_HYBRID,
+    MISTRAL,
+    MIXTRAL,
+    QWEN2,
+    QWEN3,
+    SCOUT,
+    config,
+    grouped,
+)
 
-
-def config(model_type, hidden, layers, heads, vocab, **others):
-    return {
-        "model_type": model_type,
-        "hidden_size": hidden,
-        "num_hidden_layers": layers,
-        "num_attention_heads": heads,
-        "vocab_size": vocab,
-        **others,
-    }
-
-
-def grouped(model_type, hidden, layers, heads, kv_heads, width, vocab, **others):
-    return config(
-        model_type,
-        hidden,
-        layers,
-        heads,
-        vocab,
-        num_key_value_heads=kv_heads,
-        intermediate_size=width,
-        **others,
-    )
-
-
-LLAMA = grouped("llama", 4096, 32, 32, 8, 14336, 128256)
-QWEN3 = grouped("qwen3", 5120, 64, 64, 8, 25600, 151936, head_dim=128)
-QWEN2 = grouped("qwen2", 3584, 28, 28, 4, 18944, 152064, sliding_window=4096, use_sliding_window=False)
-MISTRAL = grouped("mistral", 4096, 32, 32, 8, 14336, 32000, sliding_window=4096)
-MIXTRAL = grouped("mixtral", 4096, 32, 32, 8, 14336, 32000, num_local_experts=8, num_experts_per_tok=2)
-GEMMA2 = grouped("gemma2", 3584, 42, 16, 8, 14336, 256000, hidden_act="gelu_pytorch_tanh")
-GEMMA3 = {
-    "text_config": grouped("gemma3_text", 5376, 62, 32, 16, 21504, 262208, head_dim=128, sliding_window=1024),
-    "vision_config": {"hidden_size": 1152, "intermediate_size": 4304, "num_hidden_layers": 27},
-}
-SCOUT = grouped("llama4_text", 5120, 48, 40, 8, 8192, 202048, num_local_experts=16, num_experts_per_tok=1)
-SCOUT |= {"intermediate_size_mlp": 16384, "attention_chunk_size": 8192, "no_rope_layers": []}
-DEEPSEEK = config("deepseek_v3", 7168, 61, 128, 129280, intermediate_size=18432, first_k_dense_replace=3)
-DEEPSEEK |= {"kv_lora_rank": 512, "q_lora_rank": 1536, "qk_nope_head_dim": 128, "qk_rope_head_dim": 64}
-DEEPSEEK |= {"n_routed_experts": 256, "n_shared_experts": 1, "num_experts_per_tok": 8}
-DEEPSEEK |= {"moe_intermediate_size": 2048, "v_head_dim": 128}
-COMPRESSED = config("deepseek_v4", 4096, 43, 64, 129280, head_dim=512, sliding_window=128, o_groups=8)
-COMPRESSED |= {"q_lora_rank": 1024, "o_lora_rank": 1024, "index_head_dim": 128, "index_n_heads": 64}
-COMPRESSED |= {"n_routed_experts": 256, "n_shared_experts": 1, "num_experts_per_tok": 6}
-COMPRESSED |= {"moe_intermediate_size": 2048, "compress_ratios": [0, 0, *[4, 128] * 20, 4]}
-GPT_OSS = grouped("gpt_oss", 2880, 24, 64, 8, 2880, 201088, head_dim=64, sliding_window=128)
-GPT_OSS |= {"num_local_experts": 32, "experts_per_token": 4}
-GPT_OSS |= {"layer_types": ["sliding_attention", "full_attention"] * 12}
-LINEAR = grouped("qwen3_5_text", 5120, 64, 24, 4, 17408, 248320, head_dim=256, full_attention_interval=4)
-LINEAR |= {"linear_num_key_heads": 16, "linear_num_value_heads": 48, "linear_key_head_dim": 128}
-MAMBA_HYBRID = grouped("nemotron_h", 2688, 52, 32, 2, 1856, 131072, head_dim=128, mlp_hidden_act="relu2")
-MAMBA_HYBRID |= {"hybrid_override_pattern": "ME" * 23 + "*" * 6, "ssm_state_size": 128, "n_groups": 8}
-MAMBA_HYBRID |= {"mamba_num_heads": 64, "mamba_head_dim": 64, "moe_shared_expert_intermediate_size": 3712}
-MAMBA_HYBRID |= {"n_routed_experts": 128, "num_experts_per_tok": 6}
-FALCON = config("falcon", 4544, 32, 71, 65024, multi_query=True)
-GPT2 = {"model_type": "gpt2", "n_embd": 768, "n_layer": 12, "n_head": 12, "n_positions": 1024}
-GPT2 |= {"vocab_size": 50257}
-BERT = config("bert", 768, 12, 12, 30522, intermediate_size=3072, hidden_act="gelu", type_vocab_size=2)
-BERT |= {"max_position_embeddings": 512}
+MIMO = grouped("mimo_v2_flash", 4096, 48, 64, 4, 16384, 152576, head_dim=192, v_head_dim=128)
+MIMO |= {"sliding_window": 128, "hybrid_layer_pattern": [0, 1, 1, 1, 1] + [0, 1, 1, 1, 1, 1] * 7 + [0]}
+LONGCAT = {"model_type": "longcat_flash", "hidden_size": 6144, "num_layers": 28}
+E4B = grouped("gemma4_text", 2560, 42, 8, 2, 10240, 262144, num_kv_shared_layers=18)
+E2B = grouped("gemma4_text", 1536, 35, 8, 1, 6144, 262144, num_kv_shared_layers=20, use_double_wide_mlp=True)
+E2B |= {"layer_types": (["sliding_attention"] * 4 + ["full_attention"]) * 7}
+LFM2 = config("lfm2", 2048, 16, 32, 65536, conv_dim=2048, block_ff_dim=12288)
+LFM2 |= {"full_attn_idxs": [2, 5, 8, 10, 12, 14]}
+XGLM = {"model_type": "xglm", "d_model": 1024, "num_layers": 24, "attention_heads": 16, "ffn_dim": 4096}
+# Llama 3.3 Nemotron Super 49B: whether a layer attends, its `ffn_mult`, and how many layers are so.
+SEARCHED_BLOCKS = [
+    (1, 2.625, 1),
+    (1, 5.25, 48),
+    (0, 2.625, 5),
+    (0, 3.28125, 1),
+    (0, 1.3125, 10),
+    (0, 5.25, 1),
+    (0, 1.0, 8),
+    (0, 0.5, 6),
+]
+SEARCHED = config("nemotron-nas", 8192, 80, 64, 128256, intermediate_size=None)
+SEARCHED["block_configs"] = [
+    {"attention": {"n_heads_in_group": 8} if attends else {"no_op": True}, "ffn": {"ffn_mult": multiple}}
+    for attends, multiple, layers in SEARCHED_BLOCKS
+    for _ in range(layers)
+]
 
 # config, parameters (billions), active parameters, 16-bit KV bytes at 8,192 tokens
 KNOWN = {
@@ -100,6 +88,105 @@ def test_counts_parameters_and_cache(keys, params_b, active_b, kv_bytes):
     assert bool(model.unverified) == (keys is COMPRESSED)
 
 
+@pytest.mark.parametrize(
+    ("keys", "params_b"),
+    [
+        pytest.param(SEARCHED, 49.867, id="a width for each layer"),
+        pytest.param(LONGCAT, 560.665, id="two blocks a layer"),
+        pytest.param(E2B, 4.6286, id="per-layer embeddings and doubled widths"),
+        pytest.param(LFM2, 1.1703, id="a width that is built narrower"),
+        pytest.param(XGLM, 0.5645, id="a family's own names"),
+        pytest.param(LLAMA | {"architectures": ["LlamaBidirectionalModel"]}, 7.5049, id="no output matrix"),
+        pytest.param(
+            {"model_type": "mamba2", "hidden_size": 768, "num_hidden_layers": 24, "num_heads": 24}
+            | {"n_groups": 1, "vocab_size": 50288},
+            0.1676,
+            id="untied by default",
+        ),
+    ],
+)
+def test_counts_the_parameters_of_unusual_layouts(keys, params_b):
+    model = model_from_config(keys)
+    assert model.params_b == pytest.approx(params_b, rel=0.003)
+    assert not model.unverified
+
+
+@pytest.mark.parametrize(
+    ("keys", "tokens", "values"),
+    [
+        pytest.param(MIMO, 1000, 9 * 4 * 320 * 1000 + 39 * 8 * 320 * 128, id="narrow values, doubled heads"),
+        pytest.param(SEARCHED, 1, 49 * 2 * 8 * 128, id="layers without attention"),
+        pytest.param(LONGCAT, 1, 56 * 576, id="two latents a layer"),
+        pytest.param(E4B, 1000, 4 * 2 * 2 * 512 * 1000 + 20 * 2 * 2 * 256 * 512, id="shared caches"),
+        pytest.param(LLAMA | {"num_key_value_heads": [8, 4] * 16}, 1, 32 * 2 * 6 * 128, id="heads by layer"),
+        pytest.param(
+            config("dots3_note_text", 5120, 46, 128, 152064),
+            1000,
+            13 * (576 + 128) * 1000 + 33 * 1088 * 512,
+            id="an index on some layers, a wider latent on the others",
+        ),
+    ],
+)
+def test_sums_the_cache_layer_by_layer(keys, tokens, values):
+    assert cache_on_gpu(model_from_config(keys), "fp8").kv_bytes(tokens) == values
+
+
+def test_lookup_tables_load_but_are_not_active():
+    tables = {"model_type": "longcat_flash_ngram", "ngram_vocab_size_ratio": 78}
+    plain, model = model_from_config(LONGCAT), model_from_config(LONGCAT | tables)
+    assert model.params_b - plain.params_b == pytest.approx(78 * 131072 * 6144 / 1e9)
+    assert model.active_params_b == plain.active_params_b
+    assert weigh(model, "bf16").total_gb == pytest.approx(2 * model.params_b)
+
+
+def without(keys, *names):
+    return {name: value for name, value in keys.items() if name not in names}
+
+
+RESAVED_GEMMA4 = without(GEMMA4, "num_global_key_value_heads") | {
+    "per_layer_config": {f"{n:02}": {"head_dim": 512, "num_key_value_heads": 2} for n in range(5, 30, 6)}
+}
+RATES = {"sliding_attention": 0, "compressed_sparse_attention": 4, "heavily_compressed_attention": 128}
+RESAVED_COMPRESSED = without(COMPRESSED, "compress_ratios") | {
+    "compress_rates": without(RATES, "sliding_attention"),
+    "layer_types": [next(k for k in RATES if RATES[k] == ratio) for ratio in COMPRESSED["compress_ratios"]],
+}
+
+
+@pytest.mark.parametrize(
+    ("first", "second"),
+    [
+        (GEMMA4, RESAVED_GEMMA4),
+        (COMPRESSED, RESAVED_COMPRESSED),
+        (MISTRAL, without(MISTRAL, "num_key_value_heads", "sliding_window")),
+        (QWEN3, without(QWEN3, "head_dim")),
+        (GPT_OSS, without(GPT_OSS, "head_dim", "layer_types")),
+        (DEEPSEEK, without(DEEPSEEK, "qk_rope_head_dim", "first_k_dense_replace")),
+    ],
+)
+def test_a_config_reads_the_same_when_saved_again_or_left_to_its_defaults(first, second):
+    assert model_from_config(first) == model_from_config(second)
+
+
+def test_null_switches_a_default_off():
+    assert model_from_config(MISTRAL | {"sliding_window": None}).sliding_layers == 0
+
+
+@pytest.mark.parametrize(
+    ("built_as", "writes"),
+    [
+        ("MistralModel", False),
+        ("Qwen3ForSequenceClassification", False),
+        ("Qwen2ForRewardModel", False),
+        ("MistralForCausalLM", True),
+        ("GPT2LMHeadModel", True),
+        ("ChatGLMModel", True),
+    ],
+)
+def test_a_decoder_that_embeds_or_scores_writes_no_tokens(built_as, writes):
+    assert model_from_config(MISTRAL | {"architectures": [built_as]}).is_encoder is not writes
+
+
 def test_chunked_layers_stop_growing_at_their_chunk():
     assert cache_on_gpu(model_from_config(SCOUT), "bf16").kv_bytes(131_072) == 7_650_410_496
 
@@ -119,37 +206,16 @@ def test_a_sibling_under_a_new_name_has_the_same_size_and_says_it_is_new(keys):
 @pytest.mark.parametrize(
     ("extra", "said"),
     [
-        ({"num_kv_shared_layers": 12}, "num_kv_shared_layers"),
+        ({"num_memory_experts": 12}, "num_memory_experts"),
+        ({"model_type": "hrm_text"}, "parts that we can't count"),
+        ({"_name_or_path": "nvidia/Llama-NVFP4"}, "hf_quant_config.json"),
         ({"layer_types": ["hyena"] * 32}, "hyena"),
         ({"quantization_config": {"quant_method": "squeeze"}}, "squeeze"),
-        ({"num_key_value_heads": [8, 4] * 16}, "differs between layers"),
+        ({"head_dim": [128, 64] * 16}, "differs between layers"),
     ],
 )
 def test_what_is_not_understood_is_said(extra, said):
     assert said in model_from_config(LLAMA | extra).unverified
-
-
-def test_an_awq_checkpoint_weighs_what_its_files_do():
-    quantization = {"quant_method": "awq", "bits": 4, "group_size": 128}
-    model = model_from_config(QWEN3 | {"quantization_config": quantization})
-    assert model.native_precision == "int4"
-    assert weigh(model, "int4").total_gb * 1e9 / 2**30 == pytest.approx(18.0, abs=0.05)
-
-
-@pytest.mark.parametrize(
-    ("quantization", "precision", "dense_bits"),
-    [
-        ({"quant_method": "fp8", "modules_to_not_convert": ["model.layers.0.self_attn.q_norm"]}, "fp8", 8),
-        ({"quant_method": "mxfp4", "modules_to_not_convert": ["model.layers.*.self_attn"]}, "fp4", 16),
-        ({"quant_method": "modelopt", "quant_algo": "NVFP4"}, "fp4", 4.5),
-        ({"config_groups": {"g": {"weights": {"num_bits": 8, "type": "int"}}}}, "int8", 8),
-        ({"quant_method": "bitsandbytes", "load_in_4bit": True}, "int4", 4.5),
-    ],
-)
-def test_reads_what_was_quantised(quantization, precision, dense_bits):
-    model = model_from_config(MIXTRAL | {"quantization_config": quantization})
-    assert model.native_precision == precision
-    assert model.native_dense_bits == pytest.approx(dense_bits, abs=0.02)
 
 
 @pytest.mark.parametrize(
@@ -162,6 +228,7 @@ def test_reads_what_was_quantised(quantization, precision, dense_bits):
         ({"_diffusers_version": "0.30", "num_layers": 19}, "diffusion model"),
         ({"model_type": "vit", "hidden_size": 768, "patch_size": 16}, "image model"),
         ({"model_type": "t5", "d_model": 512, "is_encoder_decoder": True}, "encoder-decoder"),
+        ({"model_type": "wav2vec2", "hidden_size": 768, "conv_dim": [512] * 7}, "speech model"),
         ({}, "does not look like"),
         (LLAMA | {"num_hidden_layers": None}, "num_hidden_layers"),
         (LLAMA | {"hidden_size": "4096"}, "“hidden_size” must be a whole number"),
@@ -185,7 +252,14 @@ JUNK = st.recursive(
     lambda inner: st.lists(inner, max_size=3) | st.dictionaries(st.text(max_size=3), inner, max_size=2),
     max_leaves=3,
 )
-CONFIGS = [case[0] for case in KNOWN.values()]
+CONFIGS = [case[0] for case in KNOWN.values()] + [
+    MIMO,
+    SEARCHED,
+    E2B,
+    LFM2,
+    RESAVED_GEMMA4,
+    RESAVED_COMPRESSED,
+]
 
 
 @given(st.sampled_from(CONFIGS), st.data())

@@ -53,8 +53,8 @@ def test_what_is_read_can_be_stored_as_strict_json():
         ('{"a": 1, "a": 2}', "“a” is given twice"),
         pytest.param('{"a": ' + "9" * 5000 + "}", "digits", id="huge number"),
         pytest.param("[" * 100_000, "nested", id="deep"),
-        pytest.param(b" " * (MAX_BYTES + 1), "over 1 MB", id="large"),
-        pytest.param("é" * (MAX_BYTES // 2 + 1), "over 1 MB", id="large once encoded"),
+        pytest.param(b" " * (MAX_BYTES + 1), "over 8 MB", id="large"),
+        pytest.param("é" * (MAX_BYTES // 2 + 1), "over 8 MB", id="large once encoded"),
     ],
 )
 def test_refuses_with_the_cause(raw, cause):

@@ -86,7 +86,7 @@ def test_a_config_is_pasted_or_uploaded(start):
         ("size", {"params_b": "7", "active_params_b": "8"}, "can’t exceed the total"),
         ("config", {}, "Paste a config.json"),
         ("config", {"config": "https://example.com/config.json"}, "This is a link"),
-        ("config", {"config_file": SimpleUploadedFile("c.json", b" " * 1_000_001)}, "over 1 MB"),
+        ("config", {"config_file": SimpleUploadedFile("c.json", b" " * (8 * 2**20 + 1))}, "over 8 MB"),
         ("continue", {"gpus": "70,000"}, "65,536"),
     ],
 )

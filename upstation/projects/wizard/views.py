@@ -11,6 +11,7 @@ from django.views.decorators.http import require_http_methods, require_safe
 
 from upstation.catalog.builds import BUILDS, builds_on_offer
 from upstation.core.limits import refusal
+from upstation.core.middleware import takes_model_files
 from upstation.projects.access import by_link
 from upstation.projects.answers.asked import Questionnaire
 from upstation.projects.answers.requirement import answers_from
@@ -96,6 +97,7 @@ def _offer_build(request: HttpRequest, slug: str) -> HttpResponse:
     return redirect("projects:result" if wants_design else "projects:check", draft.token)
 
 
+@takes_model_files
 @never_cache
 @form_methods
 def start(request: HttpRequest) -> HttpResponse:
@@ -105,6 +107,7 @@ def start(request: HttpRequest) -> HttpResponse:
     return _ask_step(request, Draft.new(), "models")
 
 
+@takes_model_files
 @form_methods
 @_on_draft
 def step(request: HttpRequest, draft: Draft, name: str) -> HttpResponse:

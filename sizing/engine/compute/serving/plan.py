@@ -11,6 +11,7 @@ from sizing.engine.compute.serving.replicas import Layout
 from sizing.engine.compute.serving.task import ServingTask
 from sizing.engine.design.compute import GpuMemory, LoadPoint, Range
 from sizing.engine.design.trace import Trace
+from sizing.engine.models.splitting import split_warning
 from sizing.engine.prediction.serving import Point
 
 _CURVE_POINTS = 16
@@ -93,6 +94,10 @@ class ServingPlan(InferencePlan):
 
     def note(self, trace: Trace) -> None:
         super().note(trace)
+        task, width = self.task, self.layout.tensor_parallel if self.layout else 1
+        if warning := split_warning(task.model, task.precision, width):
+            remedy = "Check that your serving engine starts it at this width."
+            trace.warn("uneven_split", f"{task.label}: {warning}", remedy)
         if self.task.software == "default" and not self.task.measured(self.gpu.sku):
             trace.note(
                 "stock_software",

@@ -14,7 +14,7 @@ from sizing.engine.common.search import most_within
 from sizing.engine.compute.plans import Cards
 from sizing.engine.compute.predictors import replica_for
 from sizing.engine.compute.serving.task import ServingTask
-from sizing.engine.prediction.serving import Point, usable_widths
+from sizing.engine.prediction.serving import Point
 
 _NOT_OF_A_REPLICA = {"label", "share", "concurrent_requests", "requests_per_s", "utilization"}
 _replica_figures = attrgetter(*(f.name for f in fields(ServingTask) if f.name not in _NOT_OF_A_REPLICA))
@@ -30,7 +30,7 @@ class Layout:
         self, task: ServingTask, gpu: Gpu, width: int, catalog: Catalog, server_gpus: int = 1
     ) -> None:
         self.task, self.width = task, width
-        self.tensor_parallel = max(w for w in usable_widths(task.model) if w <= min(width, server_gpus))
+        self.tensor_parallel = max(w for w in task.tensor_widths if w <= min(width, server_gpus))
         self.replica = replica = replica_for(
             task, gpu, self.tensor_parallel, width // self.tensor_parallel, catalog.sizing.memory_utilization
         )

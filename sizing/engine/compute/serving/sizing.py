@@ -14,7 +14,7 @@ from sizing.engine.compute.serving.encoders import size_encoder
 from sizing.engine.compute.serving.plan import InferencePlan, ServingPlan
 from sizing.engine.compute.serving.replicas import Layout, known_layouts
 from sizing.engine.compute.serving.task import ServingTask
-from sizing.engine.prediction.serving import Point, usable_widths
+from sizing.engine.prediction.serving import Point
 
 # A limit that is out of reach gives way to this times the best, so that the rest can still be sized.
 STAND_IN_LIMIT = 2
@@ -43,7 +43,7 @@ def size_serving(task: ServingTask, cards: Cards, catalog: Catalog) -> Inference
 
 def _layouts(task: ServingTask, cards: Cards, catalog: Catalog, widths: Sequence[int]) -> Iterator[Layout]:
     """Those that hold the model. Stages add memory and no speed, so they are tried only while it is short."""
-    plain = [width for width in usable_widths(task.model) if width <= cards.per_server]
+    plain = [width for width in task.tensor_widths if width <= cards.per_server]
     known = known_layouts(task, cards, catalog)
     short_of_memory, staged = True, 0
     for width in widths:

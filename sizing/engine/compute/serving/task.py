@@ -14,6 +14,9 @@ from sizing.engine.compute.model_choice import model_fields
 from sizing.engine.compute.tasks import ModelTask
 from sizing.engine.design.changes import LighterCode
 from sizing.engine.design.trace import Trace
+from sizing.engine.models.splitting import split_fault
+from sizing.engine.prediction.hardware import runs_int8_activations
+from sizing.engine.prediction.serving import usable_widths
 from sizing.engine.request.patch import Patch
 from sizing.engine.request.workloads import Inference, Preset
 from sizing.engine.values import BYTES_PER_VALUE, KvPrecision
@@ -74,6 +77,17 @@ class ServingTask(ModelTask):
             concurrent_requests=self.concurrent_requests and round_up(self.concurrent_requests * factor),
             requests_per_s=self.requests_per_s and self.requests_per_s * factor,
         )
+
+    @property
+    def tensor_widths(self) -> list[int]:
+        """Those that its heads and its quantisation groups both allow."""
+        return [w for w in usable_widths(self.model) if not split_fault(self.model, self.precision, w)]
+
+    def format_fault(self, gpu: Gpu) -> str:
+        as_published = self.precision == self.model.native_precision
+        if as_published and self.model.int8_activations and not runs_int8_activations(gpu):
+            return f"{self.label} computes with INT8 activations (W8A8), which the {gpu.name} can't serve."
+        return ""
 
     def lighter(self, gpu: Gpu) -> dict[LighterCode, Patch]:
         if self.model.is_encoder:

@@ -1,11 +1,13 @@
-"""Attention layers: their weights, and what they cache."""
+"""One attention layer: its weights, and what it caches."""
 
-from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from sizing.engine.models.config.errors import ConfigError
-from sizing.engine.models.config.keys import Keys, whole
-from sizing.engine.models.config.layers import HEAD_KEYS, Layers
+from sizing.engine.models.config.keys import Keys
+from sizing.engine.models.config.layers import Layer, window_tokens
+from sizing.engine.models.config.modules import Module, matrices
 
+HEAD_KEYS = ("num_attention_heads", "n_heads", "n_head", "num_heads", "attention_heads")
 _KV_HEAD_KEYS = (
     "num_key_value_heads",
     "n_kv_heads",
@@ -15,30 +17,37 @@ _KV_HEAD_KEYS = (
     "multi_query_group_num",
     "num_attention_groups",
 )
+_GATE_KEYS = ("attn_output_gate", "attention_output_gate", "mla_use_output_gate", "use_attention_gate")
+_INDEX_HEAD_KEYS = ("index_n_heads", "indexer_n_heads", "sparse_num_index_heads")
 # Compressed layers up to this ratio overlap their blocks, and pick among them with an index.
 _INDEXED_RATIO = 4
 
 
-@dataclass(frozen=True)
-class Attention:
-    params: int
-    shape: dict[str, int] = field(default_factory=dict)  # fields of AiModel
+class Attention(NamedTuple):
+    modules: list[Module]
+    heads: int
+    kv_heads: int
+    head_dim: float  # the mean of a key's width and a value's
+    latent: int = 0  # cached in place of keys and values
+    extra_values: float = 0  # of an index or of compressed blocks, a token
+    window: int = 0
 
 
-def read_attention(keys: Keys, hidden: int, layers: Layers) -> Attention:
-    if not layers.full + layers.sliding:
-        heads = keys.count(*HEAD_KEYS) or 8
-        return Attention(0, {"attention_heads": heads, "kv_heads": heads, "head_dim": hidden // heads or 1})
+def read_attention(keys: Keys, hidden: int, layer: Layer) -> Attention:
     heads = keys.required("the number of attention heads", *HEAD_KEYS)
-    kv_heads = _kv_heads(keys, heads)
     head_dim = keys.count("head_dim", "kv_channels", "attention_head_dim") or hidden // heads
     if not head_dim:
         raise ConfigError("The config has more attention heads than its hidden size.")
     if keys.count("kv_lora_rank"):
-        return _latent(keys, hidden, layers, heads)
-    if keys.items("compress_ratios"):
-        return _compressed(keys, hidden, layers, heads, head_dim)
-    return _grouped(keys, hidden, layers, heads, kv_heads, head_dim)
+        found = _latent(keys, hidden, heads)
+    elif keys.has("compress_ratio", "compress_rates"):
+        found = _compressed(keys, hidden, heads, head_dim)
+    else:
+        found = _grouped(keys, hidden, layer, heads, head_dim)
+    if layer.indexed and not layer.shares_cache:
+        modules, values = _index(keys, hidden)
+        found = found._replace(modules=found.modules + modules, extra_values=values)
+    return found._replace(window=window_tokens(keys) if layer.slides else 0)
 
 
 def _kv_heads(keys: Keys, heads: int) -> int:
@@ -50,88 +59,76 @@ def _kv_heads(keys: Keys, heads: int) -> int:
     return stated or heads
 
 
-def _grouped(keys: Keys, hidden: int, layers: Layers, heads: int, kv_heads: int, head_dim: int) -> Attention:
-    """MHA, GQA and MQA. Full layers may have heads of their own size."""
-    full_kv_heads = keys.count("num_global_key_value_heads") or kv_heads
-    full_head_dim = keys.count("global_head_dim") or head_dim
-    # Hybrids with gated delta-net layers gate their attention too.
-    gated = keys.flag("attn_output_gate", default=keys.has("linear_num_value_heads"))
-    query_matrices = 3 if gated else 2
-    full_kv_matrices = 1 if keys.flag("attention_k_eq_v") else 2
-    full = full_head_dim * (query_matrices * heads + full_kv_matrices * full_kv_heads)
-    sliding = head_dim * (query_matrices * heads + 2 * kv_heads)
-    shape = {"attention_heads": heads, "kv_heads": full_kv_heads, "head_dim": full_head_dim}
-    if (full_kv_heads, full_head_dim) != (kv_heads, head_dim):
-        shape |= {"sliding_kv_heads": kv_heads, "sliding_head_dim": head_dim}
-    return Attention(hidden * (layers.full * full + layers.sliding * sliding), shape)
+def _grouped(keys: Keys, hidden: int, layer: Layer, heads: int, head_dim: int) -> Attention:
+    """MHA, GQA and MQA."""
+    kv_heads, value_dim = _kv_heads(keys, heads), keys.count("v_head_dim") or head_dim
+    gate = heads * value_dim if keys.flag(*_GATE_KEYS, default=keys.has("linear_num_value_heads")) else 0
+    own_heads = 0 if layer.shares_cache else kv_heads
+    keys_are_values = keys.flag("attention_k_eq_v") and not layer.slides
+    modules = matrices(
+        "attention",
+        q_proj=hidden * (heads * head_dim + gate),
+        k_proj=hidden * own_heads * head_dim,
+        v_proj=0 if keys_are_values else hidden * own_heads * value_dim,
+        o_proj=hidden * heads * value_dim,
+    )
+    return Attention(modules, heads, kv_heads, (head_dim + value_dim) / 2)
 
 
-def _latent(keys: Keys, hidden: int, layers: Layers, heads: int) -> Attention:
+def _latent(keys: Keys, hidden: int, heads: int) -> Attention:
     """MLA: one latent and one rotary key are cached a token, whatever the number of heads."""
     rank, rotary = keys.count("kv_lora_rank"), keys.count("qk_rope_head_dim")
     plain = keys.count("qk_nope_head_dim") or hidden // heads
-    value = keys.count("v_head_dim") or plain
-    query_rank, query_width = keys.count("q_lora_rank"), heads * (plain + rotary)
-    query = query_rank * (hidden + query_width) if query_rank else hidden * query_width
-    key_value = hidden * (rank + rotary) + rank * heads * (plain + value)
-    output = heads * value * hidden * (2 if keys.flag("mla_use_output_gate") else 1)
-    attending = layers.full + layers.sliding
-    indexed = _indexed_layers(keys, attending)
-    return Attention(
-        attending * (query + key_value + output) + indexed * _indexer_params(keys, hidden),
-        {
-            "attention_heads": heads,
-            "kv_heads": heads,
-            "head_dim": plain + rotary,
-            "mla_latent_dim": rank + rotary,
-            "extra_cache_values": indexed * keys.count("index_head_dim"),
-        },
+    value = keys.count("v_head_dim") or hidden // heads
+    modules = _queries(keys, hidden, heads * (plain + rotary)) + matrices(
+        "attention",
+        kv_a_proj_with_mqa=hidden * (rank + rotary),
+        kv_b_proj=rank * heads * (plain + value),
+        g_proj=hidden * heads * value * keys.flag(*_GATE_KEYS),
+        o_proj=hidden * heads * value,
     )
+    return Attention(modules, heads, heads, plain + rotary, latent=rank + rotary)
 
 
-def _indexed_layers(keys: Keys, attending: int) -> int:
-    if not keys.count("index_head_dim"):
-        return 0
-    if kinds := keys.items("indexer_types"):
-        keys.assume(
-            "Its sparse-attention index is cached only on layers that have their own indexer; "
-            "an engine that keeps one on every layer needs more."
-        )
-        return sum(kind != "shared" for kind in kinds[:attending])
-    return attending
+def _queries(keys: Keys, hidden: int, width: int) -> list[Module]:
+    if rank := keys.count("q_lora_rank"):
+        return matrices("attention", q_a_proj=hidden * rank, q_b_proj=rank * width)
+    return matrices("attention", q_proj=hidden * width)
 
 
-def _indexer_params(keys: Keys, hidden: int) -> int:
-    heads, width = keys.count("index_n_heads"), keys.count("index_head_dim")
-    return (keys.count("q_lora_rank") or hidden) * heads * width + hidden * (width + heads)
+def _index(keys: Keys, hidden: int) -> tuple[list[Module], float]:
+    """The weights that choose which tokens to attend to, and the values that they cache a token."""
+    width = keys.count("index_head_dim", "indexer_head_dim", "sparse_index_dim")
+    heads = keys.count(*_INDEX_HEAD_KEYS)
+    keys_width = width * (keys.count("indexer_kv_heads") or 1)
+    params = (keys.count("q_lora_rank") or hidden) * heads * width + hidden * (keys_width + heads)
+    pooled_tokens = keys.count("indexer_compress_ratio", "index_kpool") or 1
+    return matrices("attention", indexer=params if width else 0), keys_width / pooled_tokens
 
 
-def _compressed(keys: Keys, hidden: int, layers: Layers, heads: int, head_dim: int) -> Attention:
+def sparse_shape(keys: Keys) -> dict[str, int]:
+    """Fields of AiModel, for a model that has an index."""
+    blocks = keys.count("index_topk_blocks", "sparse_topk_blocks")
+    by_blocks = blocks * keys.count("index_block_size", "sparse_block_size")
+    selected = keys.count("index_topk", "indexer_budget") or by_blocks
+    return {"selected_tokens": selected, "index_heads": keys.count(*_INDEX_HEAD_KEYS)}
+
+
+def _compressed(keys: Keys, hidden: int, heads: int, head_dim: int) -> Attention:
     """A window of single vectors that serve as key and value, and one more for each block before it."""
     keys.assume(
         "Its compressed attention is sized at the ideal cache; serving engines have needed many "
         "times as much."
     )
-    ratios = [whole("compress_ratios", ratio) for ratio in keys.items("compress_ratios")[: layers.total]]
-    index_dim, width = keys.count("index_head_dim"), heads * head_dim
-    query_rank, output_rank = keys.count("q_lora_rank"), keys.count("o_lora_rank")
-    query = query_rank * (hidden + width) if query_rank else hidden * width
-    output = output_rank * (width + keys.count("o_groups", default=1) * hidden) or width * hidden
-    params, cached = layers.total * (query + hidden * head_dim + output), 0.0
-    for ratio in filter(None, ratios):
-        if ratio <= _INDEXED_RATIO:
-            params += 4 * hidden * (head_dim + index_dim) + _indexer_params(keys, hidden)
-            cached += (head_dim + index_dim) / ratio
-        else:
-            params += 2 * hidden * head_dim
-            cached += head_dim / ratio
-    return Attention(
-        params,
-        {
-            "attention_heads": heads,
-            "kv_heads": 1,
-            "head_dim": head_dim,
-            "mla_latent_dim": head_dim,
-            "extra_cache_values": round(cached),
-        },
-    )
+    ratio, width, rank = keys.count("compress_ratio"), heads * head_dim, keys.count("o_lora_rank")
+    output = rank * (width + keys.count("o_groups", default=1) * hidden) or width * hidden
+    modules = _queries(keys, hidden, width) + matrices("attention", kv_proj=hidden * head_dim, o_proj=output)
+    cached = float(head_dim if ratio else 0)
+    compressor = 2 * hidden * head_dim if ratio else 0
+    if 0 < ratio <= _INDEXED_RATIO:
+        indexer, index_values = _index(keys, hidden)
+        modules += indexer
+        cached += index_values
+        compressor = round(4 * hidden * cached)
+    modules += matrices("attention", compressor=compressor)
+    return Attention(modules, heads, 1, head_dim, latent=head_dim, extra_values=cached / (ratio or 1))

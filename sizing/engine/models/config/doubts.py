@@ -2,7 +2,7 @@
 
 import re
 
-from sizing.engine.models.config.families import is_known_family
+from sizing.engine.models.config.families import family_of
 from sizing.engine.models.config.keys import Keys, shown
 
 # Words that mark a key as one that changes weights or cache.
@@ -14,19 +14,33 @@ _STRUCTURAL = re.compile(
 _HARMLESS = re.compile(
     "dtype|bias|_act$|activation|loss|_coef|norm|_eps|theta|scal|dropout|kernels|parallel|group|overlap"
     "|router|capacity|jitter|^mtp_|chunk_size|max_window_layers|sliding_window_pattern|llm_compressor"
-    "|^vocab_size_per|^moe_layer_end|^moe_layer_freq|_multiplier|_mode$|ignore_index|^time_step"
+    "|^moe_layer_freq|_multiplier|_mode$|ignore_index|^time_step|^conv_(dim|use_xavier)|quantization"
+    "|kv_heads$|^sparse_|^use_sparse_attention|^split_ngram|^make_ngram|^ple_conv|^number_of_conv"
 )
 _MOST_NAMED = 6
 
 
-def note_doubts(keys: Keys, model_type: str) -> None:
-    if model_type and not is_known_family(model_type):
+def note_doubts(keys: Keys, outer_type: str) -> None:
+    """`outer_type` is that of the whole, where the language model is nested in it."""
+    model_type = keys.word("model_type")
+    family, whole = family_of(model_type), family_of(outer_type)
+    if model_type and not family.is_known:
         keys.assume(
             f"The architecture “{shown(model_type, 40)}” is new to us, and was read as a transformer "
             "from its usual keys."
         )
+    elif model_type and not family.agrees:
+        keys.assume(
+            f"The architecture “{shown(model_type, 40)}” has parts that we can't count, so its "
+            "parameters and cache may be well off."
+        )
+    elif whole.is_known and not whole.agrees:
+        keys.assume("Its parts for images or sound were estimated, so its parameter count may be off.")
+    changed = [
+        name for name in family.misread if keys.values.get(name) not in (None, keys.defaults.get(name))
+    ]
     unread = [name for name in keys.unread() if _STRUCTURAL.search(name) and not _HARMLESS.search(name)]
-    if unread:
-        names = ", ".join(shown(name, 40) for name in unread[:_MOST_NAMED])
-        more = " and others" if len(unread) > _MOST_NAMED else ""
+    if missed := list(dict.fromkeys(changed + unread)):
+        names = ", ".join(shown(name, 40) for name in missed[:_MOST_NAMED])
+        more = " and others" if len(missed) > _MOST_NAMED else ""
         keys.assume(f"These settings were not understood, and were left out of its size: {names}{more}.")

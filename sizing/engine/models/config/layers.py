@@ -1,116 +1,171 @@
-"""How many layers there are of each kind."""
+"""A model as a list of layers: what each holds, and the keys that it has values of its own for."""
 
-from collections import Counter
-from dataclasses import dataclass
-from typing import Any
+import re
+from typing import Any, NamedTuple
 
 from sizing.engine.models.config.errors import ConfigError
-from sizing.engine.models.config.keys import Keys, shown
+from sizing.engine.models.config.keys import Keys, whole
+from sizing.engine.models.config.patterns import Kind, expert_layers, layer_kinds, listed_kinds
 from sizing.engine.models.shape import MAX_LAYERS
 
 LAYER_KEYS = ("num_hidden_layers", "n_layers", "n_layer", "num_layers")
-HEAD_KEYS = ("num_attention_heads", "n_heads", "n_head", "num_heads")
-STATE_KEYS = ("ssm_state_size", "mamba_d_state", "state_size", "d_state", "mamba_state_dim")
-_KINDS = {
-    "full": ("full_attention", "attention", "global", "global_attention", "*", "g"),
-    "sliding": ("sliding_attention", "chunked_attention", "local", "local_attention", "l"),
-    "recurrent": ("linear_attention", "mamba", "mamba2", "conv", "m"),
-    "mlp": ("mlp", "-"),
-    "moe": ("moe", "e"),
+_WINDOW_KEYS = ("sliding_window", "sliding_window_size", "attention_chunk_size")
+# Keys that may hold a list, with a value for each layer.
+_LISTED = {
+    "num_attention_heads_per_layer": "num_attention_heads",
+    "num_key_value_heads_per_layer": "num_key_value_heads",
+    "compress_ratios": "compress_ratio",
+    **{name: name for name in ("num_attention_heads", "num_key_value_heads", "intermediate_size")},
 }
-_KIND_OF = {word: kind for kind, words in _KINDS.items() for word in words}
+# What sliding layers, and full ones, have of their own.
+_OF_SLIDING = {
+    "swa_num_attention_heads": "num_attention_heads",
+    "num_sliding_attention_heads": "num_attention_heads",
+    "swa_num_key_value_heads": "num_key_value_heads",
+    "swa_head_dim": "head_dim",
+    "swa_v_head_dim": "v_head_dim",
+    "swa_kv_lora_rank": "kv_lora_rank",
+    "swa_q_lora_rank": "q_lora_rank",
+    "swa_qk_nope_head_dim": "qk_nope_head_dim",
+    "swa_qk_rope_head_dim": "qk_rope_head_dim",
+}
+_OF_FULL = {"global_head_dim": "head_dim", "num_global_key_value_heads": "num_key_value_heads"}
+_MOST_OVERRIDES = 50
 
 
-@dataclass(frozen=True)
-class Layers:
-    total: int
-    full: int
-    sliding: int
-    recurrent: int
-    window: int
-    # Set where feed-forward blocks are layers of their own, and not half of every layer.
-    dense_blocks: int | None = None
-    expert_blocks: int | None = None
+class Layer(NamedTuple):
+    """Layers that are equal are read once."""
+
+    attends: bool
+    slides: bool
+    indexed: bool  # it keeps an index, to choose the tokens that it attends to
+    shares_cache: bool  # it reads an earlier layer's cache, and keeps none
+    recurrent: bool
+    dense: bool
+    experts: bool
+    overrides: tuple[tuple[str, Any], ...]
 
 
-def read_layers(keys: Keys) -> Layers:
-    listed = _listed_kinds(keys)
-    total = (
-        len(listed)
-        if listed and not keys.has(*LAYER_KEYS)
-        else keys.required("the number of layers", *LAYER_KEYS)
-    )
-    if total > MAX_LAYERS:
-        raise ConfigError(f"The config has {total:,} layers; the most that can be sized is {MAX_LAYERS:,}.")
-    if listed and len(listed) < total:
-        raise ConfigError(f"The config has {total} layers, but lists the kinds of only {len(listed)}.")
-    window = _window(keys)
-    kinds = Counter(listed[:total]) if listed else _implied_kinds(keys, total, window)
-    if not window:
-        kinds["full"] += kinds.pop("sliding", 0)
-    separate = bool(kinds["mlp"] or kinds["moe"])
-    return Layers(
-        total=total,
-        full=kinds["full"],
-        sliding=kinds["sliding"],
-        recurrent=kinds["recurrent"],
-        window=window if kinds["sliding"] else 0,
-        dense_blocks=kinds["mlp"] if separate else None,
-        expert_blocks=kinds["moe"] if separate else None,
-    )
+def read_layers(keys: Keys) -> list[Layer]:
+    total = _total(keys)
+    kinds = layer_kinds(keys, total, windowed=bool(window_tokens(keys)))
+    sparse = expert_layers(keys, total)
+    # Where feed-forward blocks are layers of their own, the other layers have none.
+    apart = any(kind in (Kind.DENSE, Kind.EXPERTS) for kind in kinds)
+    has_blocks = not apart and keys.flag("feed_forward_blocks", default=True)
+    beside = keys.flag("enable_moe_block")
+    indexed, sharing = _indexed(keys, kinds), _sharing(keys, total)
+    own = _own_values(keys, kinds)
+    layers = []
+    for index, kind in enumerate(kinds):
+        experts = kind is Kind.EXPERTS or (has_blocks and index in sparse)
+        dense = kind is Kind.DENSE or (has_blocks and (beside or not experts))
+        layers.append(
+            Layer(
+                attends=kind.attends and not own[index].pop("no_attention", False),
+                slides=kind.slides,
+                indexed=index in indexed,
+                shares_cache=index in sharing,
+                recurrent=kind.recurrent,
+                dense=dense and not own[index].pop("no_feed_forward", False),
+                experts=experts,
+                overrides=tuple(own[index].items()),
+            )
+        )
+    if keys.flag("double_layers"):  # two attention and two dense blocks, and one mixture across them
+        return [layer._replace(dense=True, experts=first) for layer in layers for first in (True, False)]
+    return layers
 
 
-def _window(keys: Keys) -> int:
-    window = keys.count("sliding_window", "sliding_window_size", "attention_chunk_size")
+def window_tokens(keys: Keys) -> int:
+    window = keys.count(*_WINDOW_KEYS)
     return window if keys.flag("use_sliding_window", default=True) else 0
 
 
-def _listed_kinds(keys: Keys) -> list[str]:
-    words: list[Any] = keys.items("layer_types", "layers_block_type")
-    words = words or list(keys.word("hybrid_override_pattern"))
-    if flags := keys.items("attn_type_list"):
-        words = words or ["attention" if flag else "linear_attention" for flag in flags]
-    return [_kind(keys, word) for word in words]
+def _total(keys: Keys) -> int:
+    if keys.flag("double_layers") and not keys.states("num_layers"):
+        total = keys.required("the number of layers", *LAYER_KEYS) // 2 or 1
+    elif keys.flag("double_layers"):
+        total = keys.required("the number of layers", "num_layers")
+    else:
+        listed = 0 if keys.states(*LAYER_KEYS) else len(listed_kinds(keys))
+        total = listed or keys.required("the number of layers", *LAYER_KEYS)
+    if total > MAX_LAYERS:
+        raise ConfigError(f"The config has {total:,} layers; the most that can be sized is {MAX_LAYERS:,}.")
+    return total
 
 
-def _kind(keys: Keys, word: object) -> str:
-    kind = _KIND_OF.get(word.lower()) if isinstance(word, str) else None
-    if kind is None:
-        keys.assume(f"Layers of the unknown kind “{shown(word, 40)}” were sized as full attention.")
-    return kind or "full"
+def _indexed(keys: Keys, kinds: list[Kind]) -> set[int]:
+    """Where no layer is named as indexed, an index's width says that every full layer is."""
+    chosen = {index for index, kind in enumerate(kinds) if kind is Kind.INDEXED}
+    if flags := keys.items("sparse_attention_freq"):
+        chosen = {index for index, flag in enumerate(flags) if flag}
+    elif not chosen and keys.has("kv_lora_rank"):
+        chosen = {index for index, kind in enumerate(kinds) if kind is Kind.FULL}
+    borrowing = {index for index, kind in enumerate(keys.items("indexer_types")) if kind == "shared"}
+    if borrowing:
+        keys.assume(
+            "Its sparse-attention index is cached only on layers that have their own indexer; "
+            "an engine that keeps one on every layer needs more."
+        )
+    return chosen - borrowing
 
 
-def _implied_kinds(keys: Keys, total: int, window: int) -> Counter[str]:
-    attending = _hybrid_attention_layers(keys, total)
-    if attending is not None:
-        return Counter(full=attending, recurrent=total - attending)
-    if keys.has(*STATE_KEYS):
-        # With no pattern, every layer runs Mamba: beside attention if there are heads, or alone.
-        beside = keys.has("num_attention_heads")
-        return Counter(full=total if beside else 0, recurrent=total)
-    full = _unwindowed_layers(keys, total) if window else total
-    return Counter(full=full, sliding=total - full)
+def _sharing(keys: Keys, total: int) -> set[int]:
+    borrowing = {index for index, source in enumerate(keys.items("kv_source_layers")) if source != index}
+    return borrowing | set(range(max(0, total - keys.count("num_kv_shared_layers")), total))
 
 
-def _hybrid_attention_layers(keys: Keys, total: int) -> int | None:
-    listed = keys.section("linear_attn_config").items("full_attn_layers")
-    if listed := listed or keys.items("attn_layer_indices", "full_attn_idxs"):
-        return min(total, len(listed))
-    if period := keys.count("attn_layer_period"):
-        return len(range(keys.count("attn_layer_offset"), total, period))
-    if interval := keys.count("full_attention_interval"):
-        return total // interval
-    return None
+def _own_values(keys: Keys, kinds: list[Kind]) -> list[dict[str, Any]]:
+    by_kind = {True: _renamed(keys, _OF_SLIDING), False: _renamed(keys, _OF_FULL)}
+    if keys.has("attention_k_eq_v") and not keys.flag("attention_k_eq_v"):  # Gemma 4 ties the two together
+        by_kind[False].pop("num_key_value_heads", None)
+    by_kind[True] |= _numbers(keys.section("attention_other_setting").values)
+    if keys.states("per_layer_config"):  # transformers saves all of the above in it
+        by_kind = {True: {}, False: {}}
+    if factor := keys.count("sliding_kv_heads_factor"):
+        by_kind[True].setdefault("num_key_value_heads", factor * keys.count("num_key_value_heads"))
+    own = [dict(by_kind[kind.slides]) for kind in kinds]
+    for name, usual in _LISTED.items():
+        for values, item in zip(own, keys.items(name), strict=False):
+            values[usual] = whole(name, item)
+    for values, block in zip(own, keys.items("block_configs"), strict=False):
+        values.update(_searched_block(keys, Keys(block if isinstance(block, dict) else {})))
+    rates = keys.section("compress_rates")
+    by_rate = rates.values and not keys.states("compress_ratios")
+    for values, word in zip(own, keys.items("layer_types") if by_rate else [], strict=False):
+        values["compress_ratio"] = rates.count(str(word))
+    for number, changes in keys.section("per_layer_config").values.items():
+        if re.fullmatch("[0-9]{1,4}", number) and int(number) < len(own) and isinstance(changes, dict):
+            own[int(number)] |= _numbers(changes)
+    return own
 
 
-def _unwindowed_layers(keys: Keys, total: int) -> int:
-    if pattern := keys.word("sliding_window_pattern"):
-        return sum(pattern[index % len(pattern)] == "g" for index in range(total))
-    if period := keys.count("_sliding_window_pattern", "sliding_window_pattern"):
-        return total // period
-    if keys.has("attention_chunk_size") and not keys.has("sliding_window"):
-        # Layers without rotary positions see the whole context.
-        if uses_rope := keys.items("no_rope_layers"):
-            return uses_rope[:total].count(0)
-        return total // (keys.count("no_rope_layer_interval", "nope_layer_interval") or 4)
-    return min(total, keys.count("max_window_layers"))
+def _renamed(keys: Keys, names: dict[str, str]) -> dict[str, Any]:
+    return {usual: keys.count(name) for name, usual in names.items() if keys.has(name)}
+
+
+def _numbers(values: Any) -> dict[str, Any]:
+    if len(values) > _MOST_OVERRIDES:
+        raise ConfigError(f"A layer has more than {_MOST_OVERRIDES} settings of its own.")
+    return {name: value for name, value in values.items() if not isinstance(value, list | dict)}
+
+
+def _searched_block(keys: Keys, block: Keys) -> dict[str, Any]:
+    """A layer that an architecture search has thinned, as in Llama Nemotron."""
+    attention, ffn = block.section("attention"), block.section("ffn")
+    values: dict[str, Any] = {
+        "no_attention": attention.flag("no_op") or attention.flag("replace_with_linear"),
+        "no_feed_forward": ffn.flag("no_op") or ffn.flag("replace_with_linear"),
+        "linear_stand_ins": attention.flag("replace_with_linear") + ffn.flag("replace_with_linear"),
+    }
+    if group := attention.count("n_heads_in_group"):
+        values["num_key_value_heads"] = keys.count("num_attention_heads") // group
+    if width := ffn.count("intermediate_size"):
+        values["intermediate_size"] = width
+    elif not values["no_feed_forward"] and ffn.has("ffn_mult"):
+        width = int(2 * ffn.ratio("ffn_mult", default=1) * keys.count("hidden_size") / 3)
+        values["intermediate_size"] = -(-width // 256) * 256
+    if attention.has("window_length") or ffn.has("moe") or attention.has("mamba"):
+        keys.assume("The windows, experts or Mamba layers in its “block_configs” were left out of its size.")
+    return values

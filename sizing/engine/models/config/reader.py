@@ -1,5 +1,6 @@
-"""From a config.json to a model: its parameters are counted part by part."""
+"""From a config.json to a model: its parameters are counted module by module."""
 
+import re
 from collections.abc import Mapping
 from textwrap import shorten
 from typing import Any
@@ -8,15 +9,16 @@ from pydantic import ValidationError
 
 from sizing.engine.common.refusals import refusal_in_words
 from sizing.engine.common.words import parameters
-from sizing.engine.models.config.attention import read_attention
+from sizing.engine.models.config.checkpoint.total_size import draft_params, sized_by_index
+from sizing.engine.models.config.checkpoint.weighing import published_weights
 from sizing.engine.models.config.doubts import note_doubts
+from sizing.engine.models.config.embeddings import read_embeddings, read_positions, read_tables
 from sizing.engine.models.config.errors import ConfigError
-from sizing.engine.models.config.families import is_encoder_family, library_defaults
-from sizing.engine.models.config.feed_forward import is_gated, read_feed_forward
+from sizing.engine.models.config.families import family_of
 from sizing.engine.models.config.keys import Keys, shown
-from sizing.engine.models.config.layers import read_layers
-from sizing.engine.models.config.quantization import read_precision
-from sizing.engine.models.config.recurrent import STATE_BYTES, Recurrent, read_recurrent
+from sizing.engine.models.config.layers import LAYER_KEYS
+from sizing.engine.models.config.modules import Part
+from sizing.engine.models.config.stack import Block, read_stack, stack_shape
 from sizing.engine.models.config.vision import vision_params
 from sizing.engine.models.config.wrong_file import refuse_other_file, refuse_other_model
 from sizing.engine.models.shape import AiModel
@@ -31,31 +33,56 @@ _CONTEXT_KEYS = (
     "n_ctx",
     "model_max_length",
 )
+_QUANTIZATION_KEYS = ("quantization_config", "compression_config", "quantization")
 _TEXT_SECTIONS = ("text_config", "llm_config", "language_config")
-_GROUPED_SECTIONS = ("moe", "attn_config", "ffn_config")
-_INHERITED = ("dtype", "torch_dtype", "quantization_config", "tie_word_embeddings", "architectures")
+_GROUPED_SECTIONS = ("moe", "attn_config", "ffn_config", "sparse_attention_config")
+_INHERITED = ("dtype", "torch_dtype", "tie_word_embeddings", "expert_dtype", *_QUANTIZATION_KEYS)
+# Some publishers end a generative model's class in "Model" too: ChatGLMModel, Qwen2_5OmniModel.
+_WRITES = re.compile("CausalLM|LMHead|ConditionalGeneration|Chat|Omni")
+_SCORES = re.compile("Classification|Reward|Ranking|Retrieval|Embedding|MaskedLM")
+_SAYS_QUANTIZED = re.compile("fp[48]|int[48]|awq|gptq|w[48]a", re.IGNORECASE)
 _UNSTATED_CONTEXT = 131_072
 _LONGEST_NOTE = 1000
 
 
-def model_from_config(config: Mapping[str, Any]) -> AiModel:
-    """Raises ConfigError, with a message for whoever supplied the config."""
+def model_from_config(
+    config: Mapping[str, Any], quant_config: Mapping[str, Any] | None = None, total_size: int | None = None
+) -> AiModel:
+    """`quant_config` is hf_quant_config.json, and `total_size` the bytes in the safetensors index.
+
+    Raises ConfigError, with a message for whoever supplied the files.
+    """
     outer = Keys(config)
     if (thinker := outer.section("thinker_config")).values:
-        outer = thinker
+        outer = Keys(
+            {name: config[name] for name in _QUANTIZATION_KEYS if name in config} | dict(thinker.values)
+        )
     keys = _text_keys(outer)
     if not keys.has(*_HIDDEN_KEYS):
         refuse_other_file(config)
     refuse_other_model(keys.values)
-    fields = _shape(outer, keys)
-    note_doubts(keys, keys.word("model_type"))
-    try:
-        return AiModel(
-            slug="custom",
-            name=_name(config, fields["params_b"]),
-            unverified=shorten(" ".join(keys.assumptions), _LONGEST_NOTE, placeholder=" …"),
-            **fields,
+    hidden = keys.required("the hidden size", *_HIDDEN_KEYS)
+    blocks = read_stack(keys, hidden)
+    fields = _shape(outer, keys, hidden, blocks, _quantization(keys, quant_config or {}))
+    fields["name"] = _name(config, fields["params_b"])
+    if not total_size and _SAYS_QUANTIZED.search(fields["name"]) and "native_dense_bits" not in fields:
+        keys.assume(
+            "Its name says that it is quantised and its config does not, so it was sized unquantised. "
+            "Give its hf_quant_config.json too."
         )
+    if total_size:
+        model = _validated(fields)
+        draft = draft_params(keys, blocks[-1].modules, model.embedding_params_b * 1e9)
+        fields |= sized_by_index(keys, model, total_size, draft)
+    note_doubts(keys, outer.word("model_type"))
+    return _validated(
+        fields | {"unverified": shorten(" ".join(keys.assumptions), _LONGEST_NOTE, placeholder=" …")}
+    )
+
+
+def _validated(fields: dict[str, Any]) -> AiModel:
+    try:
+        return AiModel(slug="custom", **fields)
     except ValidationError as error:
         fault = error.errors()[0]
         field = AiModel.model_fields.get(str(fault["loc"][0])) if fault["loc"] else None
@@ -70,73 +97,88 @@ def _text_keys(outer: Keys) -> Keys:
     nested = outer.section(*_TEXT_SECTIONS)
     text = nested if nested.values else outer
     model_type = text.word("model_type") or outer.word("model_type")
-    values = {**library_defaults(model_type, nested=text is nested), "model_type": model_type}
-    values |= {name: outer.values[name] for name in _INHERITED if outer.has(name)}
+    model_type = family_of(model_type).text_type or model_type
+    family = family_of(model_type)
+    values = {name: outer.values[name] for name in _INHERITED if outer.states(name)}
     for name in _GROUPED_SECTIONS:
         values |= text.section(name).values
     values |= {name: value for name, value in text.values.items() if name not in _GROUPED_SECTIONS}
-    return Keys(values)
+    values["model_type"] = model_type
+    tied = outer.values.get("tie_word_embeddings")
+    if tied or (tied is False and "text_may_tie" not in family_of(outer.word("model_type")).defaults):
+        values["tie_word_embeddings"] = tied
+    defaults = dict(family.defaults)
+    for source in (values, defaults):
+        source |= {usual: source[own] for usual, own in family.synonyms.items() if own in source}
+    if text is outer:  # only a nested config leaves out its size, so here a gap is a damaged file
+        defaults = {name: value for name, value in defaults.items() if name not in _HIDDEN_KEYS + LAYER_KEYS}
+    if family.is_encoder:
+        defaults = {"encoder_family": True, "position_embedding_type": "absolute"} | defaults
+    return Keys(values, defaults)
 
 
-def _shape(outer: Keys, keys: Keys) -> dict[str, Any]:
-    hidden = keys.required("the hidden size", *_HIDDEN_KEYS)
-    layers = read_layers(keys)
-    attention = read_attention(keys, hidden, layers)
-    recurrent = read_recurrent(keys, hidden) if layers.recurrent else Recurrent(0, 0)
-    blocks = read_feed_forward(keys, hidden, layers)
+def _quantization(keys: Keys, quant_config: Mapping[str, Any]) -> Keys:
+    """A config may hold its settings under more than one name. The file beside it wins."""
+    beside = Keys(quant_config).section("quantization").values or quant_config
+    if quant_config and not {"quant_algo", "quant_method", "bits", "w_bit", "config_groups"} & beside.keys():
+        raise ConfigError(
+            "The quantisation file names no format. Use the model's hf_quant_config.json.", "quant_config"
+        )
+    values: dict[str, Any] = {}
+    for name in _QUANTIZATION_KEYS:
+        section = keys.section(name)
+        values |= section.section("quantization").values or section.values
+    values |= beside
+    # ModelOpt writes a null algorithm where it quantised only the cache.
+    names_weights = any(
+        value for name, value in values.items() if "kv_cache" not in name and name != "exclude_modules"
+    )
+    return Keys(values if names_weights else {})
+
+
+def _shape(outer: Keys, keys: Keys, hidden: int, blocks: list[Block], quantization: Keys) -> dict[str, Any]:
+    shape = stack_shape(keys, hidden, blocks)
     vocab = keys.required("the size of the vocabulary", "vocab_size", "padded_vocab_size")
-    encoder = _is_encoder(keys)
+    encoder = _writes_nothing(outer, keys)
     tied = keys.flag("tie_word_embeddings", "tied_embeddings", "tie_embedding")
     context = keys.count(*_CONTEXT_KEYS) or _UNSTATED_CONTEXT
-
-    mixers = attention.params + layers.recurrent * recurrent.params
-    embeddings = vocab * hidden * (1 if tied or encoder else 2)
-    small = _small_params(keys, hidden, layers.total, context, encoder)
-    text = mixers + blocks.dense + blocks.shared + blocks.routed + embeddings + small
-    vision = vision_params(outer, keys, hidden)
+    around = [
+        *read_embeddings(keys, hidden, vocab, has_output=not (tied or encoder)),
+        *read_positions(keys, hidden, context),
+        *read_tables(keys, hidden, vocab, len(blocks)),
+    ]
+    layers = [block.modules for block in blocks]
+    params: dict[Part, int] = {"experts": 0, "table": 0}
+    for modules in (around, *layers):
+        for module in modules:
+            params[module.part] = params.get(module.part, 0) + module.params
+    text, vision = sum(params.values()), vision_params(outer, keys, hidden)
+    idle = params["experts"] * (1 - shape["experts_per_token"] / (shape["experts"] or 1))
     return {
         "params_b": (text + vision) / 1e9,
-        "active_params_b": round(text - blocks.idle) / 1e9,
+        "active_params_b": round(text - idle - params["table"]) / 1e9,
         "vision_params_b": vision / 1e9,
+        "lookup_params_b": params["table"] / 1e9,
         "is_encoder": encoder,
-        "layers": layers.total,
         "hidden_size": hidden,
         "vocab": vocab,
         "tied_embeddings": tied,
         "max_context": context,
-        "full_attention_layers": layers.full,
-        "sliding_layers": layers.sliding,
-        "sliding_window": layers.window,
-        "linear_layers": layers.recurrent,
-        "state_mb": layers.recurrent * recurrent.state_values * STATE_BYTES / 1e6,
-        "experts": blocks.experts,
-        "experts_per_token": blocks.experts_per_token,
-        "expert_width": blocks.expert_width,
-        **attention.shape,
-        **read_precision(keys, mixer_params=mixers, blocks=blocks, layers=layers.total, is_encoder=encoder),
+        **shape,
+        **published_weights(keys, quantization, layers, around),
     }
 
 
-def _is_encoder(keys: Keys) -> bool:
-    """Whatever writes no tokens: BERT's kin, and decoders built to classify or rank."""
-    built_as = " ".join(name for name in keys.items("architectures") if isinstance(name, str))
-    if keys.flag("is_decoder") or "CausalLM" in built_as or "LMHead" in built_as:
+def _writes_nothing(outer: Keys, keys: Keys) -> bool:
+    """BERT's kin, and decoders that are built to embed or to score."""
+    classes = [str(name) for name in outer.items("architectures") + keys.items("architectures")]
+    if any(_SCORES.search(name) for name in classes):
+        return True
+    if keys.flag("is_decoder") or any(_WRITES.search(name) for name in classes):
         return False
-    return (
-        is_encoder_family(keys.word("model_type"))
-        or keys.has("type_vocab_size")
-        or "MaskedLM" in built_as
-        or "Classification" in built_as
-    )
-
-
-def _small_params(keys: Keys, hidden: int, layers: int, context: int, encoder: bool) -> int:
-    """Norms, biases, learned positions and a pooler: over 1% only in the smallest models."""
-    vectors_a_layer = 2 if is_gated(keys) else 13
-    positions = keys.word("position_embedding_type") or ("absolute" if encoder else "rope")
-    learned = positions == "absolute" and not keys.has("rotary_emb_base", "rope_theta", "global_rope_theta")
-    pooler = hidden if keys.count("type_vocab_size") else 0
-    return hidden * (layers * vectors_a_layer + 1 + context * learned + pooler)
+    generator = outer.section("auto_map").word("AutoModelForCausalLM").rpartition(".")[2]
+    bare = any(name.endswith("Model") and name.lower() != generator for name in classes)
+    return bare or keys.flag("encoder_family") or keys.states("type_vocab_size")
 
 
 def _name(config: Mapping[str, Any], params_b: float) -> str:

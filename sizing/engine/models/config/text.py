@@ -5,18 +5,21 @@ import math
 import re
 from typing import Any
 
+from charset_normalizer import from_bytes
+
 from sizing.engine.models.config.errors import ConfigError
 
-MAX_BYTES = 1_000_000
+MAX_BYTES = 8 * 2**20
 MAX_DEPTH = 20
-TOO_LARGE = "This is over 1 MB. A model's config.json is a few kilobytes: check that it is the right file."
+TOO_LARGE = "This is over 8 MB, which no model's config.json is. Check that it is the right file."
+_TOO_DEEP = f"This is nested more than {MAX_DEPTH} levels deep; no config.json is."
+_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
 
 # Strings come first, so that nothing inside one is taken for a comment or a comma. An unclosed
 # string or comment runs to the end, which keeps the scan linear.
 _STRING = r'"(?:[^"\\\n]|\\.)*+"?'
 _COMMENT = re.compile(rf"{_STRING}|(//[^\n]*|/\*[\s\S]*?(?:\*/|\Z))")
 _TRAILING_COMMA = re.compile(rf"{_STRING}|(,)(?=\s*+[}}\]])")
-_BRACKET = re.compile(rf"{_STRING}|([\[\]{{}}])")
 _FENCE = re.compile(r"^```\w*$", re.MULTILINE)  # comes along when copied from a chat or a README
 _UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
 _OTHER_TEXT = (
@@ -28,44 +31,48 @@ _OTHER_TEXT = (
 
 
 def parse_config(raw: bytes | str) -> dict[str, Any]:
-    """Reads UTF-8, -16 or -32, with or without a byte-order mark, comments or trailing commas."""
-    text = _FENCE.sub("", _decode(raw))
+    """Reads any usual encoding, with or without comments or trailing commas."""
+    text = _decode(raw)
     _refuse_other_text(text.lstrip())
-    text = _TRAILING_COMMA.sub(_blank, _COMMENT.sub(_blank, text))
-    _refuse_deep_nesting(text)
     try:
-        config = json.loads(
-            text,
-            object_pairs_hook=_object,
-            parse_int=_whole_number,
-            parse_float=_finite,
-            parse_constant=_finite,
-        )
+        try:
+            config = _load(text)
+        except json.JSONDecodeError:  # tidying is slow, and few files need it
+            text = _TRAILING_COMMA.sub(_blank, _COMMENT.sub(_blank, _FENCE.sub("", text)))
+            config = _load(text)
     except json.JSONDecodeError as error:
         cut_short = " The file seems to be cut short." if not text[error.pos :].strip() else ""
         cause = error.msg.removesuffix(" at").removesuffix(" starting")
         raise ConfigError(
             f"This is not valid JSON, at line {error.lineno}, column {error.colno}: {cause}.{cut_short}"
         ) from None
+    except RecursionError:
+        raise ConfigError(_TOO_DEEP) from None
     if not isinstance(config, dict):
         raise ConfigError("A config.json holds one JSON object, between { and }.")
+    _refuse_deep_nesting(config)
     return config
 
 
+def _load(text: str) -> Any:
+    return json.loads(
+        text, object_pairs_hook=_object, parse_int=_whole_number, parse_float=_finite, parse_constant=_finite
+    )
+
+
 def _decode(raw: bytes | str) -> str:
-    if len(raw) > MAX_BYTES:
+    if len(raw) > MAX_BYTES or (isinstance(raw, str) and len(raw.encode("utf-8", "replace")) > MAX_BYTES):
         raise ConfigError(TOO_LARGE)
-    if isinstance(raw, str):
-        raw = raw.encode("utf-8", "replace")
-        return _decode(raw)
-    try:
-        text = raw.decode(json.detect_encoding(raw))
-    except UnicodeDecodeError:
-        # Names and comments may be in a legacy encoding; every key that matters is ASCII.
-        text = raw.decode("utf-8-sig", "replace")
-    if "\x00" in text:
+    text = raw if isinstance(raw, str) else as_text(raw)
+    if text is None or "\x00" in text:
         raise ConfigError("This is a binary file, perhaps the weights. Use the config.json beside them.")
     return text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+
+
+def as_text(raw: bytes) -> str | None:
+    """None if it is no text. JSON is mostly punctuation, so no amount of that counts against an encoding."""
+    best = from_bytes(raw, cp_isolation=_ENCODINGS, threshold=math.inf, preemptive_behaviour=False).best()
+    return None if best is None else str(best)
 
 
 def _refuse_other_text(text: str) -> None:
@@ -81,13 +88,13 @@ def _blank(match: re.Match[str]) -> str:
     return match[0] if match[1] is None else re.sub(r"[^\n]", " ", match[0])
 
 
-def _refuse_deep_nesting(text: str) -> None:
-    depth = 0
-    for bracket in _BRACKET.findall(text):
-        if bracket:
-            depth += 1 if bracket in "[{" else -1
-        if depth > MAX_DEPTH:
-            raise ConfigError(f"This is nested more than {MAX_DEPTH} levels deep; no config.json is.")
+def _refuse_deep_nesting(config: dict[str, Any]) -> None:
+    level: list[Any] = [config]
+    for _ in range(MAX_DEPTH):
+        inner = (each.values() if isinstance(each, dict) else each for each in level)
+        level = [item for items in inner for item in items if isinstance(item, dict | list)]
+    if level:
+        raise ConfigError(_TOO_DEEP)
 
 
 def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:

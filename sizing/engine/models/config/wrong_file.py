@@ -49,7 +49,7 @@ def refuse_other_file(config: Mapping[str, Any]) -> None:
 def refuse_other_model(config: Mapping[str, Any]) -> None:
     if "vocab_size" not in config and {"patch_size", "image_size"} & config.keys():
         raise ConfigError(f"This is an image model, not a language model. {_OTHER_WORK}")
-    if {"num_mel_bins", "conv_dim"} & config.keys():
+    if {"num_mel_bins", "conv_stride"} & config.keys() or isinstance(config.get("conv_dim"), list):
         raise ConfigError(f"This is a speech model, not a language model. {_OTHER_WORK}")
     if config.get("is_encoder_decoder") is True:
         raise ConfigError(

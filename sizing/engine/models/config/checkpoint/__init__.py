@@ -1,0 +1,1 @@
+"""What a checkpoint weighs: each module has a format of its own."""
