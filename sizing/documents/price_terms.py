@@ -3,6 +3,7 @@
 from sizing.documents.formats import day, percent
 from sizing.engine.common.words import listing
 from sizing.quote.adjustments import CUSTOM_KINDS, CustomKind
+from sizing.quote.currency import Currency
 from sizing.quote.pricing import Quote
 
 _EXTRAS: tuple[CustomKind, ...] = ("support", "installation", "licences", "freight")
@@ -10,10 +11,23 @@ _EXTRAS: tuple[CustomKind, ...] = ("support", "installation", "licences", "freig
 
 def price_basis(quote: Quote) -> str:
     kind = "planning estimates, in" if quote.planning_prices else "in"
-    return (
-        f"Prices are {kind} US dollars as of {day(quote.price_date)}, and are confirmed on order. "
-        "They hold for the continental US; Canada is quoted case by case."
+    basis = (
+        f"Prices are {kind} {quote.currency.name} as of {day(quote.price_date)}, and are confirmed on order."
     )
+    return " ".join(filter(None, [basis, _exchange(quote.currency), _region(quote.region)]))
+
+
+def _exchange(currency: Currency) -> str:
+    if currency.is_dollars:
+        return ""
+    return f"They are converted at 1 USD = {currency.rate.normalize():,f} {currency.code}."
+
+
+def _region(region: str | None) -> str:
+    if region is None:
+        # What the first release's proposals say, and must go on saying.
+        return "They hold for the continental US; Canada is quoted case by case."
+    return f"Region: {region.removesuffix('.')}." if region else ""
 
 
 def inclusions(quote: Quote) -> str:

@@ -75,3 +75,4 @@ class Adjustments(Frozen):
     tax_pct: TaxPercent | None = Field(None, description="Null: tax is excluded")
     validity_days: Annotated[Whole, Field(ge=1, le=3650)] = 30
     terms: Annotated[str, Field(max_length=MAX_TERMS_CHARS, pattern=r"^[^\x00]*$")] = ""
+    region: str = Field("", description="Where the prices hold")

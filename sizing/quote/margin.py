@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from decimal import ROUND_HALF_UP, Decimal
 
-from sizing.quote.pricing import ZERO, Quote, QuoteLine, percent_of
+from sizing.quote.pricing import ZERO, Quote, QuoteLine
 
 
 @dataclass(frozen=True)
@@ -54,4 +54,4 @@ def margins(quote: Quote, costs: Mapping[str, Decimal]) -> Margins:
 
 
 def _after_discount(amount: Decimal, quote: Quote) -> Decimal:
-    return amount - percent_of(amount, quote.discount_pct)
+    return amount - quote.currency.percent_of(amount, quote.discount_pct)

@@ -1,18 +1,19 @@
 """The prices on every document: a design's bill with the sales engineer's adjustments.
 
-There is one rounding rule, `percent_of`. Everything else is exact sums and products of cents.
+Only percentages, and unit prices in another currency, are rounded. All else is exact sums and products.
 """
 
 from datetime import date
-from decimal import ROUND_HALF_UP, Decimal
+from decimal import Decimal
 from typing import Literal
 
 from pydantic import Field
 
 from sizing.engine.design.bill import GROUP_NAMES, Line
 from sizing.engine.design.result import Design
-from sizing.engine.values import CENT, Frozen
+from sizing.engine.values import Frozen
 from sizing.quote.adjustments import Adjustments, CustomKind, CustomLine, LineAdjustment, line_key
+from sizing.quote.currency import USD, Currency
 
 CUSTOM_GROUP = "custom"
 ZERO = Decimal("0.00")
@@ -68,8 +69,13 @@ class Orphan(Frozen):
     message: str
 
 
+class Totals(Frozen):
+    net: Decimal
+    total: Decimal
+
+
 class Quote(Frozen):
-    """In US dollars. It holds no cost or margin, so it is safe to show to a customer."""
+    """Every amount is in its `currency`. It holds no cost or margin, so it is safe to show to a customer."""
 
     format: Literal[1] = 1
     groups: tuple[QuoteGroup, ...]
@@ -89,6 +95,13 @@ class Quote(Frozen):
     planning_prices: bool
     validity_days: int
     terms: str
+    currency: Currency = USD
+    in_dollars: Totals | None = Field(None, description="Null where the quote itself is in dollars")
+    region: str | None = Field(None, description="Where the prices hold. Null in the first release's quotes")
+
+    @property
+    def usd(self) -> Totals:
+        return self.in_dollars or Totals(net=self.net, total=self.total)
 
     @property
     def lines(self) -> tuple[QuoteLine, ...]:
@@ -96,26 +109,20 @@ class Quote(Frozen):
         return tuple(line for group in self.groups for line in group.lines)
 
 
-def percent_of(amount: Decimal, pct: Decimal) -> Decimal:
-    """To the cent, with halves going up, as a spreadsheet's `ROUND(amount * pct / 100, 2)` does.
+def quote(design: Design, adjustments: Adjustments | None = None, currency: Currency = USD) -> Quote:
+    """With no adjustments, the quote is the design's own bill.
 
-    >>> percent_of(Decimal("10.10"), Decimal(5))
-    Decimal('0.51')
+    Only unit prices are converted, so that the bill adds up in its own currency.
     """
-    return (amount * pct / 100).quantize(CENT, ROUND_HALF_UP)
-
-
-def quote(design: Design, adjustments: Adjustments | None = None) -> Quote:
-    """With no adjustments, the quote is the design's own bill."""
     changes = adjustments or Adjustments()
-    lines = [_computed_line(line, changes) for line in design.bom.lines]
-    lines += [_custom_line(line) for line in changes.custom_lines]
+    lines = [_computed_line(line, changes, currency) for line in design.bom.lines]
+    lines += [_custom_line(line, currency) for line in changes.custom_lines]
     groups = _groups([line for line in lines if not line.optional])
     optional = tuple(line for line in lines if line.optional)
     subtotal = sum((group.subtotal for group in groups), ZERO)
-    discount = percent_of(subtotal, changes.discount_pct)
+    discount = currency.percent_of(subtotal, changes.discount_pct)
     net = subtotal - discount
-    tax = percent_of(net, changes.tax_pct or ZERO)
+    tax = currency.percent_of(net, changes.tax_pct or ZERO)
     return Quote(
         groups=groups,
         optional_lines=optional,
@@ -127,22 +134,27 @@ def quote(design: Design, adjustments: Adjustments | None = None) -> Quote:
         tax_pct=changes.tax_pct,
         tax=tax,
         total=net + tax,
-        computed_total=design.bom.total,
+        computed_total=sum(
+            (line.quantity * currency.from_dollars(line.unit_price) for line in design.bom.lines), ZERO
+        ),
         shortfalls=tuple(shortfall for line in lines if (shortfall := _shortfall(line))),
         orphans=_orphans(changes, {line.key for line in lines}),
         price_date=design.bom.price_date,
         planning_prices=design.bom.planning_prices,
         validity_days=changes.validity_days,
         terms=changes.terms,
+        currency=currency,
+        in_dollars=None if currency.is_dollars else quote(design, changes).usd,
+        region=changes.region,
     )
 
 
-def _computed_line(line: Line, changes: Adjustments) -> QuoteLine:
+def _computed_line(line: Line, changes: Adjustments, currency: Currency) -> QuoteLine:
     key = line_key(line.group, line.sku)
     change = changes.lines.get(key, _UNCHANGED)
     quantity = line.quantity if change.quantity is None else change.quantity
-    unit_price = line.unit_price if change.unit_price is None else change.unit_price
-    discount = percent_of(quantity * unit_price, change.discount_pct)
+    unit_price = currency.from_dollars(line.unit_price if change.unit_price is None else change.unit_price)
+    discount = currency.percent_of(quantity * unit_price, change.discount_pct)
     return QuoteLine(
         key=key,
         group=line.group,
@@ -154,15 +166,16 @@ def _computed_line(line: Line, changes: Adjustments) -> QuoteLine:
         discount=discount,
         total=quantity * unit_price - discount,
         computed_quantity=line.quantity,
-        computed_unit_price=line.unit_price,
+        computed_unit_price=currency.from_dollars(line.unit_price),
         price_estimated=line.price_estimated and change.unit_price is None,
         optional=change.optional,
         basis=line.basis,
     )
 
 
-def _custom_line(line: CustomLine) -> QuoteLine:
-    discount = percent_of(line.quantity * line.unit_price, line.discount_pct)
+def _custom_line(line: CustomLine, currency: Currency) -> QuoteLine:
+    unit_price = currency.from_dollars(line.unit_price)
+    discount = currency.percent_of(line.quantity * unit_price, line.discount_pct)
     return QuoteLine(
         key=line_key(CUSTOM_GROUP, line.id),
         group=CUSTOM_GROUP,
@@ -170,10 +183,10 @@ def _custom_line(line: CustomLine) -> QuoteLine:
         kind=line.kind,
         description=line.description,
         quantity=line.quantity,
-        unit_price=line.unit_price,
+        unit_price=unit_price,
         discount_pct=line.discount_pct,
         discount=discount,
-        total=line.quantity * line.unit_price - discount,
+        total=line.quantity * unit_price - discount,
         optional=line.optional,
     )
 

@@ -11,8 +11,9 @@ from sizing.engine.design.bill import Bill, Line
 from sizing.engine.design.result import Design
 from sizing.engine.values import RequestError, parse
 from sizing.quote.adjustments import Adjustments
+from sizing.quote.currency import USD
 from sizing.quote.margin import margins
-from sizing.quote.pricing import Quote, percent_of, quote
+from sizing.quote.pricing import Quote, quote
 
 SERVER, FABRIC_OPTIC, FRONT_OPTIC = "compute:server", "gpu_fabric:optic", "frontend:optic"
 SUPPORT = {"id": "care", "kind": "support", "description": "Three years of support", "unit_price": "900"}
@@ -76,7 +77,7 @@ def test_half_a_cent_rounds_up_as_in_a_spreadsheet():
 @given(st.integers(0, 10**19), st.integers(0, 100_000))
 def test_a_percentage_is_exact_at_any_size(cents, thousandths):
     expected = int(Fraction(cents * thousandths, 100_000) + Fraction(1, 2))
-    assert percent_of(Decimal(cents) / 100, Decimal(thousandths) / 1000) * 100 == expected
+    assert USD.percent_of(Decimal(cents) / 100, Decimal(thousandths) / 1000) * 100 == expected
 
 
 def test_an_override_is_marked_and_keeps_the_computed_value_beside_it():

@@ -10,6 +10,7 @@ def current_seller() -> Seller:
         email=company.email,
         phone=company.phone,
         address=company.address,
+        region=company.region,
         logo_png=company.logo_png,
         terms=company.terms,
     )

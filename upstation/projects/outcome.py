@@ -10,6 +10,7 @@ import sizing
 from sizing.engine.design.result import Design
 from sizing.engine.values import FieldError, RequestError
 from sizing.quote.pricing import Quote, quote
+from upstation.accounts.models import Company
 from upstation.catalog.versions import catalog_by_digest
 from upstation.projects.answers.design import design_from
 from upstation.projects.commercials import adjustments_from
@@ -52,7 +53,8 @@ def outcome_of(state: State, *, explain: bool = True, shortlist: bool = False) -
     )
     if sized.design is None:
         return sized
-    return Outcome(sized.design, quote(sized.design, adjustments_from(state.commercials)))
+    adjustments = adjustments_from(state.commercials, Company.current().region)
+    return Outcome(sized.design, quote(sized.design, adjustments))
 
 
 def last_complete(scenario: Scenario, *, explain: bool = True, shortlist: bool = False) -> Outcome:

@@ -35,8 +35,8 @@ class BuyingView:
 
 def buying_view(source: Source, quote: Quote) -> BuyingView:
     """Owning is costed at the quoted price, before tax."""
-    design = at_price(source.design, quote.net)
-    adjusted, compared = quote.net != source.design.bom.total, design.comparison
+    design = at_price(source.design, quote.usd.net)
+    adjusted, compared = quote.usd.net != source.design.bom.total, design.comparison
     return BuyingView(
         box=box_section(source),
         tips=tips(design),

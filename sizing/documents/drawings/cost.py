@@ -7,9 +7,9 @@ from django.utils.safestring import SafeString
 
 from sizing.documents.drawings import svg
 from sizing.documents.drawings.bars import Bar, bar_chart
-from sizing.engine.common.words import dollars
 from sizing.engine.design.bill import GROUP_NAMES
 from sizing.engine.design.inventory import BillGroup
+from sizing.quote.currency import USD, Currency
 
 
 def _share(fraction: Decimal) -> str:
@@ -22,11 +22,17 @@ def _share(fraction: Decimal) -> str:
     return ">99%" if Decimal("0.99") < fraction < 1 else f"{fraction:.0%}"
 
 
-def cost_by_subsystem(subtotals: Mapping[BillGroup, Decimal], width: int = svg.WIDE) -> SafeString:
+def cost_by_subsystem(
+    subtotals: Mapping[BillGroup, Decimal], width: int = svg.WIDE, currency: Currency = USD
+) -> SafeString:
     """Dearest first."""
     total = sum(subtotals.values())
     bars = [
-        Bar(GROUP_NAMES[group], float(amount), f"{dollars(amount)} · {_share(amount / total)}")
+        Bar(
+            GROUP_NAMES[group],
+            float(amount),
+            f"{currency.write(amount, cents=False)} · {_share(amount / total)}",
+        )
         for group, amount in sorted(subtotals.items(), key=lambda item: -item[1])
         if amount
     ]

@@ -3,10 +3,11 @@
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
 
-from sizing.documents.files.bill_words import COLUMNS, OPTIONAL, footnotes, line_note
+from sizing.documents.files.bill_words import OPTIONAL, footnotes, headings, line_note
 from sizing.documents.files.csv_text import as_text, csv_chunks
 from sizing.documents.formats import percent
 from sizing.engine.design.notes import Finding
+from sizing.quote.currency import Currency
 from sizing.quote.pricing import Quote, QuoteLine
 
 _Row = tuple[object, ...]
@@ -17,21 +18,21 @@ def bill_csv(quote: Quote, findings: Sequence[Finding] = ()) -> bytes:
 
 
 def _rows(quote: Quote, findings: Sequence[Finding]) -> Iterator[_Row]:
-    yield COLUMNS
+    yield headings(quote.currency)
     for group in quote.groups:
-        yield from (_line(group.name, line) for line in group.lines)
+        yield from (_line(group.name, line, quote.currency) for line in group.lines)
     if quote.discount:
         yield _summary("Discount", f"Discount of {percent(quote.discount_pct)}", -quote.discount)
     if quote.tax_pct is not None:
         yield _summary("Tax", f"Tax at {percent(quote.tax_pct)}", quote.tax)
     yield _summary("Total", "Total", quote.total)
-    yield from (_line(OPTIONAL, line) for line in quote.optional_lines)
+    yield from (_line(OPTIONAL, line, quote.currency) for line in quote.optional_lines)
     yield from (_summary("Note", as_text(note)) for note in footnotes(quote, findings))
 
 
-def _line(group: str, line: QuoteLine) -> _Row:
+def _line(group: str, line: QuoteLine, currency: Currency) -> _Row:
     figures = (line.quantity, f"{line.unit_price:.2f}", f"{line.discount_pct:f}", f"{line.total:.2f}")
-    return group, as_text(line.sku), as_text(line.description), *figures, line_note(line)
+    return group, as_text(line.sku), as_text(line.description), *figures, line_note(line, currency)
 
 
 def _summary(group: str, words: str, amount: Decimal | None = None) -> _Row:

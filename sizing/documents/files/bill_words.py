@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from sizing.documents.price_terms import inclusions, price_basis
-from sizing.engine.common.words import dollars
 from sizing.engine.design.notes import Finding
+from sizing.quote.currency import Currency
 from sizing.quote.pricing import Quote, QuoteLine
 
 COLUMNS = (
@@ -12,20 +12,24 @@ COLUMNS = (
     "SKU",
     "Description",
     "Quantity",
-    "Unit price (USD)",
+    "Unit price ({currency})",
     "Discount (%)",
-    "Total (USD)",
+    "Total ({currency})",
     "Note",
 )
 OPTIONAL = "Optional, not in the total"
 
 
-def line_note(line: QuoteLine) -> str:
+def headings(currency: Currency) -> tuple[str, ...]:
+    return tuple(name.format(currency=currency.code) for name in COLUMNS)
+
+
+def line_note(line: QuoteLine, currency: Currency) -> str:
     notes = ["Estimated price."] if line.price_estimated else []
     if line.quantity_overridden:
         notes.append(f"The design needs {line.computed_quantity:,}.")
     if line.price_overridden and line.computed_unit_price is not None:
-        notes.append(f"List price {dollars(line.computed_unit_price, cents=True)}.")
+        notes.append(f"List price {currency.write(line.computed_unit_price)}.")
     return " ".join(notes)
 
 

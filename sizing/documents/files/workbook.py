@@ -8,14 +8,14 @@ from math import ceil
 from xlsxwriter import Workbook
 
 from sizing.documents.drawings import palette
-from sizing.documents.files.bill_words import COLUMNS, OPTIONAL, footnotes, line_note
+from sizing.documents.files.bill_words import COLUMNS, OPTIONAL, footnotes, headings, line_note
 from sizing.engine.design.notes import Finding
+from sizing.quote.currency import Currency
 from sizing.quote.pricing import Quote, QuoteLine
 
 _WIDTHS = (23, 22, 48, 10, 17, 13, 19, 42)
 _GROUP, _SKU, _DESCRIPTION, _QUANTITY, _PRICE, _PERCENT, _TOTAL, _NOTE = range(len(COLUMNS))
 _HEADER_ROW = 3
-_MONEY = "#,##0.00"
 
 _Style = dict[str, object]
 _HEADER: _Style = {"bold": True, "bg_color": palette.INK, "font_color": palette.WHITE}
@@ -28,7 +28,7 @@ _QUIET: _Style = {"font_color": palette.MUTED, "text_wrap": True}
 def bill_workbook(quote: Quote, title: str = "", findings: Sequence[Finding] = ()) -> bytes:
     content = BytesIO()
     with Workbook(content, {"in_memory": True}) as book:
-        sheet = _Sheet(book)
+        sheet = _Sheet(book, quote.currency)
         sheet.heading(title)
         first = sheet.row
         for group in quote.groups:
@@ -45,23 +45,25 @@ def bill_workbook(quote: Quote, title: str = "", findings: Sequence[Finding] = (
 
 def _totals(sheet: "_Sheet", quote: Quote, first: int) -> None:
     """The discount and tax are there even at nothing, so that a reader can try a rate."""
-    last = sheet.row
+    last, places = sheet.row, quote.currency.places
     sheet.row += 1
     subtotal, discount, tax = sheet.row, sheet.row + 1, sheet.row + 2
     # SUBTOTAL skips other SUBTOTALs, and takes in any row that is inserted later.
     sheet.summary("Subtotal", f"SUBTOTAL(9,G{first}:G{last})", quote.subtotal, {"bold": True})
     sheet.figure(_PERCENT, quote.discount_pct, _RATE)
-    sheet.summary("Discount", f"-ROUND(G{subtotal}*F{discount}/100,2)", -quote.discount, {})
+    sheet.summary("Discount", f"-ROUND(G{subtotal}*F{discount}/100,{places})", -quote.discount, {})
     if quote.tax_pct is not None:
         sheet.figure(_PERCENT, quote.tax_pct, _RATE)
-    sheet.summary("Tax", f"ROUND((G{subtotal}+G{discount})*F{tax}/100,2)", quote.tax, {})
+    sheet.summary("Tax", f"ROUND((G{subtotal}+G{discount})*F{tax}/100,{places})", quote.tax, {})
     sheet.summary("Total", f"SUM(G{subtotal}:G{tax})", quote.total, _GRAND)
 
 
 class _Sheet:
     """Writes down the page. `row` counts from 1, as formulas do."""
 
-    def __init__(self, book: Workbook) -> None:
+    def __init__(self, book: Workbook, currency: Currency) -> None:
+        self._currency = currency
+        self._money = "#,##0.00" if currency.places else "#,##0"
         self._book = book
         self._sheet = book.add_worksheet("Bill of materials")
         self.row = 1
@@ -82,7 +84,7 @@ class _Sheet:
         self.row += 1
         self._text(0, title, {})
         self.row = _HEADER_ROW
-        for column, name in enumerate(COLUMNS):
+        for column, name in enumerate(headings(self._currency)):
             self._text(column, name, _HEADER | _alignment(column))
         self.row += 1
 
@@ -97,11 +99,11 @@ class _Sheet:
         self._text(_SKU, line.sku, {})
         self._text(_DESCRIPTION, line.description, {"text_wrap": True})
         self.figure(_QUANTITY, line.quantity, {"num_format": "#,##0"})
-        self.figure(_PRICE, line.unit_price, {"num_format": _MONEY})
+        self.figure(_PRICE, line.unit_price, {"num_format": self._money})
         self.figure(_PERCENT, line.discount_pct, _RATE)
         gross = f"D{self.row}*E{self.row}"
-        self._formula(f"{gross}-ROUND({gross}*F{self.row}/100,2)", line.total, {})
-        self._text(_NOTE, line_note(line), _QUIET | _alignment(_NOTE))
+        self._formula(f"{gross}-ROUND({gross}*F{self.row}/100,{self._currency.places})", line.total, {})
+        self._text(_NOTE, line_note(line, self._currency), _QUIET | _alignment(_NOTE))
         self.row += 1
 
     def summary(self, label: str, formula: str, amount: Decimal, style: _Style) -> None:
@@ -123,7 +125,7 @@ class _Sheet:
         self._sheet.write_number(self.row - 1, column, float(value), self._format(style))
 
     def _formula(self, formula: str, amount: Decimal, style: _Style) -> None:
-        look = self._format(style | {"num_format": _MONEY})
+        look = self._format(style | {"num_format": self._money})
         self._sheet.write_formula(self.row - 1, _TOTAL, f"={formula}", look, float(amount))
 
     def _text(self, column: int, words: str, style: _Style) -> None:

@@ -17,6 +17,7 @@ class Seller(Frozen):
     email: str = ""
     phone: str = ""
     address: str = ""
+    region: str = Field("", description="Where its prices hold")
     terms: str = Field("", description="For a quote that has none of its own")
     logo_png: bytes = Field(b"", exclude=True, repr=False)
 

@@ -18,6 +18,7 @@ from sizing.documents.sections.source import Source
 from sizing.documents.sections.summary import in_brief
 from sizing.documents.sections.view import build_view
 from sizing.engine.design.result import Design
+from sizing.quote.adjustments import Adjustments
 from sizing.quote.pricing import Quote
 from sizing.quote.pricing import quote as make_quote
 
@@ -29,7 +30,8 @@ _UNPRINTABLE = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u202a-\u202e\ud
 
 def estimate_pdf(design: Design, cover: Cover = _NO_COVER, quote: Quote | None = None) -> Pdf:
     """Ten pages at most: a design that needs more gives up detail until it fits."""
-    priced, started = quote or make_quote(design), time.monotonic()
+    priced = quote or make_quote(design, Adjustments(region=cover.seller.region))
+    started = time.monotonic()
     for room in ESTIMATE_ROOMS:
         html = estimate_html(design, cover, priced, room)
         if room is ESTIMATE_ROOMS[-1] or may_fit(html):

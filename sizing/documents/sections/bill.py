@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 from sizing.documents.formats import percent
 from sizing.documents.sections.blocks import Column, Fact, Row, Table
-from sizing.documents.sections.source import Source, joined
-from sizing.engine.common.words import dollars
+from sizing.documents.sections.source import Source, capital, joined
+from sizing.quote.currency import Currency
 from sizing.quote.pricing import ZERO, Quote, QuoteLine
 
 
@@ -39,14 +39,16 @@ class BillView:
 
 
 def bill_view(source: Source, quote: Quote) -> BillView:
-    def group(name: str, lines: Sequence[QuoteLine], subtotal: str) -> GroupView:
-        return GroupView(name, [_line(line, working=source.working) for line in lines], subtotal)
+    write = quote.currency.write
 
-    optional = group(
-        "Optional, not in the total", quote.optional_lines, dollars(quote.optional_total, cents=True)
-    )
+    def group(name: str, lines: Sequence[QuoteLine], subtotal: str) -> GroupView:
+        return GroupView(
+            name, [_line(line, quote.currency, working=source.working) for line in lines], subtotal
+        )
+
+    optional = group("Optional, not in the total", quote.optional_lines, write(quote.optional_total))
     return BillView(
-        groups=[group(each.name, each.lines, dollars(each.subtotal, cents=True)) for each in quote.groups],
+        groups=[group(each.name, each.lines, write(each.subtotal)) for each in quote.groups],
         sums=_sums(quote),
         total=_total(quote),
         optional=[optional] if optional.lines else [],
@@ -54,19 +56,20 @@ def bill_view(source: Source, quote: Quote) -> BillView:
     )
 
 
-def _line(line: QuoteLine, *, working: bool) -> LineView:
+def _line(line: QuoteLine, currency: Currency, *, working: bool) -> LineView:
+    write = currency.write
     marks = [
         f"Quantity changed from the design’s {line.computed_quantity:,}" if line.quantity_overridden else "",
         "Price set for this quote" if line.price_overridden else "",
-        f"Less {percent(line.discount_pct)} ({dollars(line.discount, cents=True)})" if line.discount else "",
+        f"Less {percent(line.discount_pct)} ({write(line.discount)})" if line.discount else "",
     ]
     return LineView(
         description=line.description,
         sku=line.sku,
         marks=joined(marks),
         quantity=f"{line.quantity:,}",
-        unit_price=dollars(line.unit_price, cents=True),
-        total=dollars(line.total, cents=True),
+        unit_price=write(line.unit_price),
+        total=write(line.total),
         estimated=line.price_estimated,
         basis=line.basis if working else (),
     )
@@ -74,31 +77,33 @@ def _line(line: QuoteLine, *, working: bool) -> LineView:
 
 def _sums(quote: Quote) -> list[Fact]:
     """The steps from the lines to the total, where there are any."""
-    sums = []
+    write, sums = quote.currency.write, []
     if quote.discount:
-        sums.append(Fact(f"Discount, {percent(quote.discount_pct)}", dollars(-quote.discount, cents=True)))
+        sums.append(Fact(f"Discount, {percent(quote.discount_pct)}", write(-quote.discount)))
     if quote.tax_pct is not None:
-        sums += [Fact("Before tax", dollars(quote.net, cents=True))] if sums else []
-        sums.append(Fact(f"Tax, {percent(quote.tax_pct)}", dollars(quote.tax, cents=True)))
-    return [Fact("Subtotal", dollars(quote.subtotal, cents=True)), *sums] if sums else []
+        sums += [Fact("Before tax", write(quote.net))] if sums else []
+        sums.append(Fact(f"Tax, {percent(quote.tax_pct)}", write(quote.tax)))
+    return [Fact("Subtotal", write(quote.subtotal)), *sums] if sums else []
 
 
 def _total(quote: Quote) -> Fact:
     return Fact(
-        "Total, tax excluded" if quote.tax_pct is None else "Total with tax", dollars(quote.total, cents=True)
+        "Total, tax excluded" if quote.tax_pct is None else "Total with tax",
+        quote.currency.write(quote.total),
     )
 
 
 def commercials(quote: Quote) -> Table:
     """From the undiscounted price to the total, with no parts in the way."""
+    write = quote.currency.write
     line_discounts = sum((line.discount for line in quote.lines), ZERO)
     gross = [
-        Fact("All items, before discounts", dollars(quote.subtotal + line_discounts, cents=True)),
-        Fact("Discounts on single lines", dollars(-line_discounts, cents=True)),
+        Fact("All items, before discounts", write(quote.subtotal + line_discounts)),
+        Fact("Discounts on single lines", write(-line_discounts)),
     ]
     rows = [Row(fact.label, [fact.value]) for fact in [*(gross if line_discounts else []), *_sums(quote)]]
     total = _total(quote)
     rows.append(Row(total.label, [total.value], total=True))
     if quote.optional_lines:
-        rows.append(Row("Optional items, not in the total", [dollars(quote.optional_total, cents=True)]))
-    return Table("Commercials", [Column("Price"), Column("US dollars", numeric=True)], rows)
+        rows.append(Row("Optional items, not in the total", [write(quote.optional_total)]))
+    return Table("Commercials", [Column("Price"), Column(capital(quote.currency.name), numeric=True)], rows)

@@ -98,4 +98,4 @@ def _costs(source: Source, quote: Quote) -> list[Drawing]:
     caption = "Hardware cost by subsystem" + (
         ", before discount and tax" if quote.total != quote.subtotal else ""
     )
-    return source.drawing("cost", caption, lambda width: cost_by_subsystem(subtotals, width))
+    return source.drawing("cost", caption, lambda width: cost_by_subsystem(subtotals, width, quote.currency))

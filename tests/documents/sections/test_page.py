@@ -37,8 +37,6 @@ def test_every_page_states_the_terms_of_its_prices(name):
         "planning estimates",
         "US dollars as of",
         "confirmed on order",
-        "continental US",
-        "Canada",
     ):
         assert phrase in text
     assert "Not included: support, installation, licences, freight and tax." in text

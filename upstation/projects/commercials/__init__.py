@@ -36,7 +36,7 @@ def custom_lines(commercials: Fields) -> dict[str, Fields]:
     return {line_id: row for line_id, row in rows_under(CUSTOM, commercials).items() if "kind" in row}
 
 
-def adjustments_from(commercials: Fields) -> Adjustments:
+def adjustments_from(commercials: Fields, region: str = "") -> Adjustments:
     """What customers may see. A custom line's cost stays behind."""
     custom = [
         {"id": line_id, "description": UNNAMED_LINE, "unit_price": "0"}
@@ -44,4 +44,5 @@ def adjustments_from(commercials: Fields) -> Adjustments:
         for line_id, row in custom_lines(commercials).items()
     ]
     whole = {name: commercials[PREFIX + name] for name in _WHOLE_QUOTE if PREFIX + name in commercials}
-    return parse(Adjustments, {**whole, "lines": rows_under(LINES, commercials), "custom_lines": custom})
+    lines = rows_under(LINES, commercials)
+    return parse(Adjustments, {**whole, "lines": lines, "custom_lines": custom, "region": region})

@@ -11,6 +11,7 @@ from pydantic_core import to_json
 
 from sizing.documents.pdf import Cover, Pdf, proposal_pdf
 from sizing.documents.pdf import Proposal as Letter
+from sizing.documents.proposal.offer import Demand, Option
 from sizing.engine.design.result import Design
 from sizing.engine.values import Frozen
 from sizing.quote.pricing import Quote
@@ -32,6 +33,16 @@ class Content(Frozen):
     engineer: str
     design: Design
     quote: Quote
+    # The first option is the design and quote above, with this name and these demands.
+    option_name: str = ""
+    demands: tuple[Demand, ...] = ()
+    other_options: tuple[Option, ...] = ()
+
+    @property
+    def options(self) -> tuple[Option, ...]:
+        """One to three, in the order in which the documents give them."""
+        first = Option(name=self.option_name, design=self.design, quote=self.quote, demands=self.demands)
+        return first, *self.other_options
 
 
 def content_of(proposal: Proposal) -> Content:

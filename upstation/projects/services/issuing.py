@@ -60,7 +60,7 @@ def _commit(scenario: Scenario, draft: Draft, pdf: bytes | None, user: User) -> 
             content=draft.content.model_dump(mode="json"),
             pdf=pdf,
             gpus=draft.content.design.headline.gpus,
-            total_cents=int(draft.content.quote.total * 100),
+            total_cents=int(draft.content.quote.usd.total * 100),
             blocker_reason=draft.letter.blocker_reason,
             fingerprint=draft.fingerprint,
             issued_by=user,

@@ -1,0 +1,1 @@
+"""What a proposal says, whichever medium shows it."""
