@@ -19,6 +19,7 @@ from sizing.engine.design.advice import NO_HARDWARE
 from sizing.engine.design.result import Design
 from sizing.engine.design.trace import Trace
 from sizing.engine.report.box import size_box
+from sizing.engine.report.builds import build_options
 from sizing.engine.report.cluster import notes_of, report
 from sizing.engine.report.ownership.buying import advise_on_buying
 from sizing.engine.report.platform_reason import platform_reason
@@ -35,7 +36,7 @@ def size(
 ) -> Design:
     """A design that can't be built is still a design; `RequestError` is for a request that makes no sense.
 
-    `explain` asks for the working and the assumptions. `advise` asks for the alternatives, the savings, the
+    `explain` asks for the working and the assumptions. `advise` asks for the builds, alternatives, savings,
     findings' changes and the cost of ownership; unsaid, it follows `explain`. Neither changes a figure or
     which findings there are. With `shortlist`, the alternatives stop after the cheapest few.
     """
@@ -71,9 +72,12 @@ def _cluster(brief: Brief, trace: Trace, most: int | None, *, advise: bool) -> D
     asked.check_growth(chosen.placement.main.server_gpus)
     day_one, horizon = chosen.recorded_in(trace)
     others = alternatives(recommendation, most) if advise else ()
+    builds = build_options(recommendation) if advise else ()
     savings = cluster_savings(recommendation) if advise and not trace.blockers else ()
     if is_over_budget(chosen):
-        offers = [each.offer for each in savings] + [each.offer for each in others[:SHORTLIST]]
+        shown = [each for each in builds if each.buildable and not each.same_as]
+        offers = [each.offer for each in shown] + [each.offer for each in savings]
+        offers += [each.offer for each in others[:SHORTLIST]]
         fitting = within_budget(asked, [*offers, fewer_servers(brief, chosen)]) if advise else None
         warn_over_budget(chosen, fitting, trace)
     block_slow_pcie(recommendation, trace)
@@ -84,7 +88,7 @@ def _cluster(brief: Brief, trace: Trace, most: int | None, *, advise: bool) -> D
     growth = growth_plan(day_one, horizon, (design.bom, later.bom if later else None))
     if advise:
         offer_remedies(brief, day_one)
-    rest = {"horizon": later, "growth": growth, "alternatives": others, "savings": savings}
+    rest = {"builds": builds, "horizon": later, "growth": growth, "alternatives": others, "savings": savings}
     return design.model_copy(
         update={"platform_reason": platform_reason(recommendation), **rest, **notes_of(trace)}
     )
@@ -98,7 +102,7 @@ def _box(brief: Brief, trace: Trace, most: int | None, *, advise: bool) -> Desig
     unpinned = brief.requirement.model_copy(
         update={"platform": None, "coupled": bool(brief.requirement.coupled)}
     )
-    servers = replace(recommend(replace(brief, requirement=unpinned)), brief=brief)
+    servers = replace(recommend(Brief(unpinned, brief.tasks, brief.planner)), brief=brief)
     return design.model_copy(update={"alternatives": alternatives(servers, most, all_platforms=True)})
 
 

@@ -12,6 +12,7 @@ from sizing.engine.common.refusals import refusal_in_words
 Precision = Literal["fp32", "bf16", "fp16", "fp8", "int8", "fp4", "int4"]
 KvPrecision = Literal["fp32", "bf16", "fp16", "fp8", "int8", "fp4", "int4"]
 Software = Literal["default", "tuned"]
+BuildName = Literal["standard", "lean", "resilient"]
 Method = Literal["full", "lora", "qlora"]
 
 BYTES_PER_VALUE: dict[Precision, float] = {

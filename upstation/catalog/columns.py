@@ -18,7 +18,7 @@ from sizing.engine.values import Flag
 Holds = Literal["text", "choice", "whole", "real", "money", "date", "flag", "names"]
 _JSON_TYPES: dict[str, Holds] = {"integer": "whole", "number": "real", "boolean": "flag", "array": "names"}
 _SPELLINGS = {"nvlink": "NVLink", "pcie": "PCIe", "nvme": "NVMe", "m2": "M.2", "cat6": "Cat 6"}
-_WORDS = {"any", "switch", "server", "multimode", "single-mode"}
+_WORDS = {"any", "switch", "server", "multimode", "single-mode", "standard", "lean", "resilient"}
 
 
 class PlanningSchema(Conventions):

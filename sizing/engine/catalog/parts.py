@@ -100,6 +100,11 @@ class GpuServer(Host):
     psu_count: Count = Field(title="Power supplies")
     psu_w: Figure = Field(title="Power supply rating (W)")
     only_when_pinned: Flag = Field(False, description="Listed as an alternative, never recommended unasked")
+    in_standard_build: Flag = Field(
+        True,
+        title="In the standard build",
+        description="Off keeps an 8-GPU server for the lean and resilient builds, as smaller ones always are",
+    )
 
     @model_validator(mode="after")
     def _groups_fill_it(self) -> Self:

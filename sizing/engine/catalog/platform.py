@@ -32,8 +32,3 @@ class Platform:
     def fabric_gbps(self) -> int | None:
         """The speed of each GPU's port to the fabric. None where no work can span servers."""
         return self.server.fabric_port_gbps if self.is_hgx else None
-
-    @property
-    def on_request(self) -> bool:
-        """Whether it is only listed as an alternative until a request names it."""
-        return self.server.only_when_pinned or self.server_gpus != STANDARD_SERVER_GPUS

@@ -105,10 +105,6 @@ class Catalog(Frozen):
                 kinds[cast(type[p.Part], type(part))].append(cast(p.Part, part))
         return dict(kinds)
 
-    def shares_gpu(self, platform: Platform) -> bool:
-        """Whether its GPU is sold in other servers too, so that only the server's name tells them apart."""
-        return len(self.platforms[platform.gpu.sku]) > 1
-
     def switch(self, sku: str) -> p.Switch:
         """One that a design already names."""
         return cast(p.Switch, self.by_sku[sku])

@@ -4,7 +4,7 @@ from functools import partial
 from itertools import chain, islice
 
 from sizing.engine.choice.candidates import Candidate, cheapest_first
-from sizing.engine.choice.ranking import Recommendation, spends_budget
+from sizing.engine.choice.ranking import Recommendation, best_of, spends_budget
 from sizing.engine.cluster.headline import headline
 from sizing.engine.common.words import dollars
 from sizing.engine.compute.findings import USE_HGX
@@ -20,7 +20,7 @@ def alternatives(
     recommendation: Recommendation, most: int | None, *, all_platforms: bool = False
 ) -> tuple[Alternative, ...]:
     """Cheapest first, and then those that can't serve. With `most`, the others are never built."""
-    others = [each for each in recommendation.singles if all_platforms or each is not recommendation.chosen]
+    others = recommendation.singles if all_platforms else _others(recommendation)
     enough = (
         each for each in cheapest_first(others) if each.shortfall_gpus <= recommendation.chosen.shortfall_gpus
     )
@@ -29,8 +29,26 @@ def alternatives(
     return tuple(_alternative(each, recommendation) for each in islice(chain(serving, rest), most))
 
 
+def _others(recommendation: Recommendation) -> list[Candidate]:
+    """Where a build takes servers of any size, each GPU is listed once, in the size that suits best."""
+    chosen, brief = recommendation.chosen, recommendation.brief
+    others = [each for each in recommendation.singles if each.placement != chosen.placement]
+    if not brief.build.any_server:
+        return others
+    sizes: dict[str, list[Candidate]] = {}
+    for each in others:
+        server = each.placement.main.server
+        if (
+            server.only_when_pinned
+            or brief.requirement.pins.server
+            or server.gpu != chosen.placement.main.gpu.sku
+        ):
+            sizes.setdefault(server.sku if server.only_when_pinned else server.gpu, []).append(each)
+    return [best_of(each) for each in sizes.values()]
+
+
 def _alternative(candidate: Candidate, recommendation: Recommendation) -> Alternative:
-    platform, shared = candidate.placement.main, _is_told_by_server(candidate)
+    platform, shared = candidate.placement.main, _is_told_by_server(candidate, recommendation)
     named = partial(
         Alternative,
         platform=platform.gpu.sku,
@@ -53,20 +71,22 @@ def _alternative(candidate: Candidate, recommendation: Recommendation) -> Altern
     )
 
 
-def _is_told_by_server(candidate: Candidate) -> bool:
-    return candidate.planner.catalog.shares_gpu(candidate.placement.main)
+def _is_told_by_server(candidate: Candidate, recommendation: Recommendation) -> bool:
+    return recommendation.brief.shares_gpu(candidate.placement.main)
 
 
 def _offer(candidate: Candidate, recommendation: Recommendation) -> Change:
     platform = candidate.placement.main
-    name = f"the {platform.server.name}" if _is_told_by_server(candidate) else platform.gpu.name
+    name = (
+        f"the {platform.server.name}" if _is_told_by_server(candidate, recommendation) else platform.gpu.name
+    )
     patch = recommendation.brief.moving_to(candidate)
     return Change(label=f"Move to {name}", total=candidate.day_one.total, set=patch)
 
 
 def _why_not(candidate: Candidate, recommendation: Recommendation) -> str:
     chosen = recommendation.chosen
-    if candidate.placement.main.on_request:
+    if candidate.placement.main.server.only_when_pinned:
         consumer = candidate.compute.pools[0].gpu.consumer
         return (
             "A consumer card, whose driver licence limits data-center use."
@@ -102,15 +122,15 @@ def note_cheaper(recommendation: Recommendation, trace: Trace, *, advise: bool) 
     others = [each for each in recommendation.singles if each is not chosen and _does_as_much(each, chosen)]
     for other in islice(cheapest_first(others, under=chosen.day_one.total), SHORTLIST):
         platform, total = other.placement.main, other.day_one.total
-        if platform.on_request:
+        if platform.server.only_when_pinned:
             caution = _why_not(other, recommendation)
         elif chosen.compute.stated_gpus and platform.gpu is not chosen.placement.main.gpu:
             caution = "The count is the same, but not each GPU's memory and speed."
         else:
             caution = "It meets the same requirement."
-        where = f", in the {platform.server.name}," if _is_told_by_server(other) else ""
+        where = f", in the {platform.server.name}," if _is_told_by_server(other, recommendation) else ""
         trace.find(
-            "note" if platform.on_request or chosen.requirement.platform else "warning",
+            "note" if platform.server.only_when_pinned or chosen.requirement.platform else "warning",
             "cheaper_alternative",
             f"A design with {other.compute.gpus:,} {platform.gpu.name} GPUs{where} costs {dollars(total)}, "
             f"which is {dollars(chosen.day_one.total - total)} less at list prices.",

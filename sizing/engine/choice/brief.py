@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
+from sizing.engine.catalog.builds import Build, builds_of
 from sizing.engine.catalog.platform import Platform
 from sizing.engine.catalog.snapshot import Catalog
 from sizing.engine.choice.candidates import Candidate
@@ -16,6 +17,7 @@ from sizing.engine.design.trace import Trace
 from sizing.engine.request.patch import CLOUD_PRICES_CLEARED, Patch, patched
 from sizing.engine.request.requirement import Requirement
 from sizing.engine.request.workloads import ModelWork
+from sizing.engine.values import BuildName
 
 
 @dataclass(frozen=True)
@@ -24,10 +26,32 @@ class Brief:
     tasks: Sequence[Task]
     planner: Planner
     _candidates: dict[Placement, Candidate] = field(default_factory=dict, init=False)
+    _as_builds: dict[BuildName, "Brief"] = field(default_factory=dict, repr=False, compare=False)
 
     @property
     def catalog(self) -> Catalog:
         return self.planner.catalog
+
+    @property
+    def build(self) -> Build:
+        return builds_of(self.catalog)[self.requirement.options.build]
+
+    def as_build(self, name: BuildName) -> "Brief":
+        """The same request in another build. They all share one another, so that none is sized twice."""
+        self._as_builds.setdefault(self.build.name, self)
+        if name not in self._as_builds:
+            options = self.requirement.options.model_copy(update={"build": name})
+            requirement = self.requirement.model_copy(update={"options": options})
+            self._as_builds[name] = Brief(requirement, self.tasks, self.planner, self._as_builds)
+        return self._as_builds[name]
+
+    @property
+    def platforms(self) -> list[Platform]:
+        """Those that are weighed: the build's, and others where it has none of those that are asked for."""
+        servers, takes = self.catalog.servers.values(), self.build.takes
+        if not any(map(takes, self.pinned or servers)):
+            return [each for each in servers if takes(each) or each in (self.pinned or servers)]
+        return list(filter(takes, servers))
 
     @property
     def pinned(self) -> Sequence[Platform]:
@@ -56,11 +80,16 @@ class Brief:
         kept = [old if old == new else new for old, new in zip(self.tasks, tasks, strict=True)]
         return Brief(requirement, kept, self.planner)
 
+    def shares_gpu(self, platform: Platform) -> bool:
+        """Whether naming its GPU leaves the choice of server open."""
+        others = self.catalog.platforms[platform.gpu.sku]
+        return not self.build.takes(platform) or sum(self.build.takes(each) for each in others) > 1
+
     def pinning(self, candidate: Candidate) -> Patch:
         """What makes a candidate with one pool the design, with all else as it was sized."""
         asked, platform = self.requirement, candidate.placement.main
         patch: Patch = {"platform": platform.gpu.sku}
-        if self.catalog.shares_gpu(platform):
+        if self.shares_gpu(platform):
             patch["pins.server"] = platform.server.sku
         elif asked.pins.server:
             patch["pins.server"] = None

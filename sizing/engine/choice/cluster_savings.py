@@ -60,7 +60,7 @@ def _cheapest(lighter: Brief, chosen: Candidate) -> tuple[Decimal, Candidate]:
             total, best = total if same_nodes else same.day_one.total, same
     if lighter.requirement.platform or lighter.requirement.stated_gpus(1):
         return total, best
-    others = [lighter.on(Placement(each)) for each in lighter.catalog.servers.values() if not each.on_request]
+    others = [lighter.on(Placement(each)) for each in lighter.platforms if lighter.build.recommends(each)]
     other = next(cheapest_first([each for each in others if each is not same], under=total), None)
     return (other.day_one.total, other) if other else (total, best)
 

@@ -71,11 +71,11 @@ def _limits(day_one: Cluster, horizon: Cluster | None) -> Iterator[tuple[int, st
             nodes - main.nodes + most,
             "a second cluster is needed" if most * main.platform.server_gpus >= MAX_GPUS else limit,
         )
-    elif main.platform.fabric_gbps and main.nodes == 1:
+    elif main.platform.fabric_gbps and main.nodes == 1 and not main.build.only_what_is_used:
         yield nodes, "a GPU fabric and shared storage are added"
     frontend = last.networks.frontend
     if not frontend:
-        yield nodes, "front-end switches are needed"
+        yield max(nodes, main.build.switchless_servers), "front-end switches are needed"
     elif not frontend.spines:
         switch = last.catalog.switch(frontend.switch)
         banked = switch.uplink_ports * frontend.leaves

@@ -25,40 +25,73 @@ class Recommendation:
 
 
 def recommend(brief: Brief) -> Recommendation:
+    if not brief.build.any_server:
+        return _recommend(brief)
+    usual = recommend(brief.as_build("standard")).chosen
+    found = _recommend(brief, like=usual)
+    return found if brief.build.survives_a_server else replace(found, chosen=_no_dearer(found, usual))
+
+
+def _no_dearer(lean: Recommendation, usual: Candidate) -> Candidate:
+    """The ranking puts some things before day one's price, but lean never costs more than standard."""
+    if usual.unfit or usual.day_one.trace.blockers:
+        return lean.chosen
+    same = lean.brief.on(usual.placement)
+    if lean.brief.requirement.is_budget_alone:
+        options = lean.brief.requirement.options
+        same = replace(usual, requirement=usual.requirement.model_copy(update={"options": options}))
+    sound = (each for each in (lean.chosen, same) if not (each.unfit or each.day_one.trace.blockers))
+    return next((each for each in sound if each.day_one.total <= usual.day_one.total), usual)
+
+
+def _does_the_work_of(usual: Candidate, other: Candidate) -> bool:
+    """Where a count is all that says how much work there is, as many weaker or fewer GPUs would do less."""
+    asked, theirs, own = usual.requirement, usual.placement.main, other.placement.main
+    by_count = asked.stated_gpus(1) and (not usual.tasks or any(task.is_flexible for task in usual.tasks))
+    if not by_count or usual.unfit:
+        return True
+    return own.gpu is theirs.gpu and (not asked.nodes or own.server_gpus == theirs.server_gpus)
+
+
+def _recommend(brief: Brief, like: Candidate | None = None) -> Recommendation:
     requirement, catalog, pinned = brief.requirement, brief.catalog, brief.pinned
-    singles = [brief.on(Placement(platform)) for platform in catalog.servers.values()]
+    singles = [brief.on(Placement(platform)) for platform in brief.platforms]
+    offered = [each for each in singles if not like or _does_the_work_of(like, each)]
     if requirement.is_budget_alone:
-        singles = _filling_budget(singles, pinned)
+        singles = offered = _filling_budget(offered, pinned)
     if pinned:
-        named = _recommendable([each for each in singles if each.placement.main in pinned])
-        return Recommendation(brief, _best(named, suits_pcie=False) if named[1:] else named[0], singles)
-    offered = _recommendable(singles)
-    suits_pcie = any(not each.placement.main.is_hgx and not each.unfit for each in offered)
+        named = _recommendable(brief, [each for each in offered if each.placement.main in pinned])
+        return Recommendation(brief, best_of(named), singles)
+    offered = _recommendable(brief, offered)
+    pcie = (each for each in offered if not each.placement.main.is_hgx)
+    suits_pcie = not brief.build.any_server and any(not each.unfit for each in pcie)
     if not suits_pcie and not requirement.stated_gpus(1):
         offered += _two_pools(brief, offered)
-    best = _best(offered, suits_pcie=suits_pcie)
+    best = best_of(offered, suits_pcie=suits_pcie)
     if best.unfit:
         return Recommendation(brief, min(offered, key=_nearest), singles, suits_pcie)
     # PCIe comes first for work that suits it, but not at a multiple of the HGX price. With a stated count
     # the prices say nothing, since the same number of different GPUs does different amounts of work.
     if suits_pcie and not best.compute.stated_gpus:
         multiple = Decimal(str(catalog.sizing.pcie_premium_multiple))
-        cheapest = _best(offered, suits_pcie=False)
+        cheapest = best_of(offered)
         if best.final.total > multiple * cheapest.final.total:
             return Recommendation(brief, cheapest, singles, suits_pcie, pcie_too_dear=True)
     return Recommendation(brief, best, singles, suits_pcie)
 
 
-def _recommendable(candidates: Sequence[Candidate]) -> list[Candidate]:
-    """A server that is sold on request is recommended only where there is no other."""
-    return (
-        [each for each in candidates if not each.placement.main.on_request]
-        or [each for each in candidates if not each.placement.main.server.only_when_pinned]
-        or list(candidates)
-    )
+def _recommendable(brief: Brief, candidates: Sequence[Candidate]) -> list[Candidate]:
+    """Where there is no other: another build's largest server, and then one that is sold on request."""
+    if own := [each for each in candidates if brief.build.recommends(each.placement.main)]:
+        return own
+    others = [each for each in candidates if not each.placement.main.server.only_when_pinned] or candidates
+    most_gpus = max(each.placement.main.server_gpus for each in others)
+    return [each for each in others if each.placement.main.server_gpus == most_gpus]
 
 
-def _best(offered: Sequence[Candidate], *, suits_pcie: bool) -> Candidate:
+def best_of(offered: Sequence[Candidate], *, suits_pcie: bool = False) -> Candidate:
+    if len(offered) == 1:
+        return offered[0]
     ranks = _rank_unplanned, _rank_unchecked, _rank_unbuilt, _rank
     return next(ranked(offered, *(partial(rank, suits_pcie=suits_pcie) for rank in ranks)))
 

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
+from sizing.engine.catalog.builds import Build, builds_of
 from sizing.engine.catalog.conventions import Conventions
 from sizing.engine.catalog.parts import Dimm, Host, Switch
 from sizing.engine.catalog.snapshot import Catalog
@@ -40,6 +41,10 @@ class Assembly:
     @property
     def conventions(self) -> Conventions:
         return self.catalog.sizing
+
+    @property
+    def build(self) -> Build:
+        return builds_of(self.catalog)[self.requirement.options.build]
 
     def is_quoted(self, group: BillGroup) -> bool:
         return group != "gpu_fabric" or self.requirement.options.fabric_supplied_by == "upstation"

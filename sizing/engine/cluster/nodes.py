@@ -120,17 +120,20 @@ def is_managed(compute: Compute, c: Conventions) -> bool:
 
 def management_nodes(compute: Compute, requirement: Requirement, c: Conventions) -> int:
     usual = 1 if requirement.growth.is_proof_of_concept else c.management_nodes
+    if compute.nodes < compute.build.few_managers_below:
+        usual = min(usual, compute.build.few_managers)
     return requirement.options.management_nodes or (usual if is_managed(compute, c) else 0)
 
 
 def add_management(assembly: Assembly, compute: Compute) -> int:
-    c = assembly.conventions
+    c, build = assembly.conventions, compute.build
     nodes = management_nodes(compute, assembly.requirement, c)
+    fewer = f" and {build.few_managers} below {build.few_managers_below} nodes" if build.few_managers else ""
     assembly.trace.step(
         "management_nodes",
         "Management nodes",
         f"From {c.management_from_nodes} GPU nodes: {c.management_nodes}, or 1 in a proof "
-        "of concept, unless stated",
+        f"of concept{fewer}, unless stated",
         {"GPU nodes": compute.nodes},
         nodes,
     )

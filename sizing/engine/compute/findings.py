@@ -42,8 +42,9 @@ def block_unfit(compute: Compute, requirement: Requirement, c: Conventions, trac
 
 
 def _block_plan(plan: Plan, pool: PoolPlan, c: Conventions, trace: Trace, *, pinned: bool) -> None:
-    # Bridged PCIe cards may serve a model together. All other work that spans GPUs takes HGX.
-    may_span = pool.platform.is_hgx or (plan.task.serves and pool.platform.linked_gpus > 1)
+    # Some PCIe cards may serve a model together. All other work that spans GPUs takes HGX.
+    shared_gpus = pool.build.shared_gpus(pool.platform)
+    may_span = pool.platform.is_hgx or (plan.task.serves and shared_gpus > 1)
     if (message := _slow_at_fp64(plan)) and not (pinned and pool.platform.is_hgx):
         trace.block(
             "platform_unsuitable", message, "Leave the platform open: a GPU built for FP64 is chosen."
@@ -54,7 +55,7 @@ def _block_plan(plan: Plan, pool: PoolPlan, c: Conventions, trace: Trace, *, pin
         )
     elif not may_span and (reason := plan.pcie_fault(c)):
         trace.block("platform_unsuitable", reason, USE_HGX)
-    elif not plan.fits:
+    elif not plan.fits or (not pool.platform.is_hgx and plan.together > shared_gpus):
         message = (
             f"{plan.task.label} does not fit the largest group of {pool.gpu.name} GPUs that can act as one."
         )

@@ -1,5 +1,6 @@
 """Size any task on any platform, once for each pair."""
 
+from sizing.engine.catalog.builds import builds_of
 from sizing.engine.catalog.memo import once_per_catalog
 from sizing.engine.catalog.platform import Platform
 from sizing.engine.catalog.snapshot import Catalog
@@ -7,25 +8,26 @@ from sizing.engine.compute.kinds import size_task
 from sizing.engine.compute.plans import Cards, Plan
 from sizing.engine.compute.tasks import Task
 from sizing.engine.prediction.serving import WIDTHS
+from sizing.engine.request.requirement import Options
 
 
 class Planner:
     def __init__(self, catalog: Catalog) -> None:
         self.catalog = catalog
-        self._plans: dict[tuple[int, Platform], Plan] = {}
+        self._plans: dict[tuple[int, Platform, int], Plan] = {}
 
-    def plan(self, task: Task, platform: Platform) -> Plan:
+    def plan(self, task: Task, platform: Platform, options: Options) -> Plan:
         # A task is slow to hash. Its id will do, because the plan keeps the task alive.
-        key = id(task), platform
+        key = id(task), platform, builds_of(self.catalog)[options.build].shared_gpus(platform)
         if key not in self._plans:
-            self._plans[key] = size_task(task, _cards(self.catalog, platform), self.catalog)
+            self._plans[key] = size_task(task, _cards(self.catalog, *key[1:]), self.catalog)
         return self._plans[key]
 
 
 @once_per_catalog
-def _cards(catalog: Catalog, platform: Platform) -> Cards:
-    """A replica takes cards that a fast link joins or, given a fabric, several whole servers."""
-    widths = [width for width in WIDTHS if width <= platform.linked_gpus]
+def _cards(catalog: Catalog, platform: Platform, shared_gpus: int) -> Cards:
+    """A replica takes cards of one server or, given a fabric, several whole servers."""
+    widths = [width for width in WIDTHS if width <= shared_gpus]
     if platform.fabric_gbps:
         widths += [nodes * platform.server_gpus for nodes in range(2, catalog.sizing.max_pipeline_stages + 1)]
     return Cards(platform.gpu, platform.server_gpus, tuple(widths))

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from sizing.engine.catalog.builds import Build, builds_of
 from sizing.engine.catalog.parts import Gpu, GpuServer
 from sizing.engine.catalog.platform import Platform
 from sizing.engine.common.exact import divide_up, round_up
@@ -30,6 +31,7 @@ class Placement:
 @dataclass(frozen=True, slots=True)
 class PoolPlan:
     platform: Platform
+    build: Build
     plans: tuple[Plan, ...]
     cards_saved: int
     needed_gpus: int
@@ -58,6 +60,11 @@ class PoolPlan:
     def gpus(self) -> int:
         return self.nodes * self.platform.server_gpus
 
+    @property
+    def jobs_spread(self) -> bool:
+        """At the horizon: whether jobs are taken to grow across the GPUs that are added."""
+        return self.load_scale > 1 and any(not plan.task.serves and plan.together > 1 for plan in self.plans)
+
     def spans_nodes(self, requirement: Requirement) -> bool:
         """Whether any work needs GPUs in different servers to act as one."""
         if not self.plans:
@@ -85,6 +92,10 @@ class Compute:
         return sum(pool.needed_gpus for pool in self.pools)
 
     @property
+    def build(self) -> Build:
+        return self.pools[0].build
+
+    @property
     def largest(self) -> PoolPlan:
         return max(self.pools, key=lambda pool: pool.nodes)
 
@@ -101,7 +112,10 @@ def size_compute(
     """`extra_gpus`, for the horizon, go to the main pool. `scaled` tasks have already grown to use them."""
     platforms = [placement.main, *([placement.side] if placement.side else [])]
     members = [[i for i in range(len(tasks)) if placement.platform_for(i) is each] for each in platforms]
-    plans = [planner.plan(task, placement.platform_for(index)) for index, task in enumerate(tasks)]
+    plans = [
+        planner.plan(task, placement.platform_for(index), requirement.options)
+        for index, task in enumerate(tasks)
+    ]
     saved = []
     for indexes in members:
         shared, cards_saved = share_cards([plans[index] for index in indexes])
@@ -119,7 +133,7 @@ def size_compute(
     else:
         plans = split.by_share(plans, outright)
 
-    pools = []
+    pools, build = [], builds_of(planner.catalog)[requirement.options.build]
     for platform, indexes, cards_saved in zip(platforms, members, saved, strict=True):
         own = tuple(plans[index] for index in indexes)
         needed = needed_gpus(own, cards_saved, time_shared=time_shared) if tasks else stated or 1
@@ -127,15 +141,23 @@ def size_compute(
         gpus = stated or divide_up(needed, platform.server_gpus) * platform.server_gpus + extra
         # Whether the plans already count the added GPUs. If not, storage must scale their load up.
         takes_extra = scaled or (bool(stated) and len(fixed) < max(1, len(plans)))
+        # A stated count may already have a whole server to spare.
+        is_tight = bool(extra) or divide_up(gpus, platform.server_gpus) <= divide_up(
+            needed, platform.server_gpus
+        )
+        spares = requirement.options.spare_nodes
+        if spares is None:
+            spares = int(build.survives_a_server and is_tight)
         pools.append(
             PoolPlan(
                 platform=platform,
+                build=build,
                 plans=own,
                 cards_saved=cards_saved,
                 needed_gpus=needed,
                 wanted_gpus=gpus,
                 working_nodes=divide_up(min(gpus, MAX_GPUS), platform.server_gpus),
-                spare_nodes=requirement.options.spare_nodes,
+                spare_nodes=spares,
                 load_scale=1 if takes_extra else gpus / (gpus - extra),
             )
         )

@@ -7,7 +7,7 @@ from pydantic import Field
 from sizing.engine.design.bill import Bill
 from sizing.engine.design.changes import Change
 from sizing.engine.request.requirement import Outlook
-from sizing.engine.values import Frozen
+from sizing.engine.values import BuildName, Frozen
 
 
 class Headline(Frozen):
@@ -43,6 +43,22 @@ class Alternative(Frozen):
     why_not: str | None = Field(None, description="For one that can serve, why it was not recommended")
     headline: Headline | None = None
     offer: Change | None = Field(None, description="What makes it the design")
+
+
+class BuildOption(Frozen):
+    """The same work, inside the same limits, in one of the three builds."""
+
+    build: BuildName
+    purpose: str
+    buildable: bool
+    gpus: int
+    total: Decimal
+    hardware: str = Field(description="Its servers, in words")
+    headline: Headline
+    gives_up: tuple[str, ...] = Field((), description="Against the other builds, the gravest first")
+    reason: str | None = Field(None, description="Why it can't be built")
+    same_as: BuildName | None = Field(None, description="Where two come out alike, the one to show")
+    offer: Change | None = Field(None, description="What makes it the design; null for the one that is")
 
 
 class Saving(Frozen):

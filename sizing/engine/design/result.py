@@ -5,7 +5,7 @@ from typing import Literal
 from pydantic import Field
 
 from sizing.engine.catalog.snapshot import AnyPart
-from sizing.engine.design.advice import AcceptanceStep, Alternative, GrowthPlan, Headline, Saving
+from sizing.engine.design.advice import AcceptanceStep, Alternative, BuildOption, GrowthPlan, Headline, Saving
 from sizing.engine.design.bill import Bill
 from sizing.engine.design.box import Box, BoxOffer
 from sizing.engine.design.compute import Pool, WorkloadResult
@@ -15,12 +15,13 @@ from sizing.engine.design.notes import Assumption, Finding, Input, Step
 from sizing.engine.design.ownership import Comparison, Ownership
 from sizing.engine.design.site import Facilities, Racks
 from sizing.engine.design.storage import Tier
-from sizing.engine.values import Frozen
+from sizing.engine.values import BuildName, Frozen
 
 
 class Design(Frozen):
     format: Literal[1] = 1
     deployment: Literal["cluster", "workstation"] = "cluster"
+    build: BuildName = "standard"
     buildable: bool = Field(description="False when any finding is a blocker")
     summary: str = Field(description="The recommendation in one sentence")
     platform_reason: str = ""
@@ -42,6 +43,7 @@ class Design(Frozen):
     box_offer: BoxOffer | None = None
     ownership: Ownership | None = None
     comparison: Comparison | None = None
+    builds: tuple[BuildOption, ...] = Field((), description="Of a cluster: standard, lean and resilient")
     alternatives: tuple[Alternative, ...] = ()
     savings: tuple[Saving, ...] = ()
     stack: tuple[Input, ...] = Field((), description="Suggested software, which is not on the bill")

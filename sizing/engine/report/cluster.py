@@ -48,6 +48,7 @@ def report(cluster: Cluster, asked: Requirement) -> Design:
     )
     site = facilities(cluster, racks) if racks else None
     design = Design(
+        build=asked.options.build,
         buildable=True,
         findings=(),
         summary=summary(cluster),

@@ -1,6 +1,11 @@
 """Why the platform was recommended, in a sentence."""
 
+from sizing.engine.choice.candidates import Candidate
 from sizing.engine.choice.ranking import Recommendation, spends_budget
+
+
+def _by_price(chosen: Candidate) -> bool:
+    return bool(chosen.tasks) and not chosen.compute.stated_gpus
 
 
 def platform_reason(recommendation: Recommendation) -> str:
@@ -17,6 +22,10 @@ def platform_reason(recommendation: Recommendation) -> str:
             f"Work whose GPUs act as one goes on the {names[0]}, and the rest on {names[1]} cards: this "
             "costs less than one pool."
         )
+    if recommendation.brief.build.any_server and not chosen.day_one.trace.blockers and _by_price(chosen):
+        return f"Of servers of every size, the {chosen.placement.main.server.name} does this work for least."
+    if not chosen.placement.main.is_hgx and any(plan.together > 1 for plan in chosen.compute.plans):
+        return "Cards in one server share each model, so PCIe servers serve, and no GPU fabric is needed."
     if not chosen.placement.main.is_hgx:
         return "Each card does its work alone, so PCIe servers serve, and no GPU fabric is needed."
     best = "gives the most GPUs for the budget" if spends_budget(chosen) else "is the cheapest that serves"

@@ -6,7 +6,18 @@ from pydantic import Field, model_validator
 
 from sizing.engine.request.box import BoxAnswers, OwnershipAnswers
 from sizing.engine.request.workloads import GpuCount, ModelWork, Workload
-from sizing.engine.values import MAX_GPUS, WHOLE, Flag, Frozen, Name, RequestError, real, refuse, whole
+from sizing.engine.values import (
+    MAX_GPUS,
+    WHOLE,
+    BuildName,
+    Flag,
+    Frozen,
+    Name,
+    RequestError,
+    real,
+    refuse,
+    whole,
+)
 
 MAX_NODES = 8192
 MAX_WORKLOADS = 32
@@ -70,16 +81,23 @@ class Site(Frozen):
 
 
 class Options(Frozen):
+    build: BuildName = Field("standard", description="It sets defaults, which any stated answer beats")
     redundant_fabric: Flag = False
     fat_tree: Flag = False
     even_spines: Flag = False
     infiniband_required: Flag = False
     gpu_fabric: Flag = True
     fabric_supplied_by: Literal["upstation", "customer"] = "upstation"
-    spare_nodes: Annotated[int, whole(0, 256), WHOLE] = 0
+    spare_nodes: Annotated[int, whole(0, 256), WHOLE] | None = Field(
+        None, description="In each pool. Unsaid, the build and the work decide"
+    )
     management_nodes: Annotated[int, whole(1, 3), WHOLE] | None = None
     host_ram_ratio: Annotated[float, real(1, 2), Field(multiple_of=0.5)] | None = None
     local_nvme_tb: Annotated[float, real(1, 2000)] | None = Field(None, description="Wanted in each GPU node")
+
+    def flag(self, name: str, *, unsaid: bool) -> bool:
+        """A flag whose default depends on the build."""
+        return bool(getattr(self, name)) if name in self.model_fields_set else unsaid
 
 
 class Pins(Frozen):

@@ -1,5 +1,6 @@
 import pytest
 
+from sizing.starter import starter_catalog
 from tests.engine.cluster.designs import PCIE, catalog_with, design, findings, h200s, hpc, serve, train, tune
 
 
@@ -107,8 +108,8 @@ def test_a_gap_in_the_catalog_is_a_finding(missing):
 
 
 def test_a_catalog_with_no_server_is_a_finding():
-    catalog = catalog_with(without=("hgx-h200", "hgx-b300", "pcie-rtx-pro-6000", "pcie-rtx-5090"))
-    assert design(gpus=8, catalog=catalog).findings[0].code == "catalog_gap"
+    result = design(gpus=8, catalog=catalog_with(without=starter_catalog().servers))
+    assert (result.buildable, result.findings[0].code) == (False, "catalog_gap")
 
 
 def test_a_retired_server_is_not_offered():

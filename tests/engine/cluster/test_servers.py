@@ -103,12 +103,10 @@ def test_each_server_of_a_gpu_is_a_candidate():
     )
 
 
-def test_a_smaller_server_is_listed_and_not_recommended():
+def test_a_smaller_server_is_for_the_lean_build():
     result = design(serve(), catalog=SMALL)
-    columns = {column.key: column for column in result.comparison.columns}
-    assert result.pools[0].server == "pcie-rtx-pro-6000"
-    assert (columns["rtx-2"].gpus, columns["rtx-2"].adopt["pins.server"]) == (2, "rtx-2")
-    assert len(columns) == len(result.comparison.columns)
+    assert (result.pools[0].server, result.builds[1].gpus) == ("pcie-rtx-pro-6000", 2)
+    assert "rtx-2" not in {each.server for each in result.alternatives}
 
 
 def test_as_many_nodes_with_fewer_gpus_are_no_cheaper_alternative():

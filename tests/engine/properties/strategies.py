@@ -160,6 +160,7 @@ def site(whole_range=False):
 
 def options(whole_range=False):
     return some(
+        build=one_of("standard", "lean", "resilient"),
         redundant_fabric=flags,
         fat_tree=flags,
         even_spines=flags,

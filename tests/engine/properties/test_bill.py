@@ -48,7 +48,7 @@ def test_the_bill_has_exactly_the_parts_that_are_installed(design):
         billed[line.sku] += line.quantity
     assert billed == installed_parts(design)
     for pool in design.pools:
-        assert billed[pool.server] == pool.nodes == pool.gpus / 8
+        assert billed[pool.server] == pool.nodes == pool.gpus / design.parts[pool.server].gpu_count
     drives = Counter()
     for tier in (design.storage, design.archive):
         if tier and tier.node:

@@ -32,7 +32,9 @@ def codes(result):
 def test_every_change_gives_its_total_and_removes_its_finding(answers, catalog):
     requirement = parse(Requirement, answers)
     before = size(requirement, catalog)
-    offers = [(each.offer, None) for each in (*before.savings, *before.alternatives) if each.offer]
+    offers = [
+        (each.offer, None) for each in (*before.builds, *before.savings, *before.alternatives) if each.offer
+    ]
     offers += [(change, each.code) for each in before.findings for change in each.changes]
     for change, code in offers:
         after = size(patched(requirement, change.set), catalog, explain=False)
@@ -66,7 +68,7 @@ def test_a_measurement_stays_with_the_gpu_that_it_was_taken_on():
 
 def without_working_or_advice(result):
     asides = {"working", "assumptions", "alternatives", "savings", "ownership", "comparison", "box_offer"}
-    figures = result.model_dump(exclude={*asides, "findings", "horizon"})
+    figures = result.model_dump(exclude={*asides, "builds", "findings", "horizon"})
     said = [(each.code, each.severity, each.message) for each in result.findings]
     return figures, said, result.horizon and without_working_or_advice(result.horizon)
 

@@ -26,13 +26,15 @@ class Convention(NamedTuple):
 
 
 def _said(column: Column, value: float) -> str:
+    if not column.is_number:
+        return column.show(value)
     if column.unit == "fraction":
         return f"{figure(round(value * 100, 6))}%"
     return f"{figure(float(f'{value:.3g}') if column.unit == 'to 1' else value)} {column.unit}"
 
 
 def stages(conventions: Conventions) -> list[Stage]:
-    values = conventions.model_dump()
+    values = {name: value for name, value in conventions if not isinstance(value, str)}
     words = {name: figure(round(value, 2) if value > 1 else value) for name, value in values.items()}
     words |= {f"{name}_pct": f"{figure(round(value * 100, 6))}%" for name, value in values.items()}
     sections = (section.strip().split("\n\n") for section in _STAGES.format_map(words).split("## ")[1:])

@@ -73,6 +73,18 @@ HARDWARE = (
         reshapes=True,
     ),
     Question(
+        "options.build",
+        "Build",
+        choices={
+            "standard": "Standard: ready to train or grow",
+            "lean": "Lean: this work and no more",
+            "resilient": "Resilient: survives losing a server",
+        },
+        default=convention("opening_build"),
+        when=for_clusters,
+        reshapes=True,
+    ),
+    Question(
         "platform",
         "GPU",
         "The cheapest that suits, unless you choose.",
@@ -295,7 +307,9 @@ SHARED_STORAGE = _for_clusters(
 )
 
 NODE_OPTIONS = _for_clusters(
-    Question("options.spare_nodes", "Spare GPU nodes", unit=NODES),
+    Question(
+        "options.spare_nodes", "Spare GPU nodes", unit=NODES, otherwise="as the build and the work need"
+    ),
     Question(
         "options.management_nodes",
         "Management nodes",

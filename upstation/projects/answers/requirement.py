@@ -80,6 +80,9 @@ def request_from(answers: Answers, catalog: Catalog) -> dict[str, Any]:
             (request.setdefault(group, {}) if group else request)[leaf] = asked.value
     if missing:
         raise RequestError(missing)
+    # The site chooses the build that a project opens on, while a request's own default is always standard.
+    if (build := questions["options.build"]).applies and build.default != build.schema["default"]:
+        request.setdefault("options", {}).setdefault("build", build.default)
     return {"workloads": [_with_model(work) for work in workloads.values()], **request}
 
 
@@ -113,6 +116,10 @@ def answers_from(request: object) -> dict[str, Any]:
         answers |= (
             {f"{name}.{leaf}": v for leaf, v in value.items()} if isinstance(value, dict) else {name: value}
         )
+    # What a build leaves out or adds depends on whether these were said, even at their usual values.
+    options = requirement.options
+    kept = options.model_fields_set & {"build"} if options.build == "standard" else options.model_fields_set
+    answers |= {f"options.{name}": v for name, v in options if name in kept and v is not None}
     if requirement.growth.extra_gpus or requirement.growth.load_factor:
         answers["growth.outlook"] = "platform"
     for index, work in enumerate(requirement.workloads):

@@ -1,6 +1,7 @@
 """The planning conventions: every figure that a sizing rule leans on. Staff edit them in the catalog."""
 
 from sizing.engine.catalog.conventions.box import BoxConventions
+from sizing.engine.catalog.conventions.builds import BuildConventions
 from sizing.engine.catalog.conventions.compute import ComputeConventions, DefaultAnswers
 from sizing.engine.catalog.conventions.networks import NetworkConventions
 from sizing.engine.catalog.conventions.running_costs import RunningCosts
@@ -12,6 +13,7 @@ from sizing.engine.values import Frozen
 class Conventions(
     RunningCosts,
     BoxConventions,
+    BuildConventions,
     SiteConventions,
     StorageConventions,
     NetworkConventions,
@@ -27,6 +29,7 @@ SECTIONS: dict[str, type[Frozen]] = {
     "Networks": NetworkConventions,
     "Storage": StorageConventions,
     "Racks and the site": SiteConventions,
+    "Builds": BuildConventions,
     "Desk-side boxes": BoxConventions,
     "Running costs": RunningCosts,
 }

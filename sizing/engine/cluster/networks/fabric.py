@@ -17,6 +17,7 @@ from sizing.engine.design.networks import Attached, Network, Shape
 from sizing.engine.request.requirement import Options, Requirement
 from sizing.engine.values import ZERO
 
+_SHAPES: tuple[Shape, Shape] = "fat_tree", "rail_optimized"
 _LEAF_RULES: dict[Shape, str] = {
     "one_switch": "One switch has a port for every GPU",
     "fat_tree": "GPU ports / half a leaf's ports, rounded up, and at least 2",
@@ -35,7 +36,7 @@ def add_fabric(assembly: Assembly, pool: PoolPlan, horizon: Network | None) -> N
             "at 1:1, which usually serves the same purpose.",
             "Check whether the requirement is InfiniBand itself or a non-blocking RDMA fabric.",
         )
-    if not gbps or pool.nodes < 2:
+    if not gbps or pool.nodes < 2 or not (horizon or _is_wanted(pool, assembly.requirement)):
         return None
     is_used = pool.spans_nodes(assembly.requirement)
     if not options.gpu_fabric:
@@ -50,7 +51,7 @@ def add_fabric(assembly: Assembly, pool: PoolPlan, horizon: Network | None) -> N
     if horizon:
         switch, shape = assembly.catalog.switch(horizon.switch), horizon.shape
     elif usable := fabric_switches(assembly.catalog, gbps):
-        switch, shape = choose_switch(usable, pool.gpus, options)
+        switch, shape = choose_switch(usable, pool, options)
     else:
         raise CatalogGapError(f"a switch with {gbps}G ports")
     half = switch.ports // 2
@@ -114,10 +115,20 @@ def fabric_switches(catalog: Catalog, gbps: int) -> list[Switch]:
     return [switch for switch in usable if switch.port_gbps == slowest]
 
 
-def choose_switch(usable: Sequence[Switch], ports: int, options: Options) -> tuple[Switch, Shape]:
-    if single := next((switch for switch in usable if switch.ports >= ports), None):
-        return single, "fat_tree" if options.redundant_fabric else "one_switch"
-    return max(usable, key=lambda switch: switch.ports), "fat_tree" if options.fat_tree else "rail_optimized"
+def _is_wanted(pool: PoolPlan, requirement: Requirement) -> bool:
+    """By the build. `gpu_fabric: false` is dealt with apart, since it may deserve a warning."""
+    asked = requirement.options.gpu_fabric and requirement.options.flag("gpu_fabric", unsaid=False)
+    return asked or not pool.build.only_what_is_used or pool.spans_nodes(requirement) or pool.jobs_spread
+
+
+def choose_switch(usable: Sequence[Switch], pool: PoolPlan, options: Options) -> tuple[Switch, Shape]:
+    if single := next((switch for switch in usable if switch.ports >= pool.gpus), None):
+        redundant = options.flag("redundant_fabric", unsaid=pool.build.redundant_fabric)
+        return single, "fat_tree" if redundant else "one_switch"
+    switch = max(usable, key=lambda switch: switch.ports)
+    plain, railed = (plan_leaves(shape, pool, switch.ports // 2)[0] for shape in _SHAPES)
+    is_plain = options.flag("fat_tree", unsaid=pool.build.only_what_is_used and plain < railed)
+    return switch, "fat_tree" if is_plain else "rail_optimized"
 
 
 def plan_leaves(shape: Shape, pool: PoolPlan, half: int) -> tuple[int, End]:
@@ -195,10 +206,12 @@ def least_fabric_usd(compute: Compute, requirement: Requirement, catalog: Catalo
     gbps = pool.platform.fabric_gbps
     if not (gbps and pool.nodes > 1 and options.gpu_fabric and options.fabric_supplied_by == "upstation"):
         return ZERO
+    if not _is_wanted(pool, requirement):
+        return ZERO
     switches, link_usd = fabric_switches(catalog, gbps), _fabric_link_usd(catalog, gbps)
     if not switches:
         return ZERO
-    switch, shape = choose_switch(switches, pool.gpus, options)
+    switch, shape = choose_switch(switches, pool, options)
     if pool.gpus <= switch.ports:
         return switch.price + pool.gpus * link_usd
     leaves, _ = plan_leaves(shape, pool, switch.ports // 2)

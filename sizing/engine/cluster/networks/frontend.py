@@ -39,13 +39,11 @@ def add_host_networks(
     """The front-end and the storage network, and the ports that the customer must provide."""
     servers, management = _hosts(assembly, "gpu_node"), _hosts(assembly, "management")
     storage_hosts = _hosts(assembly, "storage", "storage" if storage.own_network else "frontend")
-    if sum(each.hosts for each in (*servers, *management, *storage_hosts)) == 1:
-        ports: tuple[str, ...] = (
-            f"2 x {servers[0].gbps}G for the server, on two switches if possible",
-            "1 x 1G RJ45 for its management port",
-        )
+    # A platform that will need switches starts with them, unless it starts as one server.
+    switchless = 1 if horizon.frontend else assembly.build.switchless_servers
+    if not storage_hosts and sum(each.hosts for each in (*servers, *management)) <= switchless:
         _check_links(assembly, storage, servers)
-        return Networks(), ports
+        return Networks(), _ports_in_place_of_switches(assembly, [*servers, *management])
 
     clients = _with_storage_nic(assembly, servers) if storage.own_network else servers
     _check_links(assembly, storage, clients)
@@ -62,6 +60,19 @@ def add_host_networks(
 
     ports = _customer_ports(assembly, frontend, supplied, has_oob=has_oob)
     return Networks(frontend=frontend, storage=own), ports
+
+
+def _ports_in_place_of_switches(assembly: Assembly, hosts: list[Hosts]) -> tuple[str, ...]:
+    where = (
+        "one on each of two switches" if assembly.build.survives_a_server else "on two switches if possible"
+    )
+    devices = sum(group.count for group in assembly.devices.values())
+    if devices == 1:
+        return f"2 x {hosts[0].gbps}G for the server, {where}", "1 x 1G RJ45 for its management port"
+    return (
+        *(f"{2 * each.hosts} x {each.gbps}G for the {each.label}: two each, {where}" for each in hosts),
+        f"{devices} x 1G RJ45 for the management ports",
+    )
 
 
 def _customer_ports(
@@ -129,6 +140,8 @@ def _check_links(assembly: Assembly, storage: Storage, clients: list[Hosts]) -> 
 
 def least_frontend_usd(compute: Compute, requirement: Requirement, catalog: Catalog) -> Decimal:
     """One pair of the cheapest leaves, or one leaf for a proof of concept."""
-    leaves = switches_from(compute.pools[0].server.port_gbps, catalog) if compute.nodes > 1 else []
+    if compute.nodes <= compute.build.switchless_servers:
+        return ZERO
+    leaves = switches_from(compute.pools[0].server.port_gbps, catalog)
     sides = 1 if requirement.growth.is_proof_of_concept else 2
     return sides * leaves[0].price if leaves else ZERO

@@ -88,7 +88,7 @@ def _lighter(assembly: Assembly, rack_plan: RackPlan, *, acts_as_one: bool) -> s
     fitting = [
         each
         for each in catalog.servers.values()
-        if each.server.provisioned_kw <= room_kw and not each.on_request
+        if each.server.provisioned_kw <= room_kw and assembly.build.recommends(each)
     ]
     if not fitting:
         return ". No lighter platform that we recommend fits, though small work may suit a desk-side box."

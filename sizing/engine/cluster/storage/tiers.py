@@ -40,7 +40,7 @@ class Storage:
 def add_storage(assembly: Assembly, compute: Compute, nodes: list[Node], horizon: Storage | None) -> Storage:
     answers, c = assembly.requirement.storage, assembly.conventions
     demand = storage_demand(assembly, compute)
-    wanted = _wants_fast_tier(assembly, compute, nodes, demand)
+    wanted = _wants_fast_tier(assembly, compute, nodes, demand) or _starts_a_tier(compute, horizon)
     if not (wanted or answers.archive_tb):
         return Storage()
     protection = answers.protection or "erasure"
@@ -86,11 +86,23 @@ def _wants_fast_tier(assembly: Assembly, compute: Compute, nodes: list[Node], de
         )
     if answers.fast_tier is not None:
         return answers.fast_tier
-    return outgrown or bool(answers.read_gb_s) or usually_shares_storage(compute)
+    return outgrown or bool(answers.read_gb_s) or usually_shares_storage(compute, assembly.requirement)
 
 
-def usually_shares_storage(compute: Compute) -> bool:
-    return any(pool.platform.is_hgx and pool.nodes > 1 for pool in compute.pools)
+def usually_shares_storage(compute: Compute, requirement: Requirement) -> bool:
+    pool = compute.pools[0]
+    if not (pool.platform.is_hgx and pool.nodes > 1):
+        return False
+    if not compute.build.only_what_is_used or pool.jobs_spread:
+        return True
+    spanning = (plan for plan in pool.plans if plan.together > pool.platform.server_gpus)
+    return any(not plan.task.serves for plan in spanning) if pool.plans else pool.spans_nodes(requirement)
+
+
+def _starts_a_tier(compute: Compute, horizon: Storage | None) -> bool:
+    """The first servers of a platform whose jobs will share storage start with it, in any build."""
+    pool = compute.pools[0]
+    return bool(horizon and horizon.fast and pool.platform.is_hgx and pool.nodes > 1)
 
 
 def _specified(demand: Demand, protection: Protection, description: str) -> Tier:
@@ -159,7 +171,7 @@ def _archive(assembly: Assembly, demand: Demand, protection: Protection) -> Tier
 def least_storage_usd(compute: Compute, requirement: Requirement, catalog: Catalog) -> Decimal:
     """The fewest nodes that the protection allows, each as cheap as one can be."""
     answers = requirement.storage
-    wanted = usually_shares_storage(compute) if answers.fast_tier is None else answers.fast_tier
+    wanted = usually_shares_storage(compute, requirement) if answers.fast_tier is None else answers.fast_tier
     if not wanted or answers.supplied_by == "customer" or answers.parallel_file_system == "converged":
         return ZERO
     return FEWEST_NODES[answers.protection or "erasure"] * _storage_node_usd(catalog)
