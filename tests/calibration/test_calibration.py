@@ -7,13 +7,17 @@ from itertools import product
 import pytest
 
 from sizing.engine.prediction.constants import PredictionConstants
+from sizing.engine.prediction.deployment import Deployment
+from sizing.engine.prediction.layout import Layout
 from sizing.engine.prediction.serving import Replica
+from sizing.engine.prediction.setup import Setup
 from sizing.engine.prediction.shipped import FITTED
 from sizing.starter import starter_catalog
 from tools.calibration import scoring
 from tools.calibration.__main__ import main
 from tools.calibration.fitting import HeldOut, cross_validate, fit
-from tools.calibration.runs import Group, load
+from tools.calibration.measurements import load
+from tools.calibration.runs import Group
 
 CATALOG = starter_catalog()
 MODELS = ("llama-3.1-8b", "qwen3-32b", "qwen2.5-7b")
@@ -32,9 +36,11 @@ def serving_rows(slow_model=""):
     constants = FITTED.model_copy(update={"serving": serving})
     rows = []
     for slug, gpu, width, batch in product(MODELS, ("h100", "h200"), (1, 2), (1, 4, 16)):
-        setup = {"precision": "bf16", "kv_precision": "bf16", "software": "tuned", "tensor_parallel": width}
+        setup = {"precision": "bf16", "kv_precision": "bf16", "software": "tuned"}
         setup |= {"input_tokens": 1000, "output_tokens": 500}
-        point = Replica(CATALOG.models[slug], CATALOG.gpus[gpu], constants, **setup).at(batch)
+        replica = Replica(Setup(CATALOG.models[slug], CATALOG.gpus[gpu], Layout(width), **setup), constants)
+        point = Deployment(replica).benchmark(batch)
+        setup |= {"source": gpu, "tensor_parallel": width}
         times = {"ttft_ms": point.ttft_ms, "itl_ms": point.itl_ms * (3 if slug == slow_model else 1)}
         rows.append({"model": slug, "gpu": gpu, "concurrent_requests": batch, **setup, **times})
     return rows
@@ -66,7 +72,7 @@ def test_a_fit_finds_the_constant_that_made_the_measurements(folder):
 def test_no_group_has_a_say_in_its_own_prediction(folder):
     def held_out_predictions():
         runs = load(folder, CATALOG).runs["serving"]
-        held_out = cross_validate("serving", runs, FITTED, 3, key=lambda group: group.model)
+        held_out = cross_validate("serving", runs, FITTED, 3, key=lambda run: run.group.model)
         return [run.predicted for run in held_out if run.group.model == "qwen3-32b"]
 
     before = held_out_predictions()
@@ -74,9 +80,9 @@ def test_no_group_has_a_say_in_its_own_prediction(folder):
     assert held_out_predictions() == before
 
 
-def test_a_fold_is_held_to_the_margin_of_the_others():
+def test_a_source_is_held_to_the_margin_of_the_others():
     def runs(fold, ratio, count):
-        return [HeldOut("itl", "tuned", Group("m", "g", fold), fold, ratio, 1.0)] * count
+        return [HeldOut("itl", "tuned", Group("m", "g", fold), fold, ratio, 1.0, f"source {fold}")] * count
 
     (coverage,) = scoring.coverage(runs(0, 1.25, 75) + runs(1, 2.0, 25))
     assert (coverage.margin, coverage.met_percent) == (2.0, 75)
@@ -95,7 +101,7 @@ def test_fit_writes_constants_that_the_engine_reads(folder, capsys):
     [
         ({"itl_ms": "nan"}, "line 2, itl_ms"),
         ({"gpu": "h9000"}, "no GPU 'h9000'"),
-        ({"tensor_parallel": ""}, "line 2, tensor_parallel"),
+        ({"input_tokens": ""}, "line 2, input_tokens"),
     ],
 )
 def test_a_bad_row_is_named(folder, capsys, fault, said):

@@ -11,8 +11,8 @@ from sizing.engine import prediction
 from sizing.engine.prediction.accuracy import Accuracy
 from tools.calibration.calibrate import calibrate
 from tools.calibration.configs import TOLERANCE_PERCENT, config_errors_percent
+from tools.calibration.measurements import load
 from tools.calibration.report import report_lines
-from tools.calibration.runs import load
 from tools.calibration.tables import MeasurementError
 
 

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from statistics import median
 
-from sizing.engine.prediction.accuracy import MEASURE_NAMES, Accuracy, Measure
+from sizing.engine.prediction.accuracy import KIND_NAMES, MEASURE_NAMES, Accuracy, Measure
 from tools.calibration.fitting import HeldOut
 from tools.calibration.scoring import errors_percent, select
 
@@ -19,11 +19,17 @@ def report_lines(accuracy: Accuracy, held_out: Sequence[HeldOut]) -> Iterator[st
         errors = (f"{each.median_percent} / {each.p90_percent}".rjust(18) for each in (score, unseen))
         name, software = MEASURE_NAMES[score.measure], _SOFTWARE_NAMES[score.software]
         yield f"{name:28}{software:10}{score.runs:6}{score.groups:8}{''.join(errors)}"
+    yield f"\n{'Time between tokens':52}{'Runs':>6}{'Groups':>8}{'Group left out':>18}{'Promise met':>14}"
+    for each in accuracy.kind_scores:
+        score = each.score
+        error = f"{score.median_percent} / {score.p90_percent}"
+        yield f"{KIND_NAMES[each.kind]:52}{score.runs:6}{score.groups:8}{error:>18}{each.met_percent:13}%"
     yield ""
     for cover in accuracy.coverage:
         yield (
             f"Margin on {_SOFTWARE_NAMES[cover.software]} software: {cover.margin:.2f}; "
-            f"{cover.met_percent}% of {cover.runs} runs met the promised time between tokens."
+            f"{cover.met_percent}% of {cover.runs} runs, from {cover.sources} sources left out, "
+            "met the promised time between tokens."
         )
     yield f"Margin on training memory: {accuracy.job_margin_met_percent}% of runs were inside it."
     measures: tuple[Measure, ...] = ("itl", "ttft", "throughput", "training")
@@ -39,4 +45,5 @@ def _worst_groups(runs: Sequence[HeldOut]) -> Iterator[str]:
     ranked = sorted(groups, key=lambda group: median(errors_percent(groups[group])), reverse=True)
     for group in ranked[:_WORST_GROUPS]:
         ratio = median(run.predicted / run.measured for run in groups[group])
-        yield f"  {ratio:5.2f}  {group.model} on {group.width} x {group.gpu} ({len(groups[group])} runs)"
+        name = group.name or f"{group.model} on {group.width} x {group.gpu}"
+        yield f"  {ratio:5.2f}  {name} ({len(groups[group])} runs)"

@@ -30,10 +30,22 @@ class ReplicaRow(Row):
     gpu: str
     precision: Precision
     kv_precision: KvPrecision
-    tensor_parallel: Count
 
 
 class ServingRow(ReplicaRow):
+    """Load and throughput are those of all `gpus`. A row without a width is skipped."""
+
+    source: str
+    group: str = ""
+    note: str = ""
+    tensor_parallel: Count | None = None
+    expert_parallel: Count = 1
+    dp_attention: bool = False
+    gpus: Count | None = None
+    prefill_gpus: Annotated[int, Field(ge=0, le=10**8)] = 0
+    speculative: str = ""
+    cached_share: Annotated[float, Field(ge=0, le=0.99)] = 0
+    requests_per_s: Positive | None = None
     software: Software
     input_tokens: Count
     output_tokens: Count
@@ -44,6 +56,7 @@ class ServingRow(ReplicaRow):
 
 
 class CapacityRow(ReplicaRow):
+    tensor_parallel: Count
     memory_utilization: Annotated[float, Field(gt=0, le=1)]
     kv_pool_gib: Positive
     requests_of_8192_tokens: Positive

@@ -7,8 +7,9 @@ from sizing.documents.drawings import palette
 from sizing.documents.drawings.axes import log_axis
 from sizing.documents.drawings.chart import Chart
 from sizing.engine.catalog.snapshot import Catalog
-from sizing.engine.prediction.accuracy import MEASURE_NAMES, Measure, Score
+from sizing.engine.prediction.accuracy import KIND_NAMES, MEASURE_NAMES, Measure, Score
 from sizing.engine.prediction.shipped import FITTED, shipped_accuracy
+from upstation.explore.deployments import median_ratio, replays
 
 _SOFTWARE_NAMES = {"tuned": "Tuned", "default": "Stock", None: "Any"}
 _PLOT_WIDTH = 320
@@ -40,6 +41,9 @@ def accuracy_context(catalog: Catalog) -> dict[str, Any]:
             if score.software or score.measure not in split
         ],
         "coverage": [(_SOFTWARE_NAMES[each.software], each) for each in accuracy.coverage],
+        "kinds": [(KIND_NAMES[each.kind], each) for each in accuracy.kind_scores],
+        "replays": replays(),
+        "median_ratio": median_ratio(),
         "plots": _plots(),
         "gpus": sorted((gpu.name, runs.get(gpu.sku)) for gpu in catalog.gpus.values() if not gpu.retired),
         "measured": measured,

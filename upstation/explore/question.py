@@ -8,7 +8,7 @@ from sizing.engine.compute.model_choice import resolve_model
 from sizing.engine.compute.predict import Prediction, PredictRequest, predict
 from sizing.engine.models.shape import AiModel
 from sizing.engine.models.splitting import split_fault
-from sizing.engine.prediction.serving import WIDTHS, usable_widths
+from sizing.engine.prediction.layout import WIDTHS, usable_widths
 from sizing.engine.request.workloads import ModelChoice, ModelConfig, ModelSize
 from sizing.engine.values import parse
 

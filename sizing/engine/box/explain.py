@@ -24,8 +24,8 @@ def _explain_work(option: Option, catalog: Catalog, trace: Trace) -> None:
             trace.step(key + "gpus", f"{label}: weights in RAM", rule, inputs, rough(offload.gb), "GB")
             continue
         explain_plan(plan, index, c, trace)
-        if isinstance(plan, ServingPlan) and plan.layout:
-            use = plan.layout.replica.memory(plan.batch)
+        if isinstance(plan, ServingPlan) and plan.fleet:
+            use = plan.fleet.capacity.replica.memory(plan.peak.running)
             factor = 1 + c.box_vram_margin
             engine_gb = use.overhead_gb - use.capacity_gb * (1 - 1 / factor)
             parts = {"Weights": use.weights_gb, "Activations": engine_gb, "KV cache": use.kv_gb}

@@ -23,12 +23,12 @@ def _block_offload(offload: Offload, trace: Trace) -> None:
     if isinstance(plan, JobPlan):
         message = f"With part of it offloaded to RAM, {plan.task.label} would miss its deadline."
         trace.block("platform_unsuitable", message, f"{remedy}, or allow more days.")
-    elif plan.point:
+    else:
         trace.block(
             "latency_unreachable",
             f"With {rough(offload.gb)} GB offloaded to RAM, {plan.task.label} can't carry its load inside "
-            f"the limits: it takes about {rough(plan.point.ttft_ms)} ms to the first token and "
-            f"{rough(plan.point.itl_ms)} ms between tokens.",
+            f"the limits: it takes about {rough(plan.peak.ttft_ms)} ms to the first token and "
+            f"{rough(plan.peak.itl_ms)} ms between tokens.",
             f"{remedy}, or relax the limits.",
         )
 

@@ -64,9 +64,14 @@ def stated_cards(requirement: Requirement) -> int | None:
     return stated
 
 
+def box_cards(gpu: Gpu) -> Cards:
+    """A box has at least as much RAM as its cards have memory."""
+    return Cards(gpu, MOST_CARDS, CARD_COUNTS, ram_gb=MOST_CARDS * gpu.memory_gb)
+
+
 def plan_task(task: Task, gpu: Gpu, catalog: Catalog) -> Plan:
     """`card_memory` includes the workload's part of the box's margin, so that those on one card add up."""
-    factor, cards = 1 + catalog.sizing.box_vram_margin, Cards(gpu, MOST_CARDS, CARD_COUNTS)
+    factor, cards = 1 + catalog.sizing.box_vram_margin, box_cards(gpu)
     if isinstance(task, JobTask):
         return size_box_job(task, cards, catalog)
     if isinstance(task, OtherTask):
@@ -128,7 +133,7 @@ def fit_work(requirement: Requirement, tasks: Sequence[Task], gpu: Gpu, catalog:
         if large and gpu.memory_gb < c.box_least_card_gb:
             raise NoBoxError(f"A model this large needs cards of {number(c.box_least_card_gb)} GB or more.")
         plan = plan_task(task, gpu, catalog)
-        wanted = requirement.box.oversize == "offload" and is_oversized(plan, catalog)
+        wanted = requirement.box.oversize == "offload" and is_oversized(plan)
         if wanted and not task.format_fault(gpu) and (offloaded := offload(plan, catalog)):
             offloads[index], plan = offloaded, offloaded.plan
         elif reason := refusal(plan, catalog):

@@ -7,15 +7,16 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from sizing.engine.box.jobs import base_weights_gb, in_time, pcie_gb_s, slowed
-from sizing.engine.catalog.parts import Gpu
 from sizing.engine.catalog.snapshot import Catalog
 from sizing.engine.compute.jobs.plan import JobPlan
 from sizing.engine.compute.plans import Plan
+from sizing.engine.compute.serving.capacity import Capacity
+from sizing.engine.compute.serving.fleet import Fleet
 from sizing.engine.compute.serving.plan import ServingPlan
-from sizing.engine.compute.serving.replicas import Layout
-from sizing.engine.compute.serving.task import ServingTask
-from sizing.engine.models.weights import weigh
-from sizing.engine.prediction.serving import Point
+from sizing.engine.prediction.layout import Layout
+from sizing.engine.prediction.prefill import Prefill
+from sizing.engine.prediction.serving import Replica
+from sizing.engine.prediction.setup import Setup
 from sizing.engine.prediction.shipped import FITTED
 from sizing.engine.values import MAX_GPUS
 
@@ -31,61 +32,57 @@ class Offload(NamedTuple):
     capacity_gb: float
 
 
-class _OffloadedLayout(Layout):
+class _OffloadedReplica(Replica):
     """A replica on a card without bounds, slowed by the share of its weights that is not really there."""
 
-    def __init__(self, task: ServingTask, gpu: Gpu, catalog: Catalog) -> None:
-        self.offloaded_share = 0.0
-        self._ms_per_gb = 1e3 / pcie_gb_s(gpu, catalog)
-        self._weights = weigh(task.model, task.precision)
-        self._chunk_tokens = FITTED.memory.batched_tokens
-        boundless = gpu.model_copy(update={"memory_gb": _BOUNDLESS_GB, "visible_memory_gib": None})
-        super().__init__(replace(task, measured_on=None), boundless, 1, catalog)
+    def __init__(self, setup: Setup, offloaded_share: float, link_gb_s: float) -> None:
+        boundless = setup.gpu.model_copy(update={"memory_gb": _BOUNDLESS_GB, "visible_memory_gib": None})
+        super().__init__(setup._replace(gpu=boundless), FITTED)
+        self._ms_per_gb = offloaded_share * 1e3 / link_gb_s
 
     def _copy_ms(self, tokens: float) -> float:
         """For one pass over this many tokens, which needs only the experts that they touch."""
-        model, weights = self.task.model, self._weights
-        idle = (1 - model.experts_per_token / model.experts) ** tokens if model.experts else 0
-        return self.offloaded_share * (weights.total_gb - weights.experts_gb * idle) * self._ms_per_gb
+        idle: float = (1 - self.setup.chosen_share) ** tokens
+        return (self.weights_gb - self._weights.experts_gb * idle) * self._ms_per_gb
 
-    def at(self, batch: float) -> Point:
-        point, task = super().at(batch), self.task
-        passes = max(1, task.input_tokens / self._chunk_tokens)
-        ttft_ms = point.ttft_ms + passes * self._copy_ms(task.input_tokens)
-        itl_ms = point.itl_ms + self._copy_ms(batch)
-        request_ms = ttft_ms + (task.output_tokens - 1) * itl_ms
-        return Point(ttft_ms, itl_ms, 1e3 * batch * task.output_tokens / request_ms)
+    def token_ms(self, batch: float) -> float:
+        return super().token_ms(batch) + self._copy_ms(batch)
+
+    def prefill_with(self, cached_share: float) -> Prefill:
+        """The first pass rides on a decode step, which was copying its own weights anyway."""
+        tokens, on_card = self.setup.input_tokens * (1 - cached_share), super().prefill_with(cached_share)
+        copy_ms = max(1, tokens / FITTED.memory.batched_tokens) * self._copy_ms(max(1, tokens))
+        return Prefill(on_card.alone_ms + copy_ms, on_card.busy_ms + copy_ms - self._copy_ms(1))
 
 
-def _offload_serving(task: ServingTask, gpu: Gpu, catalog: Catalog) -> Offload | None:
-    idle = Layout(task, gpu, 1, catalog).replica.memory(0)
-    layout = _OffloadedLayout(task, gpu, catalog)
+def on_one_card(plan: ServingPlan) -> Capacity:
+    return plan.layouts.capacity(Layout())
+
+
+def _offload_serving(whole: ServingPlan, catalog: Catalog) -> Offload | None:
+    task, gpu, alone = replace(whole.task, measured_on=None), whole.gpu, on_one_card(whole)
+    setup, idle, link_gb_s = alone.replica.setup, alone.replica.memory(0), pcie_gb_s(gpu, catalog)
+    unbounded = _OffloadedReplica(setup, 0, link_gb_s)
     batch = task.concurrent_requests or _BATCH_FOR_A_RATE
     longest = task.max_context_tokens / (task.input_tokens + task.output_tokens)
-    kv_gb = layout.replica.memory(1).kv_gb * max(batch, longest)
+    kv_gb = unbounded.memory(1).kv_gb * max(batch, longest)
     planned_share = (gpu.memory_gb - kv_gb) / task.planning_gb(catalog.sizing)
     kept_gb = min(idle.capacity_gb - idle.overhead_gb - kv_gb, idle.weights_gb * min(1, planned_share))
-    if kept_gb <= 0 or batch > layout.memory_batch:
+    if kept_gb <= 0 or batch > unbounded.fullest_batch:
         return None
-    layout.offloaded_share = 1 - kept_gb / idle.weights_gb
-    layout.memory_batch = batch
-    within = layout.batch_within(task.max_ttft_ms, task.max_itl_ms)
-    layout.max_batch = within or batch
-    if task.requests_per_s:
-        meets = bool(within) and layout.requests_per_s(within) >= task.requests_per_s
-        batch = layout.batch_for(task.requests_per_s)
-    else:
-        meets = within == batch
-    point = layout.at(batch)
+    replica = _OffloadedReplica(setup, 1 - kept_gb / idle.weights_gb, link_gb_s)
+    replica.max_requests = replica.most_running = batch
+    capacity = Capacity(task, replica, batch, alone.keeping, task.limits)
+    meets = capacity.carries >= task.load
     plan = ServingPlan(
-        task=layout.task,
+        task=task,
         gpu=gpu,
         gpus=1,
         together=1,
-        layout=layout,
-        batch=batch,
-        point=point,
-        best=None if meets else point,
+        layouts=whole.layouts,
+        fleet=Fleet(capacity, 1),
+        best=None if meets else capacity.under_load(task.load),
+        may_resize=False,
     )
     card_gb = {"Weights on the card": kept_gb, "Engine and margin": idle.overhead_gb, "KV cache": kv_gb}
     return Offload(plan, idle.weights_gb - kept_gb, meets, card_gb, idle.capacity_gb)
@@ -108,17 +105,17 @@ def _offload_job(plan: JobPlan, catalog: Catalog) -> Offload | None:
     return Offload(alone, gb, in_time(alone), card_gb, job.capacity_gb)
 
 
-def is_oversized(plan: Plan, catalog: Catalog) -> bool:
+def is_oversized(plan: Plan) -> bool:
     """Whether its model, with one request or one batch, is more than one card holds."""
     if isinstance(plan, JobPlan):
         return plan.fewest_gpus > 1
     if not isinstance(plan, ServingPlan) or (plan.fits and plan.together == 1):
         return False
-    return not Layout(plan.task, plan.gpu, 1, catalog).memory_batch
+    return not on_one_card(plan).memory_batch
 
 
 def offload(plan: Plan, catalog: Catalog) -> Offload | None:
     """None for full training, and where the card is full before any weights are on it."""
     if isinstance(plan, JobPlan):
         return _offload_job(plan, catalog)
-    return _offload_serving(plan.task, plan.gpu, catalog) if isinstance(plan, ServingPlan) else None
+    return _offload_serving(plan, catalog) if isinstance(plan, ServingPlan) else None

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from sizing.engine.box.fit import MOST_CARDS, Fit, plan_task, refusal, with_box_margin
-from sizing.engine.box.offload import Offload, is_oversized, offload
+from sizing.engine.box.offload import Offload, is_oversized, offload, on_one_card
 from sizing.engine.catalog.box_parts import Board
 from sizing.engine.catalog.snapshot import Catalog
 from sizing.engine.common.exact import figure
@@ -11,7 +11,6 @@ from sizing.engine.common.words import count, rough
 from sizing.engine.compute.jobs.plan import JobPlan
 from sizing.engine.compute.plans import Plan
 from sizing.engine.compute.serving.plan import ServingPlan
-from sizing.engine.compute.serving.replicas import Layout
 from sizing.engine.compute.tasks import Task
 from sizing.engine.design.box import Oversized, Way
 
@@ -19,11 +18,11 @@ from sizing.engine.design.box import Oversized, Way
 def _speed(plan: Plan) -> dict[str, float]:
     if isinstance(plan, JobPlan):
         return {"tokens_per_s": figure(plan.tokens_per_s_per_gpu * plan.together)}
-    if isinstance(plan, ServingPlan) and plan.point:
+    if isinstance(plan, ServingPlan) and plan.fleet:
         return {
-            "ttft_ms": figure(plan.point.ttft_ms),
-            "itl_ms": figure(plan.point.itl_ms),
-            "tokens_per_s": figure(plan.point.output_tokens_per_s * plan.replicas),
+            "ttft_ms": figure(plan.peak.ttft_ms),
+            "itl_ms": figure(plan.peak.itl_ms),
+            "tokens_per_s": figure(plan.finished_per_s * plan.task.output_tokens),
         }
     return {}
 
@@ -58,7 +57,7 @@ def _needed_gb(plan: ServingPlan | JobPlan, catalog: Catalog) -> float:
     if isinstance(plan, JobPlan):
         return plan.job.planned_memory_gb(1)
     task = plan.task
-    replica = Layout(task, plan.gpu, 1, catalog).replica
+    replica = on_one_card(plan).replica
     longest = task.max_context_tokens / (task.input_tokens + task.output_tokens)
     return (replica.weights_gb + replica.kv_gb_per_request * longest) * (1 + catalog.sizing.box_vram_margin)
 
@@ -68,7 +67,7 @@ def oversized(fit: Fit, tasks: Sequence[Task], catalog: Catalog) -> Iterator[Ove
     for index, (task, built) in enumerate(zip(tasks, fit.plans, strict=True)):
         taken = fit.offloads.get(index)
         plan = plan_task(task, fit.gpu, catalog) if taken else built
-        if isinstance(plan, ServingPlan | JobPlan) and is_oversized(plan, catalog):
+        if isinstance(plan, ServingPlan | JobPlan) and is_oversized(plan):
             other = taken or offload(plan, catalog)
             yield Oversized(
                 label=plan.task.label,

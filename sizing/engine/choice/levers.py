@@ -38,6 +38,7 @@ _LIGHTER: dict[LighterCode, tuple[str, str, bool]] = {
     "fp8_cache": ("Keep the KV cache in FP8", "Test long answers for quality.", True),
     "looser_latency": ("Allow twice the latency", "Answers start and stream more slowly.", True),
     "tuned_software": ("Tune the software", "It takes an engineer's time, for each model.", False),
+    "speculation": ("Use speculative decoding", "It needs draft layers, or a draft model.", False),
     "longer_deadline": ("Allow jobs twice as long", "Results come later.", False),
 }
 

@@ -37,11 +37,21 @@ def _enough_positions(brief: Brief, cluster: Cluster) -> Remedy | None:
     return (f"Find room for {count(racks, 'rack')}", {"site.rack_positions": racks}) if racks else None
 
 
+def _tuned(brief: Brief, cluster: Cluster) -> Remedy:
+    served = (index for index, task in enumerate(brief.tasks) if task.kind == "inference")
+    return "Tune the serving software", {f"workloads.{index}.software": "tuned" for index in served}
+
+
 _REMEDIES: dict[FindingCode, Callable[[Brief, Cluster], Remedy | None]] = {
     "platform_unsuitable": _open_platform,
     "latency_unreachable": _open_platform,
     "fp64_slow": _open_platform,
     "undersized": _enough_gpus,
+    "tuning_would_save": _tuned,
+    "cache_too_small": lambda brief, cluster: (
+        "Fit RAM of twice the GPU memory",
+        {"options.host_ram_ratio": 2},
+    ),
     "rack_power_too_low": _enough_power,
     "rack_space_short": _enough_positions,
     "fabric_left_out": lambda brief, cluster: ("Put the GPU fabric back", {"options.gpu_fabric": True}),

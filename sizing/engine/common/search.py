@@ -7,6 +7,8 @@ from typing import TypeVar
 
 Option = TypeVar("Option")
 Rank = tuple[float | Decimal, ...]
+_MOST_TRIES = 60
+_CLOSE = 1e-6
 
 
 def ranked(options: Sequence[Option], *guesses: Callable[[Option], Rank]) -> Iterator[Option]:
@@ -27,26 +29,27 @@ def ranked(options: Sequence[Option], *guesses: Callable[[Option], Rank]) -> Ite
             heappush(queue, (guesses[looks](options[place]), place, looks + 1))
 
 
-def most_within(strain: Callable[[int], float], most: int) -> int:
-    """The largest count up to `most` whose strain, which never falls, is at most 1; 0 if there is none.
+def root(rising: Callable[[float], float], low: float, high: float) -> float:
+    """Where `rising` crosses 0, or the end of the range that is nearest to that.
 
-    Strain rises almost in a straight line, so aiming along it takes half the tries that halving does.
+    This is false position, with the Illinois rule that halves the value at an end that is not moving.
 
-    >>> most_within(lambda count: count / 300, 1024), most_within(lambda count: 2, 1024)
-    (300, 0)
+    >>> round(root(lambda x: x * x - 2, 0, 100), 6), root(lambda x: x - 7, 0, 5)
+    (1.414214, 5)
     """
-    if most < 1 or (at_low := strain(1)) > 1:
-        return 0
-    if (at_high := strain(most)) <= 1:
-        return most
-    low, high, tries = 1, most, 0
-    while high - low > 1:
-        tries += 1
-        # A curve can keep the aim on one side for long, so after a few tries it is halving after all.
-        share = (1 - at_low) / (at_high - at_low) if tries <= 4 else 0.5
-        count = min(high - 1, low + max(1, int((high - low) * share)))
-        if (at_count := strain(count)) <= 1:
-            low, at_low = count, at_count
+    if (at_low := rising(low)) >= 0:
+        return low
+    if (at_high := rising(high)) <= 0:
+        return high
+    guess, last = low, 0.0
+    for _ in range(_MOST_TRIES):
+        before, guess = guess, low + (high - low) * at_low / (at_low - at_high)
+        value = rising(guess)
+        if abs(guess - before) <= _CLOSE * guess and abs(value) <= _CLOSE * max(1, guess):
+            break
+        if value < 0:
+            low, at_low, at_high = guess, value, at_high / (2 if last < 0 else 1)
         else:
-            high, at_high = count, at_count
-    return low
+            high, at_high, at_low = guess, value, at_low / (2 if last > 0 else 1)
+        last = value
+    return guess

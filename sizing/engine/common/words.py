@@ -33,6 +33,14 @@ def rough(value: float) -> str:
     return number(float(f"{value:.2g}"))
 
 
+def percent(share: float) -> str:
+    """
+    >>> percent(0.563), percent(0.004)
+    ('56%', '0.4%')
+    """
+    return f"{rough(100 * share)}%"
+
+
 def kilowatts(kw: float) -> str:
     """
     >>> kilowatts(30.712), kilowatts(40)

@@ -1,6 +1,7 @@
 """What stands in the way of the compute, and what the buyer should know about it."""
 
 from sizing.engine.catalog.conventions import Conventions
+from sizing.engine.common.exact import divide_up
 from sizing.engine.common.words import count, listing, number, rough
 from sizing.engine.compute.plans import (
     Plan,
@@ -112,6 +113,25 @@ def note_compute(compute: Compute, c: Conventions, trace: Trace) -> None:
                 "jobs_side_by_side", message, "To make one run faster, give its tokens and a deadline."
             )
     _warn_shares(compute, c, trace)
+    _warn_untuned(compute, c, trace)
+
+
+def _warn_untuned(compute: Compute, c: Conventions, trace: Trace) -> None:
+    """Servers ship full, so GPUs count as saved only where that frees one."""
+    saved = 0
+    for pool in compute.pools:
+        size = pool.platform.server_gpus
+        spared = sum(plan.gpus - plan.gpus_if_tuned for plan in pool.plans) if pool.needed_gpus > size else 0
+        saved += (
+            spared if divide_up(pool.needed_gpus - spared, size) < divide_up(pool.needed_gpus, size) else 0
+        )
+    if saved > c.tuning_warning_share * compute.needed_gpus:
+        trace.warn(
+            "tuning_would_save",
+            f"Tuned serving software would save {saved:,} of the {compute.needed_gpus:,} GPUs. This design "
+            "assumes software as it is installed.",
+            "Choose tuned software if an engineer will set up each model.",
+        )
 
 
 def _warn_undersized(compute: Compute, stated: int, trace: Trace) -> None:
@@ -125,7 +145,8 @@ def _warn_undersized(compute: Compute, stated: int, trace: Trace) -> None:
         too_large = [plan.task.label for plan in compute.plans if plan.fewest_gpus > installed]
         if too_large:
             message += f" {listing(too_large)} will not even load on {installed:,}."
-        message += " The speeds and times shown are for the GPUs needed."
+        if any(plan.task.serves for plan in compute.plans):
+            message += f" The serving speeds shown are those of the {installed:,} in this design."
         trace.warn("undersized", message, f"Raise the count to {needed:,}, or leave it open.")
 
 

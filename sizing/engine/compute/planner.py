@@ -7,27 +7,32 @@ from sizing.engine.catalog.snapshot import Catalog
 from sizing.engine.compute.kinds import size_task
 from sizing.engine.compute.plans import Cards, Plan
 from sizing.engine.compute.tasks import Task
-from sizing.engine.prediction.serving import WIDTHS
+from sizing.engine.prediction.layout import WIDTHS
 from sizing.engine.request.requirement import Options
 
 
 class Planner:
     def __init__(self, catalog: Catalog) -> None:
         self.catalog = catalog
-        self._plans: dict[tuple[int, Platform, int], Plan] = {}
+        self._plans: dict[tuple[int, Platform, int, float | None, bool], Plan] = {}
 
     def plan(self, task: Task, platform: Platform, options: Options) -> Plan:
         # A task is slow to hash. Its id will do, because the plan keeps the task alive.
-        key = id(task), platform, builds_of(self.catalog)[options.build].shared_gpus(platform)
+        shared_gpus = builds_of(self.catalog)[options.build].shared_gpus(platform)
+        key = id(task), platform, shared_gpus, options.host_ram_ratio, options.gpu_fabric
         if key not in self._plans:
             self._plans[key] = size_task(task, _cards(self.catalog, *key[1:]), self.catalog)
         return self._plans[key]
 
 
 @once_per_catalog
-def _cards(catalog: Catalog, platform: Platform, shared_gpus: int) -> Cards:
+def _cards(
+    catalog: Catalog, platform: Platform, shared_gpus: int, ram_ratio: float | None, gpu_fabric: bool
+) -> Cards:
     """A replica takes cards of one server or, given a fabric, several whole servers."""
     widths = [width for width in WIDTHS if width <= shared_gpus]
     if platform.fabric_gbps:
         widths += [nodes * platform.server_gpus for nodes in range(2, catalog.sizing.max_pipeline_stages + 1)]
-    return Cards(platform.gpu, platform.server_gpus, tuple(widths))
+    ram_gb = max(platform.server.ram_gb, (ram_ratio or 0) * platform.server_gpus * platform.gpu.memory_gb)
+    has_fabric = gpu_fabric and bool(platform.fabric_gbps)
+    return Cards(platform.gpu, platform.server_gpus, tuple(widths), ram_gb, has_fabric)

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal, NamedTuple, Self
 
 from sizing.engine.catalog.conventions import Conventions
 from sizing.engine.catalog.parts import Gpu
@@ -29,6 +29,8 @@ class Cards(NamedTuple):
     gpu: Gpu
     per_server: int
     widths: tuple[int, ...]  # the GPUs that one serving replica may have, in rising order
+    ram_gb: float  # of one server
+    has_fabric: bool = False
 
 
 class MissedLimit(NamedTuple):
@@ -50,10 +52,21 @@ class Plan(ABC):
     card_memory: float = 1  # the share of one card's memory that it fills, if it could share one
     card_load: float = 1  # the same for the card's time
     neighbours_load: float = 0  # what other workloads take of a card that it shares
+    quoted_gpus: int | None = None  # set where a stated count leaves it fewer than `gpus`
 
     @property
     def replicas(self) -> int:
         return self.gpus // self.together
+
+    @property
+    def joined_gpus(self) -> int:
+        """Those that must reach one another over a fast link or the fabric."""
+        return self.together
+
+    @property
+    def gpus_if_tuned(self) -> int:
+        """With tuned serving software."""
+        return self.gpus
 
     @property
     def latencies_ms(self) -> tuple[float | None, float | None]:
@@ -73,6 +86,10 @@ class Plan(ABC):
     @property
     def one_card(self) -> str:
         return f"one {self.gpu.name} ({number(self.gpu.memory_gb)} GB)"
+
+    def on_fewer(self, gpus: int) -> Self:
+        """With the figures of fewer GPUs than it needs, for a kind of work whose figures depend on that."""
+        return self
 
     @abstractmethod
     def pcie_fault(self, c: Conventions) -> str | None:
@@ -101,6 +118,7 @@ class Plan(ABC):
         return WorkloadResult(
             platform=self.gpu.sku,
             gpus=self.gpus,
+            quoted_gpus=self.quoted_gpus,
             stated_share=self.task.share,
             share=figure(self.gpus / all_gpus),
             shares_card=self.neighbours_load > 0,

@@ -69,7 +69,7 @@ class PoolPlan:
         """Whether any work needs GPUs in different servers to act as one."""
         if not self.plans:
             return bool(requirement.coupled) and self.working_nodes > 1
-        return any(plan.together > self.platform.server_gpus for plan in self.plans)
+        return any(plan.joined_gpus > self.platform.server_gpus for plan in self.plans)
 
 
 @dataclass(frozen=True, slots=True)

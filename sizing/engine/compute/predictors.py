@@ -4,31 +4,28 @@ from sizing.engine.catalog.parts import Gpu
 from sizing.engine.compute.jobs.task import JobTask
 from sizing.engine.compute.serving.task import ServingTask
 from sizing.engine.prediction.encoders import Encoder
+from sizing.engine.prediction.layout import Layout
 from sizing.engine.prediction.serving import Replica
+from sizing.engine.prediction.setup import Setup
 from sizing.engine.prediction.shipped import FITTED
 from sizing.engine.prediction.training import Job
 
 
-def replica_for(
-    task: ServingTask,
-    gpu: Gpu,
-    tensor_parallel: int,
-    pipeline_stages: int = 1,
-    memory_utilization: float | None = None,
-) -> Replica:
-    return Replica(
+def replica_for(task: ServingTask, gpu: Gpu, layout: Layout, memory_utilization: float) -> Replica:
+    setup = Setup(
         task.model,
         gpu,
-        FITTED,
-        precision=task.precision,
-        kv_precision=task.kv_precision,
-        software=task.software,
-        tensor_parallel=tensor_parallel,
-        pipeline_stages=pipeline_stages,
-        input_tokens=task.input_tokens,
-        output_tokens=task.output_tokens,
-        memory_utilization=memory_utilization,
+        layout,
+        task.precision,
+        task.kv_precision,
+        task.software,
+        task.input_tokens,
+        task.output_tokens,
+        task.cached_share,
+        task.speculative,
+        memory_utilization,
     )
+    return Replica(setup, FITTED)
 
 
 def encoder_for(task: ServingTask, gpu: Gpu) -> Encoder:

@@ -9,7 +9,9 @@ from sizing.engine.request.patch import Patch
 from sizing.engine.values import Frozen
 
 # The ways in which a task can ask less of its GPUs. `choice.levers` has the words for each.
-LighterCode = Literal["lower_precision", "fp8_cache", "looser_latency", "tuned_software", "longer_deadline"]
+LighterCode = Literal[
+    "lower_precision", "fp8_cache", "looser_latency", "tuned_software", "speculation", "longer_deadline"
+]
 
 
 class Change(Frozen):

@@ -7,7 +7,7 @@ from pydantic import Field
 from sizing.engine.common.exact import figure
 from sizing.engine.design.notes import Input
 from sizing.engine.request.workloads import WorkKind
-from sizing.engine.values import Frozen, Method, Precision
+from sizing.engine.values import Frozen, Method, Percentile, Precision
 
 
 class Range(Frozen):
@@ -44,6 +44,14 @@ class LoadPoint(Frozen):
     itl_ms: float
 
 
+class Launch(Frozen):
+    """The serving engine's settings that the sizing assumes, for one pool of replicas."""
+
+    role: str
+    command: str
+    notes: tuple[str, ...] = ()
+
+
 class WorkloadResult(Frozen):
     """Speeds are best estimates. Sizing keeps a margin on top, so that the limits hold."""
 
@@ -52,6 +60,10 @@ class WorkloadResult(Frozen):
     asked: tuple[Input, ...] = Field((), description="The workload as understood, defaults filled in")
     platform: str
     gpus: int = Field(description="Workloads that share a card each count it")
+    quoted_gpus: int | None = Field(
+        None,
+        description="Set where a stated count leaves it fewer than `gpus`. The speeds are then for these",
+    )
     stated_share: float | None = None
     share: float = Field(0, description="Its part of all the workloads' GPUs")
     params_b: float | None = None
@@ -62,7 +74,16 @@ class WorkloadResult(Frozen):
     unmeasured: tuple[str, ...] = Field((), description="How this lies outside what was measured")
 
     gpus_per_replica: int | None = None
-    replicas: int | None = None
+    replicas: int | None = Field(None, description="With the phases split, those that write answers")
+    pipeline_stages: int | None = None
+    expert_parallel: int | None = None
+    dp_attention: bool | None = None
+    prefill_gpus: int | None = Field(None, description="Of `gpus`, those that only read prompts")
+    speculative: bool | None = None
+    cached_share: float | None = Field(None, description="Of a prompt, as far as memory keeps it")
+    how_it_runs: str | None = None
+    cache_saves: str | None = None
+    launch: tuple[Launch, ...] = ()
     shares_card: bool = False
     concurrent_requests: int | None = Field(None, description="At the peak, over all replicas")
     capacity_requests: int | None = Field(None, description="Most at once inside the limits")
@@ -73,6 +94,11 @@ class WorkloadResult(Frozen):
     itl_ms: float | None = None
     ttft_range_ms: Range | None = None
     itl_range_ms: Range | None = None
+    latency_at: Percentile | None = Field(
+        None, description="What the limits bound. The times above are means"
+    )
+    ttft_tail_ms: float | None = Field(None, description="At `latency_at`, unless that is the mean")
+    itl_tail_ms: float | None = None
     max_ttft_ms: float | None = None
     max_itl_ms: float | None = None
     curve: tuple[LoadPoint, ...] = Field((), description="Latency against load, on these replicas")

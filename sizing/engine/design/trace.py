@@ -17,6 +17,7 @@ _GRAVEST: tuple[FindingCode, ...] = (
     "over_budget",
     "fabric_left_out",
     "fp64_slow",
+    "tuning_would_save",
     "model_unverified",
     "memory_floor_only",
     "share_dominates",

@@ -13,6 +13,16 @@ MEASURE_NAMES: dict[Measure, str] = {
     "capacity": "Requests that memory holds",
     "job_memory": "Training memory",
 }
+Kind = Literal["plain", "stock", "split", "dp_attention", "speculative", "amd", "arrivals"]
+KIND_NAMES: dict[Kind, str] = {
+    "plain": "Tuned NVIDIA software and none of the below",
+    "stock": "Stock software",
+    "split": "Prompts and answers on separate GPUs",
+    "dp_attention": "Data-parallel attention",
+    "speculative": "Speculative decoding",
+    "amd": "AMD Instinct",
+    "arrivals": "Requests arriving at a rate",
+}
 
 
 class Score(Frozen):
@@ -26,12 +36,21 @@ class Score(Frozen):
     p90_percent: float
 
 
+class KindScore(Frozen):
+    """The time between tokens in one kind of run. A run may be of several kinds."""
+
+    kind: Kind
+    score: Score
+    met_percent: float  # as in `Coverage`
+
+
 class Coverage(Frozen):
-    """The runs that met a promise made with a margin that they had no part in setting."""
+    """The runs that met a promise, when their source had no part in the fit or in setting the margin."""
 
     software: Software
     margin: float
     runs: int
+    sources: int
     met_percent: float
 
 
@@ -46,6 +65,7 @@ class Accuracy(Frozen):
     folds: int
     scores: tuple[Score, ...]
     unseen_model_scores: tuple[Score, ...]  # with every run of a model left out together
+    kind_scores: tuple[KindScore, ...]
     coverage: tuple[Coverage, ...]
     job_margin_met_percent: float
     sample: tuple[SamplePoint, ...]

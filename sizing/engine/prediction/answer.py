@@ -10,7 +10,11 @@ from sizing.engine.values import Frozen, Precision
 # Ten figures keep exact sizes checkable, and drop the noise of floating point.
 Figure = Annotated[float, AfterValidator(lambda value: float(f"{value:.10g}"))]
 Range = tuple[Figure, Figure]
-_RANGE = "From the middle 80% of measured runs; for stock serving the fast end is cut short"
+_RANGE = "From the middle 80% of measured runs"
+
+
+def around(estimate: float, factors: tuple[float, float]) -> tuple[float, float]:
+    return estimate * factors[0], estimate * factors[1]
 
 
 class ReplicaMemory(Frozen):
@@ -40,7 +44,10 @@ class Prediction(Frozen):
     concurrent_requests: int | None = Field(None, description="The load that the speeds are for")
     ttft_ms: Figure | None = None
     itl_ms: Figure | None = None
-    output_tokens_per_s: Figure | None = Field(None, description="The replica's")
+    ttft_p99_ms: Figure | None = None
+    itl_p99_ms: Figure | None = None
+    itl_promised_ms: Figure | None = Field(None, description="With sizing's margin")
+    output_tokens_per_s: Figure | None = Field(None, description="The whole deployment's")
     requests_per_s: Figure | None = None
     ttft_range_ms: Range | None = Field(None, description=_RANGE)
     itl_range_ms: Range | None = Field(None, description=_RANGE)

@@ -31,17 +31,22 @@ class MemoryConstants(Frozen):
 class ServingConstants(Frozen):
     # Shares of the data sheet that are reached, at 1,000 dense BF16 TFLOPS.
     bandwidth_share: Share
+    bandwidth_exponent: Term  # faster memory reaches a smaller share of its rate
+    cache_read_factor: Factor
     bf16_share: Share
     fp8_share: Share
     fp4_share: Share
     attention_share: Share
+    decode_attention_share: Factor  # of the 16-bit peak, which an 8-bit cache can pass
     peak_exponent: Term  # faster cards reach a smaller share of their peak
+    most_of_peak: Share
     prefill_link_share: Share
     decode_link_share: Share
     expert_width_penalty: Term  # narrow slices of an expert make poor matrix products
     exposed_compute_share: Share  # of a decode step's arithmetic; reading the weights hides the rest
     unpacked_expert_us: Term  # for each expert touched, where the card has to unpack its weights
     request_us: Term
+    expert_request_us: Term
 
     # The fixed time of one layer in a decode step.
     layer_us: Term
@@ -49,6 +54,9 @@ class ServingConstants(Frozen):
     expert_layer_us: Term
     chosen_expert_us: Term
     mla_layer_us: Term
+    sparse_layer_us: Term
+    compressed_layer_us: Term
+    linear_layer_us: Term
     fp4_card_layer_factor: Factor  # cards of the generation that has FP4 get through a layer sooner
     doubling_layer_us: Term
     pcie_doubling_layer_us: Term
@@ -61,11 +69,39 @@ class ServingConstants(Frozen):
     prefill_layer_ms: Term
     mla_prefill_layer_ms: Term
     exposed_launch_share: Share  # of a prefill's launch time, which other requests wait for too
+    hidden_read_share: Share  # of a decode step's reading of the weights, which a prefill shares
     prefills_ahead_share: Share
+
+    # Layouts.
+    expert_imbalance: Term  # for each doubling of the groups of experts
+    expert_parallel_layer_us: Term
+    dp_attention_layer_us: Term
+    dp_attention_stall_share: Share  # of the time that the other GPUs could stand idle during a prefill
+    network_all_reduce_us: Term
+    network_all_reduce_share: Term  # of its bytes, since each server adds up its own first
+    split_prefill_factor: Factor
+    split_layer_factor: Factor  # a replica that reads no prompts replays whole steps
+    split_ahead_share: Share
+    handoff_ms: Term  # from the replica that read a prompt to the one that answers it
+
+    # Speculative decoding, for each request in a step.
+    drafted_tokens: Slowdown
+    accepted_tokens: Slowdown
+    draft_share: Term  # the drafting, as a share of a plain step
+
+    # AMD's software, against NVIDIA's.
+    rocm_compute_share: Share
+    rocm_dp_attention_factor: Slowdown
+    rocm_cache_slowdown: Slowdown
+    rocm_layer_factor: Factor
+    rocm_fp4_card_layer_factor: Factor
 
     # Stock software, against tuned.
     default_slowdown: Slowdown
     default_request_slowdown: Slowdown
+    default_expert_slowdown: Slowdown
+    default_mla_layer_us: Term
+    default_expert_parallel_layer_us: Term
     default_prefill_slowdown: Slowdown
     default_nvlink_slowdown: Slowdown
     default_ahead_factor: Slowdown
@@ -103,7 +139,7 @@ class Assumed(Frozen):
 
 
 class Spread(Frozen):
-    """Measured over predicted, on runs left out of the fit. Ranges hold the middle 80%."""
+    """Measured over predicted, on runs left out (for serving, whole sources). Ranges hold the middle 80%."""
 
     itl_margin: Factor
     itl_range: tuple[Factor, Factor]

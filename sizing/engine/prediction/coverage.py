@@ -3,34 +3,32 @@
 from sizing.engine.catalog.parts import Gpu
 from sizing.engine.models.shape import AiModel
 from sizing.engine.prediction.constants import GpuRuns, Measured
+from sizing.engine.prediction.links import crosses_network, crosses_pcie
+from sizing.engine.prediction.setup import Setup
 
 _FEW_RUNS = 20
 
 
-def serving_gaps(
-    model: AiModel,
-    gpu: Gpu,
-    measured: Measured,
-    *,
-    width: int,
-    stages: int,
-    input_tokens: float,
-    batch: float,
-) -> list[str]:
-    gaps = _gpu_gaps(model, gpu, measured)
-    if stages > 1:
-        gaps.append("No measured replica spans more than one server.")
-    if width > 1 and gpu.interconnect == "pcie":
+def serving_gaps(setup: Setup, measured: Measured, batch: float) -> list[str]:
+    model, layout = setup.model, setup.layout
+    gaps = _gpu_gaps(model, setup.gpu, measured)
+    if layout.pipeline_stages > 1:
+        gaps.append("No measured replica is a pipeline.")
+    if crosses_network(setup):
+        gaps.append("Few measured replicas span more than one server.")
+    if layout.phase != "both" and not model.experts:
+        gaps.append("No dense model was measured with prompts and answers on separate GPUs.")
+    if layout.tensor_parallel > 1 and crosses_pcie(setup):
         gaps.append("Few measured runs split a model across PCIe cards.")
-    if input_tokens > measured.input_tokens:
+    if setup.input_tokens > measured.input_tokens:
         gaps.append(f"Latency was measured only for inputs up to {measured.input_tokens:,} tokens.")
-    if batch > measured.concurrent_requests:
+    if batch / layout.attention_groups > measured.concurrent_requests:
         most = measured.concurrent_requests
         gaps.append(f"Latency was measured only up to {most:,} requests at once on a replica.")
     if model.linear_layers:
-        gaps.append("No model with linear-attention or Mamba layers was measured serving.")
+        gaps.append("Few measured models have linear-attention or Mamba layers.")
     if model.extra_cache_values:
-        gaps.append("Sparse or compressed attention was not measured, and is timed as if it were dense.")
+        gaps.append("Few measured models have sparse or compressed attention.")
     return gaps
 
 

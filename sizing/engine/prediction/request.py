@@ -1,12 +1,14 @@
 """A question about given hardware: one workload, and what it runs on."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Literal, Self
 
-from pydantic import ConfigDict, Discriminator, Field, RootModel, Tag
+from pydantic import ConfigDict, Discriminator, Field, RootModel, Tag, model_validator
 
+from sizing.engine.prediction.layout import Layout, Phase
 from sizing.engine.request.workloads import GpuCount, Inference, Training, workload_branch
-from sizing.engine.values import WHOLE, Name, branch, real, whole
+from sizing.engine.values import MAX_GPUS, WHOLE, Flag, Name, branch, real, refuse, whole
 
+_Width = Annotated[int, whole(1, 128), WHOLE]
 _GPU = Field(description="The SKU of any GPU in the catalog")
 
 
@@ -15,15 +17,43 @@ class ServingQuestion(Inference):
 
     kind: Literal["inference"] = "inference"
     gpu: Name = _GPU
-    tensor_parallel: Annotated[int, whole(1, 8), WHOLE] = Field(
-        1, description="GPUs in one server: 1, 2, 4 or 8"
-    )
+    tensor_parallel: _Width = Field(1, description="The GPUs of one replica, or of one stage of its pipeline")
     pipeline_stages: Annotated[int, whole(1, 64), WHOLE] = Field(
         1, description="Servers that the replica spans"
+    )
+    expert_parallel: _Width = Field(1, description="Groups of those GPUs, each holding whole experts")
+    dp_attention: Flag = Field(
+        False, description="Each GPU attends to its own requests, and keeps their cache"
+    )
+    gpus: GpuCount | None = Field(
+        None, description="The whole deployment, whose load and throughput are meant; default: one replica"
+    )
+    prefill_gpus: Annotated[int, whole(0, MAX_GPUS), WHOLE] = Field(
+        0, description="Of `gpus`, those that only read prompts"
     )
     memory_utilization: Annotated[float, real(0.01, 1)] | None = Field(
         None, description="The share of each GPU's memory that the engine may use; default 0.92"
     )
+
+    @model_validator(mode="after")
+    def _layout_adds_up(self) -> Self:
+        if self.tensor_parallel % self.expert_parallel:
+            raise refuse("expert_parallel", f"This must divide the replica's {self.tensor_parallel} GPUs")
+        if self.all_gpus < (least := self.layout.gpus + self.prefill_gpus):
+            readers = " and those that read prompts" if self.prefill_gpus else ""
+            raise refuse("gpus", f"One replica{readers} would take {least:,} GPUs")
+        return self
+
+    @property
+    def layout(self) -> Layout:
+        phase: Phase = "decode" if self.prefill_gpus else "both"
+        return Layout(
+            self.tensor_parallel, self.pipeline_stages, self.expert_parallel, self.dp_attention, phase
+        )
+
+    @property
+    def all_gpus(self) -> int:
+        return self.gpus or self.layout.gpus + self.prefill_gpus
 
 
 class JobQuestion(Training):

@@ -7,8 +7,10 @@ from sizing.engine.cluster.stages import Cluster
 from sizing.engine.common.words import dollars, maybe
 from sizing.engine.compute.findings import note_compute
 from sizing.engine.compute.kinds import explain_plan
+from sizing.engine.compute.plans import Plan
 from sizing.engine.compute.pool_results import explain_pool, pool_result
 from sizing.engine.compute.pools import Compute
+from sizing.engine.compute.quoted import as_quoted
 from sizing.engine.design.notes import Input, said
 from sizing.engine.design.result import Design
 from sizing.engine.design.trace import Trace
@@ -37,11 +39,12 @@ def report(cluster: Cluster, asked: Requirement) -> Design:
     c, trace = cluster.conventions, cluster.trace
     racks = cluster.rack_plan.racks if cluster.rack_plan else None
     note_compute(compute, c, trace)
+    plans = as_quoted(compute, time_shared=assembly.requirement.sharing == "time_shared")
     if trace.explains:
-        _explain_compute(cluster, asked)
+        _explain_compute(cluster, plans, asked)
     note_cables(assembly, cluster.inventory.links, racks.count if racks else 0)
     all_gpus = sum(plan.gpus for plan in compute.plans)
-    workloads = tuple(plan.result(all_gpus, c) for plan in compute.plans)
+    workloads = tuple(plan.result(all_gpus, c) for plan in plans)
     pools = tuple(
         pool_result(pool, node.ram_gb, node.nvme_tb)
         for pool, node in zip(compute.pools, cluster.nodes, strict=True)
@@ -72,11 +75,11 @@ def report(cluster: Cluster, asked: Requirement) -> Design:
     return design.model_copy(update=notes_of(trace))
 
 
-def _explain_compute(cluster: Cluster, asked: Requirement) -> None:
+def _explain_compute(cluster: Cluster, plans: list[Plan], asked: Requirement) -> None:
     """The working reads in the order of the rules, so these steps go ahead of the hardware's."""
     assembly, compute = cluster.assembly, cluster.compute
     later, assembly.trace.steps = assembly.trace.steps, []
-    for index, plan in enumerate(compute.plans):
+    for index, plan in enumerate(plans):
         explain_plan(plan, index, assembly.conventions, assembly.trace)
     for index, pool in enumerate(compute.pools):
         explain_pool(pool, index, asked, compute.stated_gpus, assembly.trace)

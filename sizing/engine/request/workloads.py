@@ -15,6 +15,7 @@ from sizing.engine.values import (
     KvPrecision,
     Method,
     Name,
+    Percentile,
     Precision,
     Software,
     branch,
@@ -24,7 +25,7 @@ from sizing.engine.values import (
 )
 
 WorkKind = Literal["inference", "training", "fine_tuning", "hpc", "other"]
-Preset = Literal["chat", "rag", "coding", "batch"]
+Preset = Literal["chat", "reasoning", "rag", "coding", "batch"]
 Tokens = Annotated[int, whole(1, 16_000_000), WHOLE]
 GpuCount = Annotated[int, whole(1, MAX_GPUS), WHOLE]
 Billions = Annotated[float, real(0.001, 100_000)]
@@ -102,6 +103,9 @@ class Inference(ModelWork):
     concurrent_requests: Annotated[int, whole(1, 100_000_000), WHOLE] | None = None
     requests_per_s: Rate | None = None
     users: Annotated[int, whole(1, 1_000_000_000), WHOLE] | None = Field(None, description="A head count")
+    requests_per_user_hour: Annotated[float, real(0.001, 100_000)] | None = Field(
+        None, description="What each of `users` sends in the peak hour; default: the preset's"
+    )
     batch_requests: Annotated[int, whole(1, 10**12), WHOLE] | None = None
     batch_hours: Annotated[float, real(0.01, 8760)] | None = None
     input_tokens: Tokens | None = None
@@ -111,6 +115,11 @@ class Inference(ModelWork):
     max_context_tokens: Tokens | None = None
     max_ttft_ms: Annotated[float, real(0.1, 1e9)] | None = None
     max_itl_ms: Annotated[float, real(0.01, 1e9)] | None = None
+    latency_at: Percentile | None = Field(None, description="What the two limits bound; default `mean`")
+    cached_share: Annotated[float, real(0, 0.99)] | None = Field(
+        None, description="The part of a prompt found in the prefix cache, as measured"
+    )
+    speculative: Flag | None = Field(None, description="Speculative decoding; default false")
     utilization: Annotated[float, real(0.001, 1)] | None = None
 
     @model_validator(mode="after")
@@ -118,6 +127,8 @@ class Inference(ModelWork):
         loads = [n for n in ("concurrent_requests", "requests_per_s", "batch_requests") if getattr(self, n)]
         if len(loads) > 1:
             raise refuse(loads[1], f"Give the load once: {loads[0]} is given too")
+        if self.requests_per_user_hour and not self.users:
+            raise refuse("users", "A person's requests need the number of people")
         if self.batch_hours and not self.batch_requests:
             raise refuse("batch_requests", "A batch's deadline needs the number of requests")
         return self

@@ -76,6 +76,6 @@ def test_a_workload_name_stays_text():
 
 
 def test_a_box_that_cannot_be_built_is_offered_another():
-    work = {"model": "llama-3.3-70b", "concurrent_requests": 4}
+    work = {"model": "llama-3.3-70b", "concurrent_requests": 4, "max_itl_ms": 70}
     offloaded = sized({"workloads": [work], "deployment": "workstation", "box": {"oversize": "offload"}})
     assert "Another box does this work for" in words(page_html(offloaded))

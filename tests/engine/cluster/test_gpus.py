@@ -70,10 +70,10 @@ def test_a_batch_becomes_a_rate_with_no_latency_limit():
     assert (work.requests_per_s, work.max_itl_ms, work.max_ttft_ms) == (10, None, None)
 
 
-def test_a_head_count_gives_five_percent_at_once():
-    result = design(serve(users=2000))
-    assert result.workloads[0].concurrent_requests == 100
-    assert "workloads.0.concurrent_requests" in {each.field for each in result.assumptions}
+def test_a_head_count_becomes_a_rate():
+    result = design(serve(users=10_000))
+    assert result.workloads[0].requests_per_s == 7.5
+    assert "workloads.0.requests_per_user_hour" in {each.field for each in result.assumptions}
 
 
 def test_a_measured_serving_throughput_replaces_the_prediction():

@@ -7,7 +7,7 @@ from sizing.engine.models.cache import cache_on_gpu
 from sizing.engine.models.shape import AiModel
 from sizing.engine.models.typical import typical_model
 from sizing.engine.models.weights import weigh
-from sizing.engine.prediction.serving import usable_widths
+from sizing.engine.prediction.layout import usable_widths
 from sizing.starter import starter_catalog
 
 MODELS = starter_catalog().models

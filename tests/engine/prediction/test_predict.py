@@ -97,7 +97,7 @@ def test_a_jobs_days_allow_for_the_stops_of_a_whole_run(ask):
         ("llama-3.1-8b", {"tensor_parallel": 3}, "tensor_parallel"),
         ("llama-3.1-8b", {"tensor_parallel": True}, "tensor_parallel"),
         ("llama-3.1-8b", {"memory_utilization": 1.5}, "memory_utilization"),
-        ("llama-3.1-8b", {"gpus": 2}, "gpus"),
+        ("llama-3.1-8b", {"gpus": 2, "tensor_parallel": 4}, "gpus"),
         ("llama-3.1-8b", {"kind": "training", "tensor_parallel": 2}, "tensor_parallel"),
         ("llama-3.1-8b", {"kind": "hpc"}, "kind"),
     ],

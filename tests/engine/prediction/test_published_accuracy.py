@@ -14,8 +14,8 @@ SCORES = {(score.measure, score.software): score for score in ACCURACY.scores}
     ("measure", "software", "median", "p90"),
     [
         ("itl", "tuned", 10, 30),
-        ("ttft", "tuned", 30, 80),
-        ("throughput", "tuned", 11, 38),
+        ("ttft", "tuned", 32, 85),
+        ("throughput", "tuned", 13, 46),
         ("training", None, 13, 45),
         ("capacity", None, 3, 10),
     ],

@@ -5,6 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from sizing.engine.catalog.parts import Gpu
+from sizing.engine.prediction.deployment import Deployment
 from sizing.starter import starter_catalog
 
 CATALOG = starter_catalog()
@@ -22,10 +23,14 @@ SETUPS = st.fixed_dictionaries(
 )
 
 
+def timed(replica, batch):
+    return Deployment(replica).benchmark(batch)
+
+
 @given(SETUPS, st.integers(1, 3000), st.integers(1, 3000))
 def test_more_load_is_never_quicker(replica, setup, batch, more):
     copy = replica(**setup)
-    light, heavy = copy.at(batch), copy.at(batch + more)
+    light, heavy = timed(copy, batch), timed(copy, batch + more)
     assert all(0 < figure < math.inf for figure in light)
     assert heavy.ttft_ms >= light.ttft_ms
     assert heavy.itl_ms >= light.itl_ms
@@ -33,7 +38,7 @@ def test_more_load_is_never_quicker(replica, setup, batch, more):
 
 @given(SETUPS, st.integers(1, 3000))
 def test_stock_software_is_never_quicker_than_tuned(replica, setup, batch):
-    stock, tuned = replica(**setup, software="default").at(batch), replica(**setup).at(batch)
+    stock, tuned = timed(replica(**setup, software="default"), batch), timed(replica(**setup), batch)
     assert stock.ttft_ms >= tuned.ttft_ms
     assert stock.output_tokens_per_s <= tuned.output_tokens_per_s
 
@@ -42,7 +47,7 @@ def test_stock_software_is_never_quicker_than_tuned(replica, setup, batch):
 def test_nothing_beats_the_data_sheet(replica, sku, batch, input_tokens, output_tokens):
     """Llama 3.1 8B reads 15 GB for each step, and computes 14 GFLOP for each token."""
     gpu = CATALOG.gpus[sku]
-    point = replica("llama-3.1-8b", sku, input_tokens=input_tokens, output_tokens=output_tokens).at(batch)
+    point = timed(replica("llama-3.1-8b", sku, input_tokens=input_tokens, output_tokens=output_tokens), batch)
     assert point.itl_ms > 15 / gpu.memory_bandwidth_gb_s * 1e3
     all_tokens_per_s = point.output_tokens_per_s * (input_tokens + output_tokens) / output_tokens
     assert all_tokens_per_s * 14 < gpu.bf16_tflops * 1e3
@@ -50,7 +55,7 @@ def test_nothing_beats_the_data_sheet(replica, sku, batch, input_tokens, output_
 
 def test_requests_beyond_memory_queue(replica):
     copy = replica("llama-3.3-70b", "h100", 2, precision="fp8", input_tokens=5000, output_tokens=500)
-    full, over, far_over = (copy.at(times * copy.max_requests) for times in (1, 2, 4))
+    full, over, far_over = (timed(copy, times * copy.max_requests) for times in (1, 2, 4))
     assert over.ttft_ms > 5 * full.ttft_ms
     assert far_over.itl_ms == over.itl_ms
     assert far_over.output_tokens_per_s == over.output_tokens_per_s
@@ -61,14 +66,14 @@ def test_requests_beyond_memory_queue(replica):
 )
 def test_is_near_nvidias_nim_benchmark(replica, batch, itl_ms, tokens_per_s):
     options = {"precision": "fp8", "kv_precision": "fp8", "input_tokens": 5000, "output_tokens": 500}
-    point = replica("llama-3.3-70b", "h100", 2, **options).at(batch)
+    point = timed(replica("llama-3.3-70b", "h100", 2, **options), batch)
     assert point.itl_ms == pytest.approx(itl_ms, rel=0.2)
     assert point.output_tokens_per_s == pytest.approx(tokens_per_s, rel=0.2)
 
 
 def test_a_precision_without_hardware_saves_reading_and_no_arithmetic(replica):
     def at(precision, input_tokens):
-        return replica("llama-3.1-70b", width=2, precision=precision, input_tokens=input_tokens).at(1)
+        return timed(replica("llama-3.1-70b", width=2, precision=precision, input_tokens=input_tokens), 1)
 
     assert at("fp4", 100).itl_ms < at("fp8", 100).itl_ms
     assert at("fp4", 30_000).ttft_ms == pytest.approx(at("bf16", 30_000).ttft_ms, rel=0.02)
@@ -77,27 +82,27 @@ def test_a_precision_without_hardware_saves_reading_and_no_arithmetic(replica):
 def test_pcie_is_slower_than_nvlink_and_is_marked(replica):
     h200 = CATALOG.gpus["h200"]
     over_pcie = replica("llama-3.1-70b", h200.model_copy(update={"interconnect": "pcie", "link_gb_s": 64}), 4)
-    assert over_pcie.at(32).itl_ms > 1.3 * replica("llama-3.1-70b", h200, 4).at(32).itl_ms
+    assert timed(over_pcie, 32).itl_ms > 1.3 * timed(replica("llama-3.1-70b", h200, 4), 32).itl_ms
     assert any("PCIe" in gap for gap in over_pcie.unmeasured(32))
 
 
 def test_pipeline_stages_add_room_and_throughput_but_no_speed(replica):
     one, two = (replica("llama-3.1-405b", width=8, pipeline_stages=stages) for stages in (1, 2))
     assert two.max_requests > 2 * one.max_requests
-    assert two.at(1).itl_ms >= one.at(1).itl_ms
+    assert timed(two, 1).itl_ms >= timed(one, 1).itl_ms
     assert (
-        one.at(128).output_tokens_per_s
-        < two.at(256).output_tokens_per_s
-        < 2 * one.at(128).output_tokens_per_s
+        timed(one, 128).output_tokens_per_s
+        < timed(two, 256).output_tokens_per_s
+        < 2 * timed(one, 128).output_tokens_per_s
     )
-    assert any("more than one server" in gap for gap in two.unmeasured(1))
+    assert any("pipeline" in gap for gap in two.unmeasured(1))
 
 
 def test_a_new_gpu_is_predicted_from_its_data_sheet_and_marked(replica):
     h200 = CATALOG.gpus["h200"]
     new = Gpu(**h200.model_dump() | {"sku": "new", "name": "New card", "visible_memory_gib": None})
     known, guessed = replica("qwen3-32b", h200), replica("qwen3-32b", new)
-    assert guessed.at(16) == known.at(16)
+    assert timed(guessed, 16) == timed(known, 16)
     assert 0.8 * known.max_requests < guessed.max_requests <= known.max_requests
     assert known.unmeasured(16) == []
     assert "New card" in guessed.unmeasured(16)[0]

@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 
 from sizing.engine.catalog.parts import Drive
 from sizing.engine.catalog.snapshot import Catalog
-from sizing.engine.common.search import most_within, ranked
-from sizing.engine.compute.serving.replicas import forget_layouts
+from sizing.engine.common.search import ranked
+from sizing.engine.compute.serving.layouts import forget_layouts
 from sizing.engine.request.requirement import Requirement
 from sizing.engine.size import size
 from sizing.engine.values import parse
@@ -41,11 +41,6 @@ def test_ranking_by_guesses_is_sorting(parts):
     assert list(ranked(places, *guesses)) == sorted(places, key=guesses[-1])
 
 
-@given(st.lists(st.floats(0, 2) | st.just(1.0), max_size=200).map(sorted))
-def test_aiming_finds_the_last_count_within_the_limit(strains):
-    assert most_within(lambda count: strains[count - 1], len(strains)) == sum(each <= 1 for each in strains)
-
-
 def build_every_one(options, *guesses):
     assert all(guess(option) <= guesses[-1](option) for option in options for guess in guesses)
     return iter(sorted(options, key=guesses[-1]))
@@ -57,7 +52,7 @@ def check_against_no_shortcut(answers, catalog):
     with (
         patch("sizing.engine.choice.ranking.ranked", build_every_one),
         patch("sizing.engine.choice.candidates.ranked", build_every_one),
-        patch("sizing.engine.compute.serving.sizing.known_layouts", lambda *_: {}),
+        patch("sizing.engine.compute.serving.layouts._shelf", lambda *_: {}),
         patch.object(Catalog, "best_buys", Catalog.on_sale),
     ):
         assert size(requirement, catalog) == quickly

@@ -64,10 +64,9 @@ def test_figures_left_alone_follow_a_new_preset(open_page):
     ]
 
 
-def test_a_head_count_becomes_requests_at_once(open_page):
+def test_a_head_count_becomes_a_rate(open_page):
     assert (
-        "we size for 100 requests at once"
-        in open_page("questions/load/").type({W + "users": "2,000 staff"}).text
+        "about 1.5 requests a second" in open_page("questions/load/").type({W + "users": "2,000 staff"}).text
     )
 
 

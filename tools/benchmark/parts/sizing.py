@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from statistics import median
 
-from sizing.engine.compute.serving.replicas import forget_layouts
+from sizing.engine.compute.serving.layouts import forget_layouts
 from sizing.engine.request.requirement import Requirement
 from sizing.engine.size import size
 from sizing.engine.values import parse

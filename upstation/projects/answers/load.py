@@ -2,8 +2,7 @@
 
 from collections.abc import Callable
 
-from sizing.engine.common.exact import round_up
-from sizing.engine.compute.serving.task import resolve_serving
+from sizing.engine.compute.serving.task import ServingTask, resolve_serving
 from sizing.engine.design.trace import Trace
 from sizing.engine.request.workloads import Inference
 from sizing.engine.values import RequestError, parse
@@ -15,6 +14,8 @@ LIVE = ("concurrent_requests", "users", "requests_per_s")
 BATCH = ("batch_requests", "batch_hours")
 # What a preset has a default for.
 FIGURES = ("input_tokens", "output_tokens", "max_ttft_ms", "max_itl_ms")
+# The answers on which those defaults depend.
+_SHAPE_DEFAULTS = ("input_tokens", "output_tokens", "max_context_tokens", "requests_per_user_hour")
 
 
 def stated_load(work: Answers) -> str:
@@ -37,6 +38,10 @@ def beside_a_stated_load(setting: Setting) -> str:
     return beside_a_batch(setting) or ("the load itself is given" if overridden else "")
 
 
+def without_people(setting: Setting) -> str:
+    return beside_a_stated_load(setting) if "users" in setting.work else "no head count is given"
+
+
 def without_a_batch(setting: Setting) -> str:
     """A deadline alone is a fault, except from someone who has said that they aren't sure."""
     is_open = setting.answers.get("unsure.load") and "batch_requests" not in setting.work
@@ -48,24 +53,26 @@ def usual_preset(setting: Setting) -> str:
 
 
 def usual_requests(setting: Setting) -> int | None:
-    c, others = setting.catalog.sizing, {**setting.work}
-    others.pop("concurrent_requests", None)
-    if stated_load(others) == "users":
-        return round_up(others["users"] * c.active_user_fraction)
-    return None if stated_load(others) else c.concurrent_requests
+    others = {name: value for name, value in setting.work.items() if name != "concurrent_requests"}
+    return None if stated_load(others) else setting.catalog.sizing.concurrent_requests
+
+
+def as_resolved(setting: Setting, without: str = "") -> ServingTask | None:
+    """The head count and the lengths as the engine would complete them, with one answer left out."""
+    work = setting.work
+    said = {name: work.get(name) for name in _SHAPE_DEFAULTS if name != without}
+    said |= {"model": model_choice(work), "users": work.get("users", 1)}
+    said["preset"] = work.get("preset") or ("batch" if usual_preset(setting) == "batch" else None)
+    try:
+        return resolve_serving(parse(Inference, said), setting.catalog, Trace(explains=False))
+    except RequestError:
+        return None
 
 
 def usual_figure(name: str) -> Callable[[Setting], object]:
     """The preset's figure as the engine would take it, which cuts the lengths to a short context."""
 
     def default(setting: Setting) -> object:
-        work = setting.work
-        lengths = {each: work.get(each) for each in ("output_tokens", "max_context_tokens") if each != name}
-        said = {"model": model_choice(work), "preset": work.get("preset") or usual_preset(setting), **lengths}
-        try:
-            task = resolve_serving(parse(Inference, said), setting.catalog, Trace(explains=False))
-        except RequestError:
-            return None
-        return getattr(task, name) or None
+        return getattr(as_resolved(setting, without=name), name, None) or None
 
     return default

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from sizing.engine.compute.other import USUAL_MEMORY_GB
-from sizing.engine.compute.serving.task import PRESET_NAMES
+from sizing.engine.compute.serving.presets import PRESET_NAMES
 from sizing.engine.values import Precision
 from sizing.readers import numbers as units
 from sizing.readers.numbers import counting
@@ -137,6 +137,15 @@ SERVING = (
         unused=load.beside_a_stated_load,
     ),
     Question(
+        "requests_per_user_hour",
+        "A person’s requests in the peak hour",
+        "On average, over everyone with access. Ours is a planning figure.",
+        counting("an hour", "2", "requests", "/h"),
+        default=load.usual_figure("requests_per_user_hour"),
+        when=_serves,
+        unused=load.without_people,
+    ),
+    Question(
         "requests_per_s",
         "Requests a second, at the peak",
         "In place of the requests at once.",
@@ -179,7 +188,7 @@ SERVING = (
     Question(
         "max_ttft_ms",
         "Wait for the first token",
-        "The most, on average, before an answer starts.",
+        "The most before an answer starts.",
         units.MILLISECONDS,
         default=load.usual_figure("max_ttft_ms"),
         otherwise="no limit",
@@ -216,6 +225,29 @@ SERVING = (
         "The cache holds each running conversation. FP8 halves it.",
         choices=PRECISIONS,
         default="bf16",
+        when=_serves,
+    ),
+    Question(
+        "cached_share",
+        "Prompt found in the cache",
+        "The hit rate of your prefix cache, if you have measured it.",
+        units.PERCENT,
+        default=load.usual_figure("cached_share"),
+        otherwise="none",
+        when=_serves,
+    ),
+    Question(
+        "latency_at",
+        "The two speed limits hold for",
+        choices={"mean": "The average request", "p90": "9 requests in 10", "p99": "99 requests in 100"},
+        default="mean",
+        when=_serves,
+    ),
+    Question(
+        "speculative",
+        "Speculative decoding",
+        "It drafts a few tokens ahead, and needs draft layers or a draft model.",
+        default=False,
         when=_serves,
     ),
 )

@@ -3,76 +3,8 @@ from sizing.engine.values import Frozen
 
 
 class DefaultAnswers(Frozen):
-    chat_input_tokens: int = convention(
-        1000, 1, 1_000_000, "tokens", "Chat: prompt length", "Mean tokens read by a request"
-    )
-    chat_output_tokens: int = convention(
-        400, 1, 100_000, "tokens", "Chat: answer length", "Mean tokens written by a request"
-    )
-    chat_ttft_ms: float = convention(
-        2000, 50, 600_000, "ms", "Chat: wait for the first token", "Longest mean wait before an answer starts"
-    )
-    chat_itl_ms: float = convention(
-        50, 1, 10_000, "ms", "Chat: time between tokens", "Longest mean gap while an answer streams"
-    )
-    rag_input_tokens: int = convention(
-        6000, 1, 1_000_000, "tokens", "Documents and RAG: prompt length", "Mean tokens read by a request"
-    )
-    rag_output_tokens: int = convention(
-        500, 1, 100_000, "tokens", "Documents and RAG: answer length", "Mean tokens written by a request"
-    )
-    rag_ttft_ms: float = convention(
-        3000,
-        50,
-        600_000,
-        "ms",
-        "Documents and RAG: wait for the first token",
-        "Longest mean wait before an answer starts",
-    )
-    rag_itl_ms: float = convention(
-        50,
-        1,
-        10_000,
-        "ms",
-        "Documents and RAG: time between tokens",
-        "Longest mean gap while an answer streams",
-    )
-    coding_input_tokens: int = convention(
-        30_000, 1, 1_000_000, "tokens", "Coding agent: prompt length", "Mean tokens read by a request"
-    )
-    coding_output_tokens: int = convention(
-        1000, 1, 100_000, "tokens", "Coding agent: answer length", "Mean tokens written by a request"
-    )
-    coding_ttft_ms: float = convention(
-        5000,
-        50,
-        600_000,
-        "ms",
-        "Coding agent: wait for the first token",
-        "Longest mean wait before an answer starts",
-    )
-    coding_itl_ms: float = convention(
-        30, 1, 10_000, "ms", "Coding agent: time between tokens", "Longest mean gap while an answer streams"
-    )
-    batch_input_tokens: int = convention(
-        2000, 1, 1_000_000, "tokens", "Overnight batch: prompt length", "Mean tokens read by a request"
-    )
-    batch_output_tokens: int = convention(
-        500, 1, 100_000, "tokens", "Overnight batch: answer length", "Mean tokens written by a request"
-    )
-    batch_deadline_hours: float = convention(
-        8, 0.1, 720, "hours", "Overnight batch: deadline", "Time allowed for a batch when none is stated"
-    )
     concurrent_requests: int = convention(
         10, 1, 10_000, "requests", "Requests at once", "Peak load when none is stated"
-    )
-    active_user_fraction: float = convention(
-        0.05,
-        0.001,
-        1,
-        "fraction",
-        "People active at the peak",
-        "Share of a head count that has a request running",
     )
     utilization: float = convention(
         0.4, 0.01, 1, "fraction", "Average utilisation", "Mean serving load as a share of the peak"
@@ -112,6 +44,22 @@ class ComputeConventions(Frozen):
         "fraction",
         "KV cache fill",
         "Most of the cache planned for, since requests queue once it is full",
+    )
+    host_cache_share: float = convention(
+        0.5,
+        0,
+        0.9,
+        "fraction",
+        "RAM for the prefix cache",
+        "Share of a server's RAM that keeps the caches of pausing conversations",
+    )
+    tuning_warning_share: float = convention(
+        0.25,
+        0.05,
+        1,
+        "fraction",
+        "Tuning warning",
+        "Say so at the top when tuned serving saves more of the GPUs",
     )
     job_memory_multiple: float = convention(
         2,

@@ -94,7 +94,7 @@ def test_work_that_nothing_can_do_has_no_cost_of_ownership():
     assert {column.status for column in design.comparison.columns} == {"ruled_out"}
 
 
-LARGE_CHAT = {"workloads": [{"model": "llama-3.3-70b", "concurrent_requests": 4}]}
+LARGE_CHAT = {"workloads": [{"model": "llama-3.3-70b", "concurrent_requests": 4, "max_itl_ms": 70}]}
 
 
 def test_servers_are_not_called_the_best_buy_beside_a_box_that_only_needs_an_electrician():

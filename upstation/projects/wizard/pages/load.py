@@ -5,17 +5,20 @@ from typing import NamedTuple
 from django import forms
 from django.utils.html import escape
 
-from sizing.engine.common.words import count
-from sizing.engine.compute.serving.task import PRESET_NAMES
+from sizing.engine.common.words import count, rough
+from sizing.engine.compute.serving.presets import PRESET_NAMES
+from sizing.engine.compute.serving.task import People
 from sizing.engine.request.workloads import Preset
 from upstation.projects.answers.forms import AnswersForm
 from upstation.projects.answers.keys import Answers, Changes, workload_key, workloads_of
-from upstation.projects.answers.load import BATCH, FIGURES, LIVE, stated_load
+from upstation.projects.answers.load import BATCH, FIGURES, LIVE, as_resolved, stated_load
 from upstation.projects.answers.models import model_of
+from upstation.projects.answers.question import Setting
 from upstation.projects.wizard.pages.base import Page
 
 PRESET_NOTES: dict[Preset, str] = {
     "chat": "Short questions, with answers read as they arrive",
+    "reasoning": "The model thinks at length before it answers",
     "rag": "Questions asked over pages of your own documents",
     "coding": "Long prompts of code, and fast answers",
     "batch": "Nobody waits: a volume and a deadline",
@@ -39,6 +42,16 @@ class Served(NamedTuple):
 def _kind_of_load(preset: str) -> tuple[str, tuple[str, ...]]:
     """The kind that a preset shows the fields of, and the fields that it hides."""
     return ("batch", LIVE) if preset == "batch" else ("live", BATCH)
+
+
+def _people_as_a_rate(people: People) -> str:
+    rate, period = people.requests_per_s, "a second"
+    if rate < 1:
+        rate, period = 60 * rate, "a minute"
+    return (
+        f"If each person sends {rough(people.each_an_hour)} in the peak hour, "
+        f"the busiest minutes see about {rough(rate)} requests {period}. We size for that."
+    )
 
 
 class LoadPage(Page):
@@ -88,20 +101,19 @@ class LoadPage(Page):
         """The load that counts, in a sentence."""
         work = self.now.workloads[workload_id]
         at_once, people = (self.now[workload_key(workload_id, name)] for name in LIVE[:2])
-        share, stated = f"{self.catalog.sizing.active_user_fraction * 100:g}%", stated_load(work)
+        stated = stated_load(work)
         if stated == "concurrent_requests":
             overridden = " The head count is not used." if people.value else ""
             return f"We size for {count(at_once.value, 'request')} at once.{overridden}"
-        if at_once.default is None:
+        if stated == "users":
+            task = as_resolved(Setting(self.now.answers, work, self.catalog))
+            return _people_as_a_rate(task.people) if task and task.people else ""
+        if stated:
             return ""
         usual = count(at_once.default, "request")
-        if stated:
-            return (
-                f"With {share} of {people.say(people.value)} busy at the peak, we size for {usual} at once."
-            )
         if work.get("preset") == "batch":
             return f"Without the size of a batch, we assume {usual} at once."
-        return f"We take {share} of a head count as busy at the peak. With neither figure, we assume {usual}."
+        return f"Either figure will do. With neither, we assume {usual} at once."
 
     @property
     def served(self) -> list[Served]:

@@ -1,0 +1,212 @@
+"""What one replica carries inside the latency limits, with the safety margin."""
+
+from bisect import bisect_left
+from functools import cached_property
+from math import inf, sqrt
+
+from sizing.engine.common.exact import exact, round_down, round_up
+from sizing.engine.common.search import root
+from sizing.engine.compute.serving.task import Limits, ServingTask
+from sizing.engine.prediction.arrivals import LEAST_OTHERS, Arrivals, Keeping, Traffic, overloaded
+from sizing.engine.prediction.serving import Replica
+
+# Loads are tried on a fixed ladder, down from the most that memory holds, so that a tighter limit can never
+# find a higher one. Its rungs are 0.5% apart.
+_RUNG = 2 ** (-1 / 128)
+_RUNGS = 20 * 128
+# With the phases split, the share of the wait for the first token that each side may use.
+_TTFT_SHARES = {"both": 1.0, "prefill": 0.75, "decode": 0.25}
+
+
+class Capacity:
+    """A load here is in the task's own unit, a rate or requests at once. A reader's is always a rate.
+
+    The margin stands for hardware that is that much slower in everything: each time is longer by it, and
+    each rate lower. Nothing here may depend on the size of the task's load, or on its name: see `Layouts`.
+    """
+
+    def __init__(
+        self, task: ServingTask, replica: Replica, memory_batch: int, keeping: Keeping, limits: Limits
+    ) -> None:
+        self.replica, self.layout, self.memory_batch, self.limits = (
+            replica,
+            replica.layout,
+            memory_batch,
+            limits,
+        )
+        self.width, self.margin = replica.layout.gpus, replica.spread.itl_margin
+        self.by_rate = bool(task.requests_per_s) or self.layout.phase == "prefill"
+        self._task, self.keeping = task, keeping
+
+    def under(self, limits: Limits) -> "Capacity":
+        return type(self)(self._task, self.replica, self.memory_batch, self.keeping, limits)
+
+    @cached_property
+    def arrivals(self) -> Arrivals:
+        # Work that nobody waits for is fed to a replica as it has room.
+        return Arrivals(self.replica, self.keeping, bounded=not (self.by_rate and self.limits.ttft_ms))
+
+    @property
+    def _least_others(self) -> float:
+        """A replica that meets the limits only while it stands all but idle does not count."""
+        return self.arrivals.light_load if self.by_rate else LEAST_OTHERS
+
+    @cached_property
+    def _most_others(self) -> float:
+        most = self.arrivals.most_others
+        return most if self.layout.phase == "prefill" else min(self.memory_batch, most)
+
+    @cached_property
+    def others(self) -> float:
+        """At the highest load inside the limits; 0 if there is none. See `Arrivals`."""
+        least = self._least_others
+        if not self._allows(least):
+            return 0
+        top = self._most_others
+        rung = 0 if self._allows(top) else bisect_left(range(_RUNGS), True, key=self._allows_rung)
+        return max(least, top * _RUNG**rung)
+
+    @cached_property
+    def carries(self) -> float:
+        if not self.others:
+            return 0
+        full = self.arrivals.at(self.others)
+        if self.by_rate:
+            return full.requests_per_s / self.margin
+        return min(self.memory_batch, round_down(full.in_flight))
+
+    @property
+    def at_once(self) -> int:
+        """The requests in the replica when it carries all that it can."""
+        return round_up(self.arrivals.at(self.others).in_flight if self.by_rate else self.carries)
+
+    @property
+    def short_of_memory(self) -> bool:
+        """Whether tokens would still come soon enough with memory full."""
+        return self._strains(self.arrivals.at(self._most_others, self.limits.at))[1] <= 1
+
+    @property
+    def bound_by(self) -> str:
+        first, between = self._strains(self.arrivals.at(self.others, self.limits.at))
+        if max(first, between) < _RUNG**20 or self.carries == self.memory_batch:
+            return "memory"
+        return "the wait for the first token" if first > between else "the time between tokens"
+
+    @property
+    def best(self) -> Traffic:
+        """At the lightest load, and at the percentile that the limits bound."""
+        return self.arrivals.at(self._least_others, self.limits.at)
+
+    def replicas_for(self, load: float) -> int:
+        return max(1, round_up(load / self.carries))
+
+    def strain(self, state: Traffic) -> float:
+        """The share of the tighter limit that is used, margin included: over 1 breaks it."""
+        return max(self._strains(state))
+
+    def under_load(self, load: float, *, tail: bool = False) -> Traffic:
+        """The best estimate, as a mean or at the limits' percentile. Too much load queues."""
+        if self.by_rate:
+            return self.arrivals.at_rate(load, self.limits.at if tail else "mean")
+        return self.with_in_flight(load, tail=tail)
+
+    def with_in_flight(self, requests: float, *, tail: bool = False) -> Traffic:
+        return self.arrivals.with_in_flight(requests, self.limits.at if tail else "mean")
+
+    def room_needed(self, load: float) -> float:
+        """Requests whose cache it must hold. Arrivals come in bunches: three deviations over the mean."""
+        if not self.by_rate:
+            return load
+        mean = self.under_load(load * self.margin).running - 1
+        return min(self.memory_batch, 1 + mean + 3 * sqrt(mean))
+
+    def card_load(self, load: float) -> float:
+        """The least share of a card's time in which it carries this load inside the limits."""
+        if not self.by_rate:
+            return self.strain(self.under_load(load, tail=True)) if self.limits.itl_ms else 1
+
+        def shares(others: float) -> tuple[float, float]:
+            state = self.arrivals.at(others, self.limits.at)
+            return self.strain(state), load * self.margin / state.requests_per_s
+
+        # Busier, it needs more of the card for its limits and less for its rate. Find where they meet.
+        return max(
+            shares(root(lambda n: 1 - (each := shares(n))[1] / (each[0] or 1e-9), LEAST_OTHERS, self.others))
+        )
+
+    def _strains(self, state: Traffic) -> tuple[float, float]:
+        ttft_ms = (self.limits.ttft_ms or inf) * _TTFT_SHARES[self.layout.phase]
+        return self.margin * state.ttft_ms / ttft_ms, self.margin * state.itl_ms / (self.limits.itl_ms or inf)
+
+    def _allows_rung(self, rung: int) -> bool:
+        return self._allows(self._most_others * _RUNG**rung)
+
+    def _allows(self, others: float) -> bool:
+        state = self.arrivals.at(others, self.limits.at)
+        if self.strain(state) > 1:
+            return False
+        # Running requests push out the caches of pausing ones, so past some point more of them finish fewer.
+        may_thrash = self.by_rate and state.kept_share < 1
+        return not may_thrash or self.arrivals.at(others * _RUNG).requests_per_s <= state.requests_per_s
+
+
+class MeasuredCapacity(Capacity):
+    """The customer's own throughput, which is taken to have been reached inside the limits."""
+
+    def __init__(
+        self, task: ServingTask, replica: Replica, memory_batch: int, keeping: Keeping, limits: Limits
+    ) -> None:
+        super().__init__(task, replica, memory_batch, keeping, limits)
+        self.margin = 1.0
+        self.tokens_per_s = (task.measured_tokens_per_s_per_gpu or 0) * self.width
+
+    @cached_property
+    def _streams(self) -> float:
+        """The requests that it answers at once: each must get a token within the limit, and fit in memory."""
+        return min(self.memory_batch, self.tokens_per_s * (self.limits.itl_ms or inf) / 1000)
+
+    @cached_property
+    def carries(self) -> float:
+        if self.by_rate:
+            return self.tokens_per_s / self.replica.output_tokens
+        return self._streams if self._streams >= 1 else 0
+
+    @property
+    def at_once(self) -> int:
+        return round_up(self._streams)
+
+    @property
+    def short_of_memory(self) -> bool:
+        return not self.by_rate and self._streams == self.memory_batch
+
+    @property
+    def bound_by(self) -> str:
+        return "memory" if self.short_of_memory else "your measured throughput"
+
+    @property
+    def best(self) -> Traffic:
+        return self.under_load(self.carries if self.by_rate else 1)
+
+    def under_load(self, load: float, *, tail: bool = False) -> Traffic:
+        if not self.by_rate:
+            return self.with_in_flight(load)
+        rate = min(load, self.carries)
+        state = self.with_in_flight(self._streams * rate / self.carries)
+        running = rate * state.itl_ms * self.replica.output_tokens / 1000
+        return overloaded(
+            state._replace(requests_per_s=rate, in_flight=1 + running, running=1 + running), load
+        )
+
+    def with_in_flight(self, requests: float, *, tail: bool = False) -> Traffic:
+        """A measurement says nothing of a near-empty replica, which keeps its predicted times."""
+        idle, running = self.arrivals.at(LEAST_OTHERS), min(self.memory_batch, requests)
+        each_ms = 1000 / self.tokens_per_s
+        itl_ms = exact(max(running * each_ms, min(idle.itl_ms, self._streams * each_ms)))
+        answer_ms = itl_ms * self.replica.output_tokens
+        ttft_ms = min(idle.ttft_ms, self.limits.ttft_ms or inf) + answer_ms * (requests / running - 1)
+        return Traffic(1000 * running / answer_ms, requests, running, ttft_ms, itl_ms, 1)
+
+    def card_load(self, load: float) -> float:
+        if self.by_rate:
+            return load / self.carries
+        return self.under_load(load).itl_ms / self.limits.itl_ms if self.limits.itl_ms else 1

@@ -1,0 +1,107 @@
+"""The ways to lay a model on one kind of server, each with what a replica of it carries."""
+
+from collections.abc import Iterator
+from dataclasses import fields
+from functools import lru_cache
+from operator import attrgetter
+
+from sizing.engine.catalog.memo import once_per_catalog
+from sizing.engine.catalog.snapshot import Catalog
+from sizing.engine.common.exact import round_down
+from sizing.engine.compute.memory import gpus_to_hold
+from sizing.engine.compute.plans import Cards
+from sizing.engine.compute.predictors import replica_for
+from sizing.engine.compute.serving.capacity import Capacity, MeasuredCapacity
+from sizing.engine.compute.serving.task import ServingTask
+from sizing.engine.prediction.arrivals import Keeping
+from sizing.engine.prediction.layout import Layout, Phase
+
+_EXPERT_WIDTHS = (2, 4, 8, 16, 32, 64)
+_MOST_PIPELINES_TRIED = 2
+_NOT_OF_A_REPLICA = {"label", "share", "concurrent_requests", "requests_per_s", "people", "utilization"}
+_replica_figures = attrgetter(*(f.name for f in fields(ServingTask) if f.name not in _NOT_OF_A_REPLICA))
+
+
+class Layouts:
+    """Most edits, and growth, change how many replicas there are and not what one carries. So capacities
+    are kept, and shared by every task that differs only in the size of its load."""
+
+    def __init__(self, task: ServingTask, cards: Cards, catalog: Catalog) -> None:
+        self._task, self.cards, self._catalog, self._c = task, cards, catalog, catalog.sizing
+        self._known = _shelf(
+            _identity(catalog), cards.gpu.sku, cards[1:], bool(task.requests_per_s), _replica_figures(task)
+        )
+        self.fewest_gpus = gpus_to_hold(task.planning_gb(self._c), cards.gpu.memory_gb, cards.per_server)
+        self._widths = [width for width in cards.widths if width >= self.fewest_gpus]
+        self._measured = bool(task.measured(cards.gpu.sku))
+        self._tunes = task.software == "tuned" and not self._measured and cards.gpu.interconnect != "pcie"
+
+    def of(self, task: ServingTask) -> "Layouts":
+        return Layouts(task, self.cards, self._catalog)
+
+    @property
+    def may_split(self) -> bool:
+        return self._tunes and self.cards.has_fabric and self._task.output_tokens > 1
+
+    def plain(self, phase: Phase = "both") -> Iterator[Capacity]:
+        """Those that hold the model, narrowest first. Stages add memory and no speed, so they are tried only
+        while it is short."""
+        tensor_widths = [width for width in self._task.tensor_widths if width <= self.cards.per_server]
+        last, pipelines = None, 0
+        for width in self._widths:
+            tensor = max(each for each in tensor_widths if each <= width)
+            # Inside a server, more replicas serve as well as stages and are simpler to run.
+            enough = (
+                last and tensor < width and not (last.width >= self.cards.per_server and last.short_of_memory)
+            )
+            if enough or pipelines == _MOST_PIPELINES_TRIED:
+                return
+            layout = Layout(tensor, width // tensor, phase=phase)
+            if (capacity := self.capacity(layout)).memory_batch:
+                yield capacity
+                last, pipelines = capacity, pipelines + (tensor < width)
+
+    def spread_experts(self, phase: Phase = "both") -> Iterator[Capacity]:
+        """Whole experts on each GPU, with data-parallel attention."""
+        experts, cards = self._task.model.experts, self.cards
+        for width in _EXPERT_WIDTHS if self._tunes and experts else ():
+            if (
+                width in self._widths
+                and experts % width == 0
+                and (width <= cards.per_server or cards.has_fabric)
+            ):
+                capacity = self.capacity(Layout(width, 1, width, dp_attention=True, phase=phase))
+                if capacity.memory_batch:
+                    yield capacity
+
+    def capacity(self, layout: Layout) -> Capacity:
+        if layout not in self._known:
+            self._known[layout] = self._work_out(layout)
+        return self._known[layout]
+
+    def _work_out(self, layout: Layout) -> Capacity:
+        task, gpu, c = self._task, self.cards.gpu, self._c
+        replica = replica_for(task, gpu, layout, c.memory_utilization)
+        planning_room_gb = layout.gpus * gpu.memory_gb - task.planning_gb(c)
+        by_planning_rule = round_down(planning_room_gb / max(replica.kv_gb_per_request, 1e-6))
+        by_real_fit = max(1, round_down(replica.max_requests * c.kv_fill))
+        holds = by_planning_rule >= 1 and replica.holds(task.max_context_tokens)
+        memory_batch = min(by_planning_rule, by_real_fit, replica.fullest_batch) if holds else 0
+        host_gb = c.host_cache_share * self.cards.ram_gb * layout.gpus / self.cards.per_server
+        keeping = Keeping(task.pause_s, host_gb)
+        kind = MeasuredCapacity if self._measured else Capacity
+        return kind(task, replica, memory_batch, keeping, task.limits)
+
+
+@once_per_catalog
+def _identity(catalog: Catalog) -> object:
+    """Stands for the catalog, which is slow to hash and too large to keep alive."""
+    return object()
+
+
+@lru_cache(maxsize=2048)
+def _shelf(*_: object) -> dict[Layout, Capacity]:
+    return {}
+
+
+forget_layouts = _shelf.cache_clear

@@ -1,0 +1,139 @@
+"""A replica under real traffic: requests arrive at random, and wait only for what happens to be ahead."""
+
+from math import inf, log, sqrt
+from typing import NamedTuple
+
+from sizing.engine.common.search import root
+from sizing.engine.prediction.serving import Replica
+from sizing.engine.prediction.tails import TAILS, itl_tail
+from sizing.engine.values import Percentile
+
+LEAST_OTHERS = 1e-6
+_FULLEST = 0.999  # of the places in memory: with all of them taken, the queue never ends
+_LONGEST_QUEUE = 1000  # prompts
+_PEAK_MS = 3_600_000
+
+
+class Keeping(NamedTuple):
+    """Conversations pause between requests, and a prompt is reused only if its cache was kept meanwhile."""
+
+    pause_s: float  # 0 where the cached share was measured, and so needs no keeping
+    host_gb: float  # of RAM, for this replica's caches
+
+
+class Traffic(NamedTuple):
+    """One replica's state. Latencies are at the percentile that was asked for."""
+
+    requests_per_s: float
+    in_flight: float  # what an arriving request finds, itself included
+    running: float  # being answered
+    ttft_ms: float
+    itl_ms: float
+    kept_share: float  # of the conversations, whose cache outlasted their pause
+
+
+class Arrivals:
+    """States are found by `others`: the mean number of other requests being served, which is never 0.
+
+    By Little's law everything else follows from that in closed form, and rises with it.
+    """
+
+    def __init__(self, replica: Replica, keeping: Keeping | None = None, *, bounded: bool = False) -> None:
+        """`bounded` says that the requests at once never exceed a stated peak, so none waits for memory."""
+        self.replica, self._bounded = replica, bounded
+        phase = replica.layout.phase
+        self._reads, self._writes = phase != "decode", phase != "prefill"
+        self._keeping = (
+            keeping if keeping and keeping.pause_s and self._reads and replica.setup.cached_share else None
+        )
+        self._hit = replica.prefill
+        self._miss = replica.prefill_with(0) if self._keeping else self._hit
+        self.most_others = _FULLEST * replica.most_running if self._writes else _LONGEST_QUEUE
+        self._first_steps = replica.constants.serving.first_token_steps
+
+    def at(self, others: float, percentile: Percentile = "mean") -> Traffic:
+        replica, hit, miss = self.replica, self._hit, self._miss
+        running = min(others + 1, replica.most_running)
+        token_ms = replica.token_ms(running) if self._writes else 0.0
+        # A replica that only reads prompts is a plain queue, in which `others` are waiting or being read.
+        own_ms = replica.output_tokens * token_ms
+        prompts = (others if self._reads else 0) + (0 if self._writes else 1)
+        kept = self._kept_share(others, own_ms, prompts)
+        busy_ms = miss.busy_ms + kept * (hit.busy_ms - miss.busy_ms)
+        answer_ms = own_ms + prompts * busy_ms
+        per_ms = others / answer_ms
+
+        read_ms = miss.alone_ms + kept * (hit.alone_ms - miss.alone_ms) if self._reads else 0.0
+        busy_share = per_ms * busy_ms if self._reads else 0.0
+        # Prompts' lengths vary about as much as their mean, which makes this queue M/M/1.
+        queue_ms = busy_ms / (1 - busy_share)
+        waits = [(busy_share, queue_ms), self._wait_for_memory(others, answer_ms)]
+        steps_ms = self._first_steps * token_ms
+        ttft_ms = read_ms + steps_ms + sum(chance * wait_ms for chance, wait_ms in waits)
+        itl_ms = answer_ms / replica.output_tokens if self._writes else 0.0
+        in_flight = 1 + per_ms * ttft_ms + (others if self._writes else 0)
+        if percentile != "mean":
+            tail = TAILS[percentile]
+            if self._reads and 1 - kept > tail.share:
+                read_ms = miss.alone_ms
+            waits_ms = sum(ms * log(chance / tail.share) for chance, ms in waits if chance > tail.share)
+            ttft_ms = max(tail.least_ttft * ttft_ms, read_ms + steps_ms + waits_ms)
+            itl_ms *= itl_tail(percentile, speculative=replica.setup.speculative, varied=True)
+        return Traffic(1e3 * per_ms, in_flight, running, ttft_ms, itl_ms, kept)
+
+    @property
+    def light_load(self) -> float:
+        """The `others` at which the replica has a request about a tenth of the time."""
+        writing_ms = self.replica.output_tokens * self.replica.token_ms(1) if self._writes else inf
+        return 0.1 / (1 + (self._miss.alone_ms if self._reads else 0) / writing_ms)
+
+    def at_rate(self, requests_per_s: float, percentile: Percentile = "mean") -> Traffic:
+        others = root(
+            lambda n: self.at(n).requests_per_s / requests_per_s - 1, LEAST_OTHERS, self.most_others
+        )
+        state = self.at(others, percentile)
+        return overloaded(state, requests_per_s) if others == self.most_others else state
+
+    def with_in_flight(self, requests: float, percentile: Percentile = "mean") -> Traffic:
+        """So many at once, each replaced as it ends. Those that memory can't hold wait for a turn."""
+        state = self.at(
+            root(lambda n: self.at(n).in_flight - requests, LEAST_OTHERS, self.most_others), percentile
+        )
+        held = min(requests, state.in_flight, max(1, self.replica.most_running))
+        request_ms = state.ttft_ms + (self.replica.output_tokens - 1) * state.itl_ms
+        held = requests if state.running < self.replica.most_running else held
+        return state._replace(
+            requests_per_s=1e3 * held / request_ms,
+            in_flight=requests,
+            ttft_ms=state.ttft_ms + (requests / held - 1) * request_ms,
+        )
+
+    def _kept_share(self, others: float, own_ms: float, prompts: float) -> float:
+        """Room for caches over the conversations that are pausing, which are the rate times the pause.
+
+        The rate itself rises with the share kept, so this solves for both at once.
+        """
+        if not self._keeping:
+            return 1.0
+        replica, miss_ms = self.replica, self._miss.busy_ms
+        cache_gb = replica.kv_gb_per_request + replica.setup.model.state_mb / 1e3
+        running = others if self._writes else 1
+        room = max(0, replica.max_requests - running) + self._keeping.host_gb / cache_gb
+        saved_ms = prompts * (miss_ms - self._hit.busy_ms)
+        return min(
+            1.0,
+            room * (own_ms + prompts * miss_ms) / (1e3 * self._keeping.pause_s * others + room * saved_ms),
+        )
+
+    def _wait_for_memory(self, others: float, answer_ms: float) -> tuple[float, float]:
+        """The chance that a request finds the cache full, and its mean wait then (Sakasegawa's M/M/c)."""
+        if self._bounded or not self._writes:
+            return 0.0, 0.0
+        places = self.replica.most_running
+        return (others / places) ** (sqrt(2 * places + 2) - 1), answer_ms / (places - others)
+
+
+def overloaded(full: Traffic, requests_per_s: float) -> Traffic:
+    """Past what a replica can finish its queue grows without end. This adds a peak hour's mean wait."""
+    excess = max(0, requests_per_s / full.requests_per_s - 1)
+    return full._replace(ttft_ms=full.ttft_ms + excess * _PEAK_MS / 2)
