@@ -14,6 +14,7 @@ KvPrecision = Literal["fp32", "bf16", "fp16", "fp8", "int8", "fp4", "int4"]
 Software = Literal["default", "tuned"]
 BuildName = Literal["standard", "lean", "resilient"]
 Percentile = Literal["mean", "p90", "p99"]
+Objective = Literal["supervised", "preference", "reinforcement"]
 Method = Literal["full", "lora", "qlora"]
 
 BYTES_PER_VALUE: dict[Precision, float] = {

@@ -36,7 +36,7 @@ def training_run(row: TrainingRow, catalog: Catalog) -> Run:
         Group(row.model or row.name, row.gpu, row.gpus),
         row.software,
         [Reading("training", row.tokens_per_s_per_gpu)],
-        lambda constants: [build(constants).tokens_per_s_per_gpu],
+        lambda constants: [build(constants).tokens_per_s_per_gpu()],
     )
 
 

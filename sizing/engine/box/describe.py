@@ -12,6 +12,7 @@ from sizing.engine.catalog.snapshot import Catalog
 from sizing.engine.common.exact import figure
 from sizing.engine.common.words import rough
 from sizing.engine.compute.jobs.plan import JobPlan
+from sizing.engine.compute.plans import held_gpus
 from sizing.engine.compute.serving.plan import ServingPlan
 from sizing.engine.compute.tasks import ModelTask, Task
 from sizing.engine.design.box import Box, StorageNeed
@@ -23,7 +24,7 @@ _PCIE_JOB_UNMEASURED = "The time that the cards spend exchanging data rests on t
 
 
 def workload_results(fit: Fit, c: Conventions) -> Iterator[WorkloadResult]:
-    all_gpus = sum(plan.gpus for plan in fit.plans)
+    all_gpus = held_gpus(fit.plans)
     for index, plan in enumerate(fit.plans):
         result = plan.result(all_gpus, c)
         slices = {part.label: part.gb for part in result.memory.slices} if result.memory else {}

@@ -43,7 +43,7 @@ def _explain_work(option: Option, catalog: Catalog, trace: Trace) -> None:
                 f"{label}: speed over PCIe",
                 "Each step also waits for the weights and gradients that cross between the cards",
                 {
-                    "One card alone, tokens a second": rough(plan.job.tokens_per_s_per_gpu),
+                    "One card alone, tokens a second": rough(plan.job.tokens_per_s_per_gpu()),
                     "PCIe delivers": link,
                 },
                 rough(plan.tokens_per_s_per_gpu),

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from sizing.engine.box.jobs import paced, size_box_job
+from sizing.engine.box.jobs import size_box_job
 from sizing.engine.box.offload import Offload, is_oversized, offload
 from sizing.engine.box.parts import CARD_COUNTS, NoBoxError
 from sizing.engine.catalog.memo import once_per_catalog
@@ -14,10 +14,12 @@ from sizing.engine.common.words import number, rough, say
 from sizing.engine.compute import split
 from sizing.engine.compute.cards import share_cards
 from sizing.engine.compute.jobs.plan import JobPlan
+from sizing.engine.compute.jobs.queue import take_turns
 from sizing.engine.compute.jobs.task import JobTask
+from sizing.engine.compute.jobs.timed import TimedPlan
 from sizing.engine.compute.kinds import size_task
 from sizing.engine.compute.other import OtherTask
-from sizing.engine.compute.plans import Cards, Plan
+from sizing.engine.compute.plans import Cards, Plan, held_gpus
 from sizing.engine.compute.pools import mean_gpus, needed_gpus
 from sizing.engine.compute.serving.plan import InferencePlan, ServingPlan
 from sizing.engine.compute.tasks import ModelTask, Task
@@ -92,12 +94,13 @@ def refusal(plan: Plan, catalog: Catalog) -> str | None:
         return f"{label} runs in double precision, at which desk-side cards are slow."
     if fault := plan.task.format_fault(gpu):
         return f"{fault} An FP8 checkpoint of it would run."
-    if isinstance(plan, JobPlan) and plan.gpus > MOST_CARDS:
+    if isinstance(plan, JobPlan) and plan.fewest_gpus > MOST_CARDS:
         work = "Full training" if plan.task.method == "full" else f"{say(plan.task.method)} fine-tuning"
-        if plan.fewest_gpus > MOST_CARDS:
-            need = f"about {rough(plan.job.memory_gb(1))} GB of GPU memory before any margin"
-            return f"{work} of {label} needs {need}, which does not fit {largest}."
-        return f"{work} of {label} would miss its deadline on {MOST_CARDS} cards."
+        need = f"about {rough(plan.job.memory_gb(1))} GB of GPU memory before any margin"
+        return f"{work} of {label} needs {need}, which does not fit {largest}."
+    if isinstance(plan, TimedPlan) and (plan.gpus > MOST_CARDS or plan.is_late):
+        assumed = f" (assumed to be {number(plan.task.days or 0)} days)" * plan.task.days_assumed
+        return f"{plan.task.title} would miss its deadline{assumed} on {MOST_CARDS} cards."
     if isinstance(plan, InferencePlan) and not plan.fits:
         need = f"{number(round(plan.task.planning_gb(catalog.sizing)))} GB and its KV cache"
         return f"{label} at {say(plan.task.precision)} needs {need}, which does not fit {largest}."
@@ -108,21 +111,16 @@ def refusal(plan: Plan, catalog: Catalog) -> str | None:
     return None
 
 
-def _divide(plans: list[Plan], saved: int, requirement: Requirement, catalog: Catalog) -> list[Plan]:
+def _divide(plans: list[Plan], saved: int, requirement: Requirement) -> list[Plan]:
     """Jobs with no deadline take their share, or what a stated count leaves, as in a cluster."""
     fixed = [plan for plan in plans if not plan.task.is_flexible]
-    taken = sum(plan.gpus for plan in fixed) - saved
+    taken = held_gpus(fixed) - saved
     if stated := stated_cards(requirement):
         time_shared = requirement.sharing == "time_shared"
-        divided = split.from_count(plans, stated - (round_up(mean_gpus(fixed)) if time_shared else taken))
-    elif sum(plan.task.share or 0 for plan in plans if plan.task.is_flexible) < 1:
-        divided = split.by_share(plans, taken)
-    else:
-        return plans
-    return [
-        paced(after, catalog) if isinstance(after, JobPlan) and after is not before else after
-        for before, after in zip(plans, divided, strict=True)
-    ]
+        return split.from_count(plans, stated - (round_up(mean_gpus(fixed)) if time_shared else taken))
+    if sum(plan.task.share or 0 for plan in plans if plan.task.is_flexible) < 1:
+        return split.by_share(plans, taken)
+    return plans
 
 
 def fit_work(requirement: Requirement, tasks: Sequence[Task], gpu: Gpu, catalog: Catalog) -> Fit:
@@ -140,7 +138,8 @@ def fit_work(requirement: Requirement, tasks: Sequence[Task], gpu: Gpu, catalog:
             raise NoBoxError(reason)
         plans.append(plan)
     shared, saved = share_cards(plans)
-    divided = _divide(shared, saved, requirement, catalog)
+    queued = shared if offloads else take_turns(shared, requirement.options, c, MOST_CARDS)
+    divided = _divide(queued, saved, requirement)
     # An offloaded job keeps its one card: more cards would be the other way of running it.
     plans = [offloads[index].plan if index in offloads else plan for index, plan in enumerate(divided)]
     needed = needed_gpus(plans, saved, time_shared=requirement.sharing == "time_shared")

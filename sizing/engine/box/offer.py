@@ -20,7 +20,8 @@ def _caveats(option: Option, search: Search, requirement: Requirement, catalog: 
         yield "No workload was given, so nothing shows that its cards are large enough."
     for plan in option.fit.plans:
         if isinstance(plan, JobPlan) and not plan.task.days:
-            yield f"{plan.task.label} has no deadline; on the box a billion tokens take about {plan.pace}."
+            pace = f"a billion tokens take about {plan.billion_takes}"
+            yield f"{plan.task.label} has no deadline; on the box {pace}."
     if grows(requirement):
         yield "It does today's work, but has no room for the growth that you plan."
     if requirement.options.spare_nodes:

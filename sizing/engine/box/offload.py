@@ -6,10 +6,11 @@ Those weights cross PCIe each time they are used. Nothing at hand measures this,
 from dataclasses import replace
 from typing import NamedTuple
 
-from sizing.engine.box.jobs import base_weights_gb, in_time, pcie_gb_s, slowed
+from sizing.engine.box.jobs import base_weights_gb, pcie_gb_s, slowed
 from sizing.engine.catalog.snapshot import Catalog
 from sizing.engine.compute.jobs.plan import JobPlan
 from sizing.engine.compute.plans import Plan
+from sizing.engine.compute.predictors import job_for
 from sizing.engine.compute.serving.capacity import Capacity
 from sizing.engine.compute.serving.fleet import Fleet
 from sizing.engine.compute.serving.plan import ServingPlan
@@ -92,17 +93,17 @@ def _offload_job(plan: JobPlan, catalog: Catalog) -> Offload | None:
     """Frozen weights are fetched for the forward pass and again for the backward one."""
     job = plan.job
     whole_gb, without_weights_gb = job.planned_memory_gb(1), job.planned_memory_gb(MAX_GPUS)
-    if plan.task.method == "full" or without_weights_gb >= job.capacity_gb:
+    if plan.task.method == "full" or job.fewest_gpus > 1 or without_weights_gb >= job.capacity_gb:
         return None
     gb = base_weights_gb(plan.task) * (whole_gb - job.capacity_gb) / (whole_gb - without_weights_gb)
     task = replace(plan.task, measured_on=None)
     alone = replace(plan, task=task, gpus=1, together=1, fewest_gpus=1, sequence_shards=1, sized_by="memory")
-    alone = slowed(alone, 2 * gb, catalog)
+    alone = slowed(replace(alone, allowance=job_for(task, plan.gpu).allowance), 2 * gb, catalog)
     card_gb = {
         "Weights on the card": job.capacity_gb - without_weights_gb,
         "Activations and margin": without_weights_gb,
     }
-    return Offload(alone, gb, in_time(alone), card_gb, job.capacity_gb)
+    return Offload(alone, gb, not alone.is_late, card_gb, job.capacity_gb)
 
 
 def is_oversized(plan: Plan) -> bool:

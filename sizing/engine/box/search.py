@@ -89,7 +89,8 @@ class Search:
         fit = fit_work(self._requirement, self._tasks, gpu, with_box_margin(self._catalog))
         least = cards or stated_cards(self._requirement) or fit.needed_cards
         cards = next(size for size in CARD_COUNTS if size >= least)
-        return Option(fit, assemble(gpu, cards, self._needs, self.outlet, self._catalog, fit.offloaded_gb))
+        ram_gb = fit.offloaded_gb + sum(plan.host_ram_gb for plan in fit.plans)
+        return Option(fit, assemble(gpu, cards, self._needs, self.outlet, self._catalog, ram_gb))
 
     def best(self) -> Option:
         """Raises `NoBoxError`, with the reason why the largest card won't do."""

@@ -55,10 +55,13 @@ def storage_needs(
         kept = trace.given(storage.retained_checkpoints, c.retained_checkpoints, field, "Checkpoints kept")
         checkpoints_tb = kept * checkpoint_gb / 1e3
     data_tb = archive_tb = 0.0
+    usual_tb = sum(task.dataset_tb(c) for task in tasks)
     if storage.supplied_by == "upstation":
-        data_tb = trace.given(storage.dataset_tb, 0.0, "storage.dataset_tb", "Data kept on the box", "TB")
+        data_tb = trace.given(
+            storage.dataset_tb, usual_tb, "storage.dataset_tb", "Data kept on the box", "TB"
+        )
         data_tb += (storage.growth_tb or 0) + (box.output_tb or 0)
-        archive_tb = storage.archive_tb or 0
+        archive_tb = (storage.archive_tb or 0) + (storage.milestone_checkpoints or 0) * checkpoint_gb / 1e3
     hot_data_tb = min(data_tb, c.box_hot_data_tb)
     needs = (
         ("Models in use", in_use_tb, True),

@@ -129,6 +129,12 @@ class StorageNode(Host):
     read_replica3_gb_s: Figure = Field(title="Read, three copies (GB/s)")
     write_replica3_gb_s: Figure = Field(title="Write, three copies (GB/s)")
 
+    def rates_gb_s(self, protection: str) -> tuple[float, float]:
+        """Its read and write."""
+        if protection == "replica3":
+            return self.read_replica3_gb_s, self.write_replica3_gb_s
+        return self.read_ec_gb_s, self.write_ec_gb_s
+
 
 class Dimm(PricedPart):
     kind: Literal["dimm"] = "dimm"

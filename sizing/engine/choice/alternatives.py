@@ -4,7 +4,7 @@ from functools import partial
 from itertools import chain, islice
 
 from sizing.engine.choice.candidates import Candidate, cheapest_first
-from sizing.engine.choice.ranking import Recommendation, best_of, spends_budget
+from sizing.engine.choice.ranking import Recommendation, best_of
 from sizing.engine.cluster.headline import headline
 from sizing.engine.common.words import dollars
 from sizing.engine.compute.findings import USE_HGX
@@ -93,8 +93,9 @@ def _why_not(candidate: Candidate, recommendation: Recommendation) -> str:
             if consumer
             else "Offered only on request."
         )
-    if spends_budget(chosen) and candidate.compute.gpus < chosen.compute.gpus:
-        return "The budget buys fewer of them."
+    if chosen.spends_budget and candidate.training_tflops < chosen.training_tflops:
+        slower = max(0.01, 1 - candidate.training_tflops / chosen.training_tflops)
+        return f"The {candidate.compute.gpus:,} that the budget buys are about {slower:.0%} slower in all."
     if candidate.day_one.total >= chosen.day_one.total:
         return "It costs more."
     if chosen.requirement.platform:
@@ -140,8 +141,9 @@ def note_cheaper(recommendation: Recommendation, trace: Trace, *, advise: bool) 
 
 
 def _does_as_much(other: Candidate, chosen: Candidate) -> bool:
+    if chosen.spends_budget:
+        return other.training_tflops >= chosen.training_tflops
     if chosen.tasks:
         return not chosen.compute.stated_gpus or other.shortfall_gpus <= chosen.shortfall_gpus
-    # With no workload only the count compares, and a budget or a number of nodes may buy fewer GPUs.
-    enough = chosen.compute.gpus if spends_budget(chosen) else chosen.compute.stated_gpus or 0
-    return other.compute.gpus >= enough
+    # With no workload only the count compares, and a number of nodes may hold fewer GPUs.
+    return other.compute.gpus >= (chosen.compute.stated_gpus or 0)

@@ -60,6 +60,14 @@ class Brief:
             return [self.catalog.servers[server]]
         return self.catalog.platforms.get(self.requirement.platform or "", ())
 
+    @property
+    def fills_budget(self) -> bool:
+        """Whether only the budget says how much to buy. Beside work that is sized outright, a share does."""
+        if not self.requirement.budget_usd or self.requirement.stated_gpus(1):
+            return False
+        shares_size = not all(task.is_flexible for task in self.tasks)
+        return not self.tasks or any(t.fills_budget and not (t.share and shares_size) for t in self.tasks)
+
     @cached_property
     def _completed(self) -> Requirement:
         """A count or a budget with no workload means training, unless it is pinned to PCIe."""

@@ -15,6 +15,8 @@ from sizing.engine.compute.pools import Compute, Placement, size_compute
 from sizing.engine.compute.tasks import Task
 from sizing.engine.design.notes import Finding
 from sizing.engine.design.trace import Trace
+from sizing.engine.prediction.shipped import FITTED
+from sizing.engine.prediction.training import training_tflops
 from sizing.engine.request.requirement import Requirement
 
 _NEVER = Decimal("Infinity")
@@ -28,6 +30,7 @@ class Candidate:
     tasks: Sequence[Task]
     placement: Placement
     planner: Planner
+    spends_budget: bool = False  # its nodes are the most that the budget buys
 
     @cached_property
     def compute(self) -> Compute:
@@ -112,8 +115,16 @@ class Candidate:
         """How far a stated count falls short of the work."""
         return sum(max(0, pool.needed_gpus - pool.working_gpus) for pool in self.compute.pools)
 
-    def with_nodes(self, nodes: int) -> "Candidate":
-        return replace(self, requirement=self.requirement.model_copy(update={"gpus": None, "nodes": nodes}))
+    @property
+    def training_tflops(self) -> float:
+        """What its GPUs reach together: the measure of what a budget buys."""
+        return sum(
+            pool.working_gpus * training_tflops(pool.gpu, FITTED.training) for pool in self.compute.pools
+        )
+
+    def with_nodes(self, nodes: int, *, spends_budget: bool = False) -> "Candidate":
+        requirement = self.requirement.model_copy(update={"gpus": None, "nodes": nodes})
+        return replace(self, requirement=requirement, spends_budget=spends_budget)
 
 
 def cheapest_first(candidates: Sequence[Candidate], under: Decimal = _NEVER) -> Iterator[Candidate]:

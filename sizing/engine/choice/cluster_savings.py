@@ -16,7 +16,8 @@ def cluster_savings(recommendation: Recommendation) -> tuple[Saving, ...]:
     """Largest first."""
     brief, chosen = recommendation.brief, recommendation.chosen
     found = []
-    for lever in lighter_work(chosen.compute.plans):
+    # Lighter work saves nothing of a budget that is to be filled.
+    for lever in () if chosen.spends_budget else lighter_work(chosen.compute.plans):
         changed = brief.changed(lever.patch)
         found.append(_saving(lever, changed, *_cheapest(changed, chosen), chosen))
     for lever in _less_hardware(brief, chosen):
@@ -29,12 +30,8 @@ def cluster_savings(recommendation: Recommendation) -> tuple[Saving, ...]:
 def _less_hardware(brief: Brief, chosen: Candidate) -> Iterator[Lever]:
     cluster = chosen.day_one
     fabric, tier = cluster.networks.gpu_fabric, cluster.storage.fast
-    # A budget alone would spend the saving on more servers, so their number is fixed with it.
-    fixed = (
-        brief.pinning(chosen) | {"nodes": chosen.requirement.nodes}
-        if brief.requirement.is_budget_alone
-        else {}
-    )
+    # A budget that is filled would spend the saving on more servers, so their number is fixed with it.
+    fixed = brief.pinning(chosen) | {"nodes": chosen.requirement.nodes} if chosen.spends_budget else {}
     if fabric and not chosen.final.compute.pools[0].spans_nodes(chosen.requirement):
         caveat = "No work spans servers today; later training or a larger model would need it."
         yield Lever(
@@ -44,7 +41,7 @@ def _less_hardware(brief: Brief, chosen: Candidate) -> Iterator[Lever]:
     if fabric and fabric.shape == "rail_optimized" and fabric.host_links < fabric.uplinks:
         caveat = "It stays non-blocking, but more traffic crosses the spines."
         yield Lever("fat_tree", "Build a plain fat-tree", caveat, {"options.fat_tree": True, **fixed})
-    only_serves = chosen.tasks and not any(task.trains for task in chosen.tasks)
+    only_serves = chosen.tasks and not any(task.trains or task.kind == "hpc" for task in chosen.tasks)
     if tier and only_serves and tier.needed_tb <= min(node.nvme_tb for node in cluster.nodes):
         caveat = "Each server then keeps its own copy of the models."
         yield Lever("no_fast_tier", "Leave out the shared storage", caveat, {"storage.fast_tier": False})

@@ -40,12 +40,13 @@ _LIGHTER: dict[LighterCode, tuple[str, str, bool]] = {
     "tuned_software": ("Tune the software", "It takes an engineer's time, for each model.", False),
     "speculation": ("Use speculative decoding", "It needs draft layers, or a draft model.", False),
     "longer_deadline": ("Allow jobs twice as long", "Results come later.", False),
+    "offload": ("Keep the optimizer in host RAM", "Each GPU then trains at under half the speed.", False),
 }
 
 
 def lighter_work(plans: Sequence[Plan]) -> Iterator[Lever]:
     """Each lever changes all the workloads that it applies to."""
-    ways = [plan.task.lighter(plan.gpu) for plan in plans]
+    ways = [plan.lighter() for plan in plans]
     for code, (label, caveat, always) in _LIGHTER.items():
         patch = {
             f"workloads.{index}.{name}": value

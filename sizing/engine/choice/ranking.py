@@ -37,7 +37,7 @@ def _no_dearer(lean: Recommendation, usual: Candidate) -> Candidate:
     if usual.unfit or usual.day_one.trace.blockers:
         return lean.chosen
     same = lean.brief.on(usual.placement)
-    if lean.brief.requirement.is_budget_alone:
+    if usual.spends_budget:
         options = lean.brief.requirement.options
         same = replace(usual, requirement=usual.requirement.model_copy(update={"options": options}))
     sound = (each for each in (lean.chosen, same) if not (each.unfit or each.day_one.trace.blockers))
@@ -54,10 +54,10 @@ def _does_the_work_of(usual: Candidate, other: Candidate) -> bool:
 
 
 def _recommend(brief: Brief, like: Candidate | None = None) -> Recommendation:
-    requirement, catalog, pinned = brief.requirement, brief.catalog, brief.pinned
+    catalog, pinned = brief.catalog, brief.pinned
     singles = [brief.on(Placement(platform)) for platform in brief.platforms]
     offered = [each for each in singles if not like or _does_the_work_of(like, each)]
-    if requirement.is_budget_alone:
+    if brief.fills_budget:
         singles = offered = _filling_budget(offered, pinned)
     if pinned:
         named = _recommendable(brief, [each for each in offered if each.placement.main in pinned])
@@ -65,7 +65,7 @@ def _recommend(brief: Brief, like: Candidate | None = None) -> Recommendation:
     offered = _recommendable(brief, offered)
     pcie = (each for each in offered if not each.placement.main.is_hgx)
     suits_pcie = not brief.build.any_server and any(not each.unfit for each in pcie)
-    if not suits_pcie and not requirement.stated_gpus(1):
+    if not suits_pcie and not offered[0].requirement.stated_gpus(1):
         offered += _two_pools(brief, offered)
     best = best_of(offered, suits_pcie=suits_pcie)
     if best.unfit:
@@ -97,14 +97,25 @@ def best_of(offered: Sequence[Candidate], *, suits_pcie: bool = False) -> Candid
 
 
 def _filling_budget(singles: list[Candidate], pinned: Sequence[Platform]) -> list[Candidate]:
-    filled = [each.with_nodes(1 if each.unfit else max(1, most_nodes(each))) for each in singles]
-    if pinned or not singles[0].requirement.coupled or any(_is_affordable(each) for each in filled):
+    filled = [_filled(each) for each in singles]
+    if any(_is_affordable(each) for each in filled):
+        return filled
+    if singles[0].tasks:
+        return singles
+    if pinned or not singles[0].requirement.coupled:
         return filled
     # No HGX server is within reach, so the budget is spent on cards that work alone, if it buys any.
     alone = [
         replace(each, requirement=each.requirement.model_copy(update={"coupled": False})) for each in singles
     ]
     return _filling_budget(alone, pinned)
+
+
+def _filled(candidate: Candidate) -> Candidate:
+    """Never with fewer servers than its work needs."""
+    least = candidate.compute.pools[0].working_nodes
+    nodes = least if candidate.unfit else max(least, most_nodes(candidate))
+    return candidate.with_nodes(nodes, spends_budget=True)
 
 
 def _is_affordable(candidate: Candidate) -> bool:
@@ -153,7 +164,7 @@ class _Rank(NamedTuple):
     shortfall_gpus: int = 0
     blocked_later: bool = False
     needless_hgx: bool = False  # it is HGX, and PCIe would do
-    minus_gpus: float = 0  # a budget alone should buy as many as it can
+    minus_tflops: float = 0  # a budget that is filled should buy the fastest design
     usd: Decimal = Decimal(0)
 
 
@@ -161,7 +172,7 @@ def _rank_unplanned(candidate: Candidate, *, suits_pcie: bool) -> _Rank:
     """From the server's price alone."""
     return _Rank(
         needless_hgx=suits_pcie and candidate.placement.main.is_hgx,
-        minus_gpus=-inf if spends_budget(candidate) else 0,
+        minus_tflops=-inf if candidate.spends_budget else 0,
         usd=candidate.one_server_each_usd,
     )
 
@@ -170,7 +181,7 @@ def _rank_unchecked(candidate: Candidate, *, suits_pcie: bool) -> _Rank:
     """With its GPUs counted."""
     return _Rank(
         needless_hgx=suits_pcie and candidate.placement.main.is_hgx,
-        minus_gpus=-candidate.compute.gpus if spends_budget(candidate) else 0,
+        minus_tflops=-candidate.training_tflops if candidate.spends_budget else 0,
         usd=candidate.least_final_usd,
     )
 
@@ -192,10 +203,8 @@ def _rank(candidate: Candidate, *, suits_pcie: bool) -> _Rank:
         shortfall_gpus=candidate.shortfall_gpus,
         blocked_later=bool(candidate.final.trace.blockers),
         needless_hgx=suits_pcie and candidate.placement.main.is_hgx,
-        minus_gpus=-candidate.compute.gpus if spends_budget(candidate) and _is_affordable(candidate) else 0,
+        minus_tflops=-candidate.training_tflops
+        if candidate.spends_budget and _is_affordable(candidate)
+        else 0,
         usd=candidate.final.total,
     )
-
-
-def spends_budget(candidate: Candidate) -> bool:
-    return bool(candidate.requirement.budget_usd) and not candidate.tasks

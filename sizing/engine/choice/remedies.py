@@ -55,6 +55,8 @@ _REMEDIES: dict[FindingCode, Callable[[Brief, Cluster], Remedy | None]] = {
     "rack_power_too_low": _enough_power,
     "rack_space_short": _enough_positions,
     "fabric_left_out": lambda brief, cluster: ("Put the GPU fabric back", {"options.gpu_fabric": True}),
+    "fabric_needed": lambda brief, cluster: ("Put the GPU fabric back", {"options.gpu_fabric": True}),
+    "no_shared_storage": lambda brief, cluster: ("Put the fast tier back", {"storage.fast_tier": True}),
     "uneven_spines": lambda brief, cluster: ("Ask for even spines", {"options.even_spines": True}),
 }
 

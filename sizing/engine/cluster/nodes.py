@@ -48,7 +48,7 @@ def add_gpu_nodes(assembly: Assembly, compute: Compute) -> list[Node]:
 
 def _ram(assembly: Assembly, name: str, pool: PoolPlan) -> int:
     ratio, server = assembly.requirement.options.host_ram_ratio, pool.server
-    wanted_gb = exact((ratio or 0) * pool.gpu.memory_gb * server.gpu_count)
+    wanted_gb = exact(max((ratio or 0) * pool.gpu.memory_gb * server.gpu_count, pool.host_ram_gb))
     if server.ram_gb >= wanted_gb:
         if ratio:
             message = (

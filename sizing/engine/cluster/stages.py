@@ -23,6 +23,7 @@ from sizing.engine.cluster.racks.cost import add_racks, least_racks_usd
 from sizing.engine.cluster.racks.findings import check_site
 from sizing.engine.cluster.racks.plan import RackPlan, plan_racks
 from sizing.engine.cluster.storage.tiers import Storage, add_storage, least_storage_usd
+from sizing.engine.compute.job_findings import block_without_fabric
 from sizing.engine.compute.pools import Compute
 from sizing.engine.design.inventory import Inventory
 from sizing.engine.design.networks import Networks
@@ -98,6 +99,7 @@ def _stages(assembly: Assembly, compute: Compute, horizon: Cluster | None) -> Cl
     storage = add_storage(assembly, compute, nodes, horizon.storage if horizon else None)
     oob = oob_switch(assembly.catalog) if is_managed(compute, assembly.conventions) else None
     fabric = add_fabric(assembly, compute.pools[0], planned.gpu_fabric)
+    block_without_fabric(compute.pools[0], assembly.requirement, assembly.trace)
     networks, customer_ports = add_host_networks(assembly, storage, planned, has_oob=oob is not None)
 
     node = assembly.devices[nodes[compute.pools.index(compute.largest)].name]

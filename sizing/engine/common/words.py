@@ -41,6 +41,17 @@ def percent(share: float) -> str:
     return f"{rough(100 * share)}%"
 
 
+def duration(days: float) -> str:
+    """
+    >>> duration(0.01), duration(0.5), duration(37.4), duration(16710)
+    ('14 minutes', '12 hours', '37 days', '46 years')
+    """
+    for unit, length in (("years", 365), ("days", 1), ("hours", 1 / 24)):
+        if days >= 2 * length:
+            return f"{rough(days / length)} {unit}"
+    return f"{rough(days * 24 * 60)} minutes"
+
+
 def kilowatts(kw: float) -> str:
     """
     >>> kilowatts(30.712), kilowatts(40)

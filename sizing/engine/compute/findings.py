@@ -3,6 +3,7 @@
 from sizing.engine.catalog.conventions import Conventions
 from sizing.engine.common.exact import divide_up
 from sizing.engine.common.words import count, listing, number, rough
+from sizing.engine.compute.job_findings import note_jobs
 from sizing.engine.compute.plans import (
     Plan,
 )
@@ -63,6 +64,9 @@ def _block_plan(plan: Plan, pool: PoolPlan, c: Conventions, trace: Trace, *, pin
         trace.block(
             "platform_unsuitable", message, "Use a smaller model, a lower precision or a shorter context."
         )
+    elif late := plan.deadline_fault:
+        remedy = "Allow more time, or ask for less work in it."
+        trace.block("platform_unsuitable", late, remedy)
     elif plan.missed_limits:
         block_latency(plan, trace, "" if pool.platform.is_hgx else " An HGX platform may reach it.")
 
@@ -90,6 +94,7 @@ def note_compute(compute: Compute, c: Conventions, trace: Trace) -> None:
     for pool in compute.pools:
         if pool.gpu.consumer:
             warn_consumer_gpu(pool.gpu.name, trace)
+        note_jobs(pool, c, trace)
         if pool.nodes == 1 and any(plan.task.serves for plan in pool.plans):
             message = f"One {pool.gpu.name} server does the serving: while it is down, so is the service."
             trace.warn("single_point_of_failure", message, "Add a spare node if the service must stay up.")
@@ -104,7 +109,7 @@ def note_compute(compute: Compute, c: Conventions, trace: Trace) -> None:
         plan.note(trace)
         if (slow := _slow_at_fp64(plan)) and not trace.blockers:
             trace.warn("fp64_slow", slow, "Leave the platform open: a GPU built for FP64 is chosen.")
-        if plan.task.trains and plan.gpus > plan.together:
+        if plan.task.trains and plan.works_alone and plan.gpus > 1:
             message = (
                 f"The {plan.gpus:,} GPUs for {plan.task.label} run that many fine-tunes side by side, "
                 "one to a card."
@@ -144,9 +149,11 @@ def _warn_undersized(compute: Compute, stated: int, trace: Trace) -> None:
     else:
         too_large = [plan.task.label for plan in compute.plans if plan.fewest_gpus > installed]
         if too_large:
-            message += f" {listing(too_large)} will not even load on {installed:,}."
+            message += f" {listing(too_large)} does not fit the memory of {installed:,} as it is set up."
         if any(plan.task.serves for plan in compute.plans):
             message += f" The serving speeds shown are those of the {installed:,} in this design."
+        if any(plan.task.trains for plan in compute.plans):
+            message += " The jobs' times shown are for the GPUs needed."
         trace.warn("undersized", message, f"Raise the count to {needed:,}, or leave it open.")
 
 

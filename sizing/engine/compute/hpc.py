@@ -20,9 +20,14 @@ class HpcTask(Task):
     gpus: int | None
     coupled: bool
     fp64: bool | None
+    load_factor: float = 1  # at the horizon
 
     @property
     def is_flexible(self) -> bool:
+        return not self.gpus
+
+    @property
+    def fills_budget(self) -> bool:
         return not self.gpus
 
     @property
@@ -34,11 +39,11 @@ class HpcTask(Task):
         return f"run {self.label}"
 
     def grown(self, factor: float) -> Self:
-        return replace(self, gpus=self.gpus and round_up(self.gpus * factor))
+        return replace(self, load_factor=self.load_factor * factor)
 
     def answers(self) -> dict[str, str | None]:
         return {
-            "GPUs": maybe(self.gpus),
+            "GPUs": maybe(self.gpus and round_up(self.gpus * self.load_factor)),
             "Work as one": say(self.coupled),
             "Double precision": None if self.fp64 is None else say(self.fp64),
         }
@@ -73,7 +78,7 @@ def resolve_hpc(work: Hpc, catalog: Catalog, trace: Trace, path: str, platform: 
 
 
 def size_hpc(task: HpcTask, cards: Cards, catalog: Catalog) -> HpcPlan:
-    gpus = task.gpus or 1
+    gpus = round_up((task.gpus or 1) * task.load_factor)
     sized_by: SizedBy = "stated" if task.gpus else "memory"
     return HpcPlan(
         task=task, gpu=cards.gpu, gpus=gpus, together=gpus if task.coupled else 1, sized_by=sized_by

@@ -26,17 +26,21 @@ def resolve_model(choice: ModelChoice, catalog: Catalog, field: str = "model") -
         raise RequestError.at(f"{field}.{error.file}", str(error)) from None
 
 
+def measured_gpu(sku: str | None, catalog: Catalog, path: str) -> str | None:
+    if sku and sku not in catalog.gpus:
+        raise RequestError.at(path + "measured_on", f"The catalog has no GPU '{sku}'")
+    return sku
+
+
 def model_fields(work: ModelWork, catalog: Catalog, path: str, platform: str | None) -> dict[str, Any]:
     """The fields of a `ModelTask` that take no default. `path` prefixes field names, as in `workloads.0.`."""
     model = resolve_model(work.model, catalog, path + "model")
     if isinstance(work, Inference) and work.output_tokens == 0:
         model = model.as_embedder()
-    if work.measured_on and work.measured_on not in catalog.gpus:
-        raise RequestError.at(path + "measured_on", f"The catalog has no GPU '{work.measured_on}'")
     return {
         "label": work.name or model.name,
         "share": work.share,
         "model": model,
         "measured_tokens_per_s_per_gpu": work.measured_tokens_per_s_per_gpu,
-        "measured_on": work.measured_on or platform,
+        "measured_on": measured_gpu(work.measured_on, catalog, path) or platform,
     }

@@ -2,6 +2,7 @@
 
 from sizing.engine.catalog.builds import builds_of
 from sizing.engine.catalog.memo import once_per_catalog
+from sizing.engine.catalog.parts import Dimm
 from sizing.engine.catalog.platform import Platform
 from sizing.engine.catalog.snapshot import Catalog
 from sizing.engine.compute.kinds import size_task
@@ -33,6 +34,10 @@ def _cards(
     widths = [width for width in WIDTHS if width <= shared_gpus]
     if platform.fabric_gbps:
         widths += [nodes * platform.server_gpus for nodes in range(2, catalog.sizing.max_pipeline_stages + 1)]
+    dimm_gb = max(
+        (dimm.capacity_gb for dimm in catalog.best_buys(Dimm) if dimm.dimm_type == "rdimm"), default=0
+    )
+    most_ram_gb = max(platform.server.ram_gb, platform.server.dimm_slots * dimm_gb)
     ram_gb = max(platform.server.ram_gb, (ram_ratio or 0) * platform.server_gpus * platform.gpu.memory_gb)
     has_fabric = gpu_fabric and bool(platform.fabric_gbps)
-    return Cards(platform.gpu, platform.server_gpus, tuple(widths), ram_gb, has_fabric)
+    return Cards(platform.gpu, platform.server_gpus, tuple(widths), ram_gb, has_fabric, most_ram_gb)

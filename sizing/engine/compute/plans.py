@@ -1,7 +1,9 @@
 """A plan is one task sized on one kind of GPU. Each kind of work subclasses `Plan` beside its task."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Iterable
 from dataclasses import dataclass
+from math import inf
 from typing import Any, Literal, NamedTuple, Self
 
 from sizing.engine.catalog.conventions import Conventions
@@ -9,13 +11,16 @@ from sizing.engine.catalog.parts import Gpu
 from sizing.engine.common.exact import figure
 from sizing.engine.common.words import number, say
 from sizing.engine.compute.tasks import ModelTask, Task
+from sizing.engine.design.changes import LighterCode
 from sizing.engine.design.compute import WorkloadResult
 from sizing.engine.design.trace import Trace
+from sizing.engine.request.patch import Patch
 from sizing.engine.values import BYTES_PER_VALUE
 
-SizedBy = Literal["load", "deadline", "memory", "share", "count", "stated"]
+SizedBy = Literal["load", "deadline", "queue", "memory", "share", "count", "stated"]
 SIZING_RULES: dict[SizedBy, str] = {
-    "deadline": "GPU-hours / hours to the deadline, raised to 1, 2, 4, 8 or whole nodes",
+    "deadline": "Promised GPU-hours / hours to the deadline, raised to 1, 2, 4, 8 or whole nodes",
+    "queue": "The fewest GPUs on which the jobs, run in turn, each fit and meet their deadlines",
     "memory": "The fewest GPUs whose memory holds the job",
     "share": "Its share / (1 - all such shares) x the GPUs of the work sized outright",
     "count": "Its part of what the other work leaves of the stated count",
@@ -31,6 +36,7 @@ class Cards(NamedTuple):
     widths: tuple[int, ...]  # the GPUs that one serving replica may have, in rising order
     ram_gb: float  # of one server
     has_fabric: bool = False
+    most_ram_gb: float = inf  # that the host can be fitted with
 
 
 class MissedLimit(NamedTuple):
@@ -53,6 +59,25 @@ class Plan(ABC):
     card_load: float = 1  # the same for the card's time
     neighbours_load: float = 0  # what other workloads take of a card that it shares
     quoted_gpus: int | None = None  # set where a stated count leaves it fewer than `gpus`
+    turn: float = 1  # its share of the time on GPUs that jobs take turns on
+
+    @property
+    def held_gpus(self) -> float:
+        """Its GPUs, so counted that a queue's add up to the queue's own."""
+        return self.gpus * self.turn
+
+    @property
+    def host_ram_gb(self) -> float:
+        """What it keeps in the RAM of all its servers together."""
+        return 0
+
+    @property
+    def deadline_fault(self) -> str | None:
+        """Why no number of these GPUs is in time, if none is."""
+        return None
+
+    def lighter(self) -> dict[LighterCode, Patch]:
+        return self.task.lighter(self.gpu)
 
     @property
     def replicas(self) -> int:
@@ -120,10 +145,15 @@ class Plan(ABC):
             gpus=self.gpus,
             quoted_gpus=self.quoted_gpus,
             stated_share=self.task.share,
-            share=figure(self.gpus / all_gpus),
+            share=figure(self.held_gpus / all_gpus),
             shares_card=self.neighbours_load > 0,
             **fields,
         )
+
+
+def held_gpus(plans: Iterable[Plan]) -> int:
+    """Added up, with a queue's counted once."""
+    return round(sum(plan.held_gpus for plan in plans))
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -2,6 +2,7 @@
 
 from sizing.engine.common.exact import round_down
 from sizing.engine.common.words import count
+from sizing.engine.compute.plans import held_gpus
 from sizing.engine.compute.pools import PoolPlan, peak_serving_gpus
 from sizing.engine.design.compute import Pool
 from sizing.engine.design.trace import Trace
@@ -16,6 +17,7 @@ def pool_result(pool: PoolPlan, ram_gb: int, nvme_tb: float) -> Pool:
         hgx=pool.platform.is_hgx,
         nodes=pool.nodes,
         gpus=pool.gpus,
+        spare_nodes=pool.spare_nodes,
         needed_gpus=pool.needed_gpus,
         spare_gpus=max(0, pool.gpus - pool.needed_gpus),
         ram_gb=ram_gb,
@@ -48,18 +50,22 @@ def explain_pool(
 ) -> None:
     key, name = f"pools.{index}.", pool.gpu.name
     if pool.plans:
-        inputs: dict[str, object] = {"The workloads' GPUs": sum(plan.gpus for plan in pool.plans)}
+        inputs: dict[str, object] = {"The workloads' GPUs": held_gpus(pool.plans)}
         rule = "The workloads added up"
+        if any(plan.turn < 1 for plan in pool.plans):
+            rule += ", with those that take turns counted once"
         if pool.cards_saved:
             inputs["Cards saved by sharing"] = pool.cards_saved
         if requirement.sharing == "time_shared":
             rule = "The larger of serving's peak, and its average load plus the jobs"
             inputs["Serving's peak"] = peak_serving_gpus(pool.plans)
         trace.step(key + "needed_gpus", f"{name} GPUs needed", rule, inputs, pool.needed_gpus)
-    counted = "GPUs that the budget buys" if requirement.is_budget_alone else "GPUs stated"
+    counted = "GPUs stated" if requirement.stated_gpus(1) else "GPUs that the budget buys"
     inputs = {counted: stated_gpus} if stated_gpus else {"GPUs needed": pool.needed_gpus}
     if not stated_gpus and pool.load_scale > 1:
         inputs["GPUs added by the horizon"] = requirement.growth.extra_gpus
+    if pool.spare_nodes and requirement.options.spare_nodes is None:
+        trace.assume("options.spare_nodes", "Spare servers, for a long job on many", pool.spare_nodes)
     rule = f"GPUs / {pool.platform.server_gpus} a server, rounded up, plus spare nodes"
     trace.step(key + "nodes", f"{name} servers", rule, inputs | {"Spare nodes": pool.spare_nodes}, pool.nodes)
     rule = f"Servers x {pool.platform.server_gpus}: every server ships full"

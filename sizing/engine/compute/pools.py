@@ -9,8 +9,9 @@ from sizing.engine.catalog.platform import Platform
 from sizing.engine.common.exact import divide_up, round_up
 from sizing.engine.compute import split
 from sizing.engine.compute.cards import share_cards
+from sizing.engine.compute.jobs.queue import take_turns, usual_spares
 from sizing.engine.compute.planner import Planner
-from sizing.engine.compute.plans import Plan
+from sizing.engine.compute.plans import Plan, held_gpus
 from sizing.engine.compute.tasks import Task
 from sizing.engine.request.requirement import Requirement
 from sizing.engine.values import MAX_GPUS
@@ -64,6 +65,25 @@ class PoolPlan:
     def jobs_spread(self) -> bool:
         """At the horizon: whether jobs are taken to grow across the GPUs that are added."""
         return self.load_scale > 1 and any(not plan.task.serves and plan.together > 1 for plan in self.plans)
+
+    @property
+    def host_ram_gb(self) -> float:
+        """What jobs keep in each server's RAM. Those that take turns don't add up."""
+        holding = [plan for plan in self.plans if plan.host_ram_gb]
+        if not holding:
+            return 0
+        each = max(plan.host_ram_gb / divide_up(plan.gpus, self.platform.server_gpus) for plan in holding)
+        queued = max((plan.host_ram_gb for plan in holding if plan.turn < 1), default=0)
+        at_once = queued + sum(plan.host_ram_gb for plan in holding if plan.turn == 1)
+        return max(
+            each, at_once / max(self.working_nodes, divide_up(self.needed_gpus, self.platform.server_gpus))
+        )
+
+    def job_spans_nodes(self, requirement: Requirement) -> bool:
+        """`spans_nodes`, for training alone."""
+        if not self.plans:
+            return self.spans_nodes(requirement)
+        return any(plan.task.trains and plan.together > self.platform.server_gpus for plan in self.plans)
 
     def spans_nodes(self, requirement: Requirement) -> bool:
         """Whether any work needs GPUs in different servers to act as one."""
@@ -120,11 +140,12 @@ def size_compute(
     for indexes in members:
         shared, cards_saved = share_cards([plans[index] for index in indexes])
         saved.append(cards_saved)
-        for index, plan in zip(indexes, shared, strict=True):
+        queued = take_turns(shared, requirement.options, planner.catalog.sizing)
+        for index, plan in zip(indexes, queued, strict=True):
             plans[index] = plan
 
     fixed = [plan for plan in plans if not plan.task.is_flexible]
-    outright = sum(plan.gpus for plan in fixed) - sum(saved)
+    outright = held_gpus(fixed) - sum(saved)
     stated = requirement.stated_gpus(placement.main.server_gpus)
     stated = stated and stated + extra_gpus
     time_shared = requirement.sharing == "time_shared"
@@ -147,7 +168,8 @@ def size_compute(
         )
         spares = requirement.options.spare_nodes
         if spares is None:
-            spares = int(build.survives_a_server and is_tight)
+            for_jobs = 0 if stated else usual_spares(own, planner.catalog.sizing)
+            spares = max(for_jobs, int(build.survives_a_server and is_tight))
         pools.append(
             PoolPlan(
                 platform=platform,
@@ -166,7 +188,7 @@ def size_compute(
 
 def mean_gpus(plans: Sequence[Plan]) -> float:
     """Serving at its average load, and all other work in full."""
-    return sum(plan.gpus * _card_share(plan) * plan.task.average_load for plan in plans)
+    return sum(plan.held_gpus * _card_share(plan) * plan.task.average_load for plan in plans)
 
 
 def _card_share(plan: Plan) -> float:
@@ -181,4 +203,4 @@ def needed_gpus(plans: Sequence[Plan], cards_saved: int, *, time_shared: bool) -
     """Workloads add up, or jobs use what serving leaves idle: max(peak, peak x utilisation + jobs)."""
     if time_shared:
         return max(peak_serving_gpus(plans), round_up(mean_gpus(plans)))
-    return sum(plan.gpus for plan in plans) - cards_saved
+    return held_gpus(plans) - cards_saved

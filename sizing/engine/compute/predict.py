@@ -4,7 +4,7 @@ from typing import Any
 
 from sizing.engine.catalog.parts import Gpu
 from sizing.engine.catalog.snapshot import Catalog
-from sizing.engine.common.words import listing
+from sizing.engine.common.words import count, listing
 from sizing.engine.compute.jobs.task import JobTask, resolve_job
 from sizing.engine.compute.predictors import job_for
 from sizing.engine.compute.serving.predict import predict_serving
@@ -15,6 +15,7 @@ from sizing.engine.prediction.answer import Prediction, around
 from sizing.engine.prediction.layout import WIDTHS
 from sizing.engine.prediction.request import JobQuestion, PredictRequest
 from sizing.engine.prediction.training import Job
+from sizing.engine.prediction.whole_runs import hours_a_billion
 from sizing.engine.values import RequestError
 
 __all__ = ["PredictRequest", "Prediction", "predict"]
@@ -68,19 +69,25 @@ def _model_warnings(model: AiModel, tokens: int) -> list[str]:
 def _job(question: JobQuestion, task: JobTask, gpu: Gpu) -> Fields:
     job = job_for(task, gpu)
     gpus, measured = question.gpus, task.measured(gpu.sku)
-    speed = measured or job.tokens_per_s_per_gpu
-    seconds = (task.tokens_b or 0) * 1e9 * job.whole_run_factor / (speed * gpus)
+    speed = job.tokens_per_s_per_gpu(gpus)
+    gpu_hours = (task.tokens_b or 0) * hours_a_billion(speed) * job.allowance.factor
     return {
         "faults": [] if job.fits(gpus) else [_job_shortfall(job, gpus)],
         "tokens_per_s_per_gpu": speed,
         "speed_range_tokens_per_s_per_gpu": None if measured else around(speed, job.speed_range),
         "memory_gb_per_gpu": job.memory_gb(gpus),
-        "days": seconds / 86_400 or None,
+        "host_ram_gb": job.host_ram_gb or None,
+        "step_s": task.rollouts and task.rollouts.step_tokens / (speed * gpus),
+        "gpu_hours": gpu_hours or None,
+        "gpu_hours_promised": gpu_hours * job.allowance.margin or None,
+        "days": gpu_hours / gpus / 24 or None,
         "unmeasured": [] if measured else job.unmeasured(gpus),
     }
 
 
 def _job_shortfall(job: Job, gpus: int) -> str:
+    if gpus < job.fewest_gpus:
+        return f"Generating the responses takes at least {count(job.fewest_gpus, 'GPU')}."
     shortfall = (
         f"With a safety margin the job needs {job.planned_memory_gb(gpus):,.1f} GB on each GPU, "
         f"which has {job.capacity_gb:,.1f} GB."

@@ -50,4 +50,8 @@ def job_for(task: JobTask, gpu: Gpu) -> Job:
         sequence_tokens=task.sequence_tokens,
         sequences_per_gpu=task.sequences_per_gpu,
         adapter_fraction=task.adapter_fraction,
+        objective=task.objective,
+        rollouts=task.rollouts,
+        offload=task.offload,
+        measured_tokens_per_s=task.measured(gpu.sku),
     )

@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 
 from sizing.engine.catalog.snapshot import Catalog
-from sizing.engine.compute.kinds import KINDS
+from sizing.engine.compute.jobs.together import with_assumed_deadlines, with_losses
+from sizing.engine.compute.kinds import kind_of
 from sizing.engine.compute.model_choice import resolve_model
 from sizing.engine.compute.split import check_shares
 from sizing.engine.compute.tasks import Task
@@ -13,12 +14,13 @@ from sizing.engine.request.workloads import ModelWork, Workload
 
 
 def resolve_tasks(requirement: Requirement, catalog: Catalog, trace: Trace) -> tuple[Task, ...]:
-    tasks = tuple(
-        KINDS[work.kind].resolve(work, catalog, trace, f"workloads.{index}.", requirement.platform)
+    tasks = [
+        kind_of(work).resolve(work, catalog, trace, f"workloads.{index}.", requirement.platform)
         for index, work in enumerate(_named_apart(requirement.workloads, catalog))
-    )
+    ]
     check_shares(requirement, tasks)
-    return tasks
+    tasks = with_assumed_deadlines(requirement, tasks, catalog.sizing, trace)
+    return tuple(with_losses(task, requirement, catalog) for task in tasks)
 
 
 def _named_apart(workloads: Sequence[Workload], catalog: Catalog) -> list[Workload]:

@@ -50,19 +50,20 @@ def from_count(plans: Sequence[Plan], left_gpus: int) -> list[Plan]:
     while weights:
         total = sum(weights.values())
         parts = {index: round_down(left_gpus * weight / total) for index, weight in weights.items()}
-        short = [index for index, part in parts.items() if part < jobs[index].fewest_gpus]
+        short = [index for index, part in parts.items() if part < jobs[index].gpus]
         if not short:
             parts[max(weights, key=weights.__getitem__)] += left_gpus - sum(parts.values())
             return [
                 _given(jobs[i], parts[i], "count") if i in parts else plan for i, plan in enumerate(plans)
             ]
         for index in short:
-            left_gpus -= jobs[index].fewest_gpus
+            left_gpus -= jobs[index].gpus
             del weights[index]
     return list(plans)
 
 
 def _given(plan: Plan, gpus: int, sized_by: SizedBy) -> Plan:
-    if gpus < plan.fewest_gpus or (gpus == plan.fewest_gpus and sized_by == "share"):
+    if gpus < plan.gpus or (gpus == plan.gpus and sized_by == "share"):
         return plan
-    return replace(plan, gpus=gpus, together=1 if plan.works_alone else gpus, sized_by=sized_by)
+    together = 1 if plan.works_alone else gpus // plan.replicas
+    return replace(plan, gpus=gpus, together=together, sized_by=sized_by)

@@ -36,6 +36,11 @@ class Task(ABC):
         return False
 
     @property
+    def fills_budget(self) -> bool:
+        """Whether nothing says how much of it there is, so that it takes all that a budget buys."""
+        return False
+
+    @property
     def average_load(self) -> float:
         """As a share of its peak."""
         return 1
@@ -73,6 +78,10 @@ class Task(ABC):
         return ""
 
     def checkpoint_gb(self, c: Conventions) -> float:
+        return 0
+
+    def dataset_tb(self, c: Conventions) -> float:
+        """What its data takes, where no dataset is stated."""
         return 0
 
     def read_fraction(self, c: Conventions) -> float:

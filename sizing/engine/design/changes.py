@@ -10,7 +10,13 @@ from sizing.engine.values import Frozen
 
 # The ways in which a task can ask less of its GPUs. `choice.levers` has the words for each.
 LighterCode = Literal[
-    "lower_precision", "fp8_cache", "looser_latency", "tuned_software", "speculation", "longer_deadline"
+    "lower_precision",
+    "fp8_cache",
+    "looser_latency",
+    "tuned_software",
+    "speculation",
+    "longer_deadline",
+    "offload",
 ]
 
 

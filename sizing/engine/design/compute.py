@@ -7,7 +7,7 @@ from pydantic import Field
 from sizing.engine.common.exact import figure
 from sizing.engine.design.notes import Input
 from sizing.engine.request.workloads import WorkKind
-from sizing.engine.values import Frozen, Method, Percentile, Precision
+from sizing.engine.values import Frozen, Method, Objective, Percentile, Precision
 
 
 class Range(Frozen):
@@ -59,7 +59,7 @@ class WorkloadResult(Frozen):
     label: str
     asked: tuple[Input, ...] = Field((), description="The workload as understood, defaults filled in")
     platform: str
-    gpus: int = Field(description="Workloads that share a card each count it")
+    gpus: int = Field(description="Workloads that share a card, or take turns on it, each count it")
     quoted_gpus: int | None = Field(
         None,
         description="Set where a stated count leaves it fewer than `gpus`. The speeds are then for these",
@@ -104,11 +104,21 @@ class WorkloadResult(Frozen):
     curve: tuple[LoadPoint, ...] = Field((), description="Latency against load, on these replicas")
 
     method: Method | None = None
+    objective: Objective | None = None
     tokens_b: float | None = None
     tokens_per_s_per_gpu: float | None = None
     gpu_hours: float | None = Field(None, description="Of one whole run")
-    days: float | None = None
-    days_range: Range | None = None
+    gpu_hours_promised: float | None = Field(None, description="With the margin")
+    days: float | None = Field(None, description="The running time of one run")
+    days_range: Range | None = Field(None, description="Its `high` is the promise")
+    runs: int | None = None
+    runs_at_once: int | None = None
+    runs_per_month: float | None = None
+    queued: bool = Field(False, description="It takes turns on its GPUs with the other queued jobs")
+    start_day: float | None = Field(None, description="When the jobs ahead of it end, at their slow end")
+    done_by_day: float | None = Field(None, description="When its last run ends, at the slow end")
+    deadline_days: float | None = Field(None, description="Stated or assumed")
+    host_ram_gb: float | None = Field(None, description="In all its servers, for an offloaded optimizer")
     days_per_billion_tokens: float | None = None
     days_per_billion_range: Range | None = None
     tokens_per_s_range: Range | None = Field(None, description="Of one GPU")
@@ -121,6 +131,7 @@ class Pool(Frozen):
     hgx: bool
     nodes: int
     gpus: int = Field(description="As installed")
+    spare_nodes: int = Field(0, description="Of those nodes")
     needed_gpus: int
     spare_gpus: int
     ram_gb: int

@@ -57,6 +57,10 @@ class Prediction(Frozen):
     tokens_per_s_per_gpu: Figure | None = None
     speed_range_tokens_per_s_per_gpu: Range | None = Field(None, description=_RANGE)
     memory_gb_per_gpu: Figure | None = None
+    host_ram_gb: Figure | None = Field(None, description="In all, for an offloaded optimizer")
+    step_s: Figure | None = Field(None, description="Of one reinforcement step")
+    gpu_hours: Figure | None = Field(None, description="For `tokens_b`, with the stops of a whole run")
+    gpu_hours_promised: Figure | None = Field(None, description="With the margin that a deadline is given")
     days: Figure | None = Field(None, description="For `tokens_b`, with the stops of a whole run")
 
     warnings: tuple[str, ...] = Field(

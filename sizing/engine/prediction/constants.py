@@ -130,7 +130,6 @@ class TrainingMemoryConstants(Frozen):
 class Assumed(Frozen):
     """Figures that are set, and not fitted."""
 
-    whole_run_factor: Slowdown  # the median of published runs' GPU-hours over the benchmark's
     job_memory_margin: Slowdown
     job_memory_margin_gb: Term
     pipeline_slowdown: Factor

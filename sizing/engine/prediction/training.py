@@ -6,13 +6,21 @@ from sizing.engine.models.weights import weigh
 from sizing.engine.prediction.constants import PredictionConstants, TrainingConstants, TrainingMemoryConstants
 from sizing.engine.prediction.coverage import training_gaps
 from sizing.engine.prediction.hardware import arithmetic, capacity_gb, reached_share
-from sizing.engine.values import Method, Precision, Software
+from sizing.engine.prediction.reinforcement import Rollouts, Step, reinforcement_step
+from sizing.engine.prediction.shipped import FITTED
+from sizing.engine.prediction.whole_runs import ANY_GPUS, JOB_FIT, Allowance, JobFit, Pace, hours_a_billion
+from sizing.engine.values import Method, Objective, Precision, Software
 
 # Mixed precision with Adam: 16-bit weight and gradient, 32-bit master weight and two moments.
 TRAINED_BYTES = 16
 # A token and hidden value, in the one layer that is being recomputed: 34 bytes of activations
 # (Korthikanti et al., 2022) and as much again for their gradients.
 _LIVE_LAYER_BYTES = 68
+# With the optimizer in host RAM, gradients go there as they are computed, and only 16-bit weights stay.
+_OFFLOADED_GPU_BYTES, _OFFLOADED_HOST_BYTES = 2, 24
+OFFLOAD_SLOWDOWN = 2.2  # measured at 7B on 8 cards
+# Forward passes beside the training one: a frozen copy's, and for reinforcement also the policy's own.
+_SCORING_PASSES: dict[Objective, int] = {"supervised": 0, "preference": 1, "reinforcement": 2}
 
 
 class Job:
@@ -28,19 +36,70 @@ class Job:
         sequence_tokens: int,
         sequences_per_gpu: int = 1,
         adapter_fraction: float,
+        objective: Objective = "supervised",
+        rollouts: Rollouts | None = None,
+        offload: bool = False,
+        measured_tokens_per_s: float | None = None,
+        job_fit: JobFit = JOB_FIT,
     ) -> None:
+        """`rollouts` go with reinforcement. A measured speed, of one GPU, replaces the predicted one."""
         self._gpu, self._constants, self._sequence_tokens = gpu, constants, sequence_tokens
-        token_ms = _token_ms(model, gpu, constants.training, method, precision, software, sequence_tokens)
-        self.tokens_per_s_per_gpu = 1e3 / token_ms
-        self.speed_range = constants.spread(software).training_range
-        self.whole_run_factor = constants.assumed.whole_run_factor
+        self._objective, self._offload = objective, offload
         self.capacity_gb = capacity_gb(gpu, constants.memory)
+        self.host_ram_gb = _OFFLOADED_HOST_BYTES * model.params_b if offload else 0
 
         fit = constants.training_memory
-        state_factor = fit.state_factor if software == "default" else 1
-        self._state_gb = state_factor * _state_gb(model, method, precision, adapter_fraction)
-        token_bytes = _activation_bytes(model, fit, method, software)
-        self._activations_gb = sequence_tokens * sequences_per_gpu * token_bytes / 1e9
+        state_gb = (
+            _OFFLOADED_GPU_BYTES * model.params_b
+            if offload
+            else _state_gb(model, method, precision, adapter_fraction)
+        )
+        if objective != "supervised" and method == "full":
+            state_gb += weigh(model, "bf16").total_gb  # the frozen copy; an adapter is just switched off
+        self._state_gb = state_gb * (fit.state_factor if software == "default" else 1)
+        tokens = sequence_tokens * sequences_per_gpu * (2 if objective == "preference" else 1)
+        self._activations_gb = tokens * _activation_bytes(model, fit, method, software) / 1e9
+
+        def token_ms(software: Software) -> float:
+            length = rollouts.sequence_tokens if rollouts else sequence_tokens
+            plain_ms = _token_ms(model, gpu, constants.training, method, precision, software, length)
+            passes = 3 if method == "full" else 2  # the backward one counts twice, or once for an adapter
+            return plain_ms * (1 + _SCORING_PASSES[objective] / passes) * (OFFLOAD_SLOWDOWN if offload else 1)
+
+        self.step: Step | None = None
+        self.pace = Pace(hours_a_billion(1e3 / token_ms(software)))
+        self.speed_range = constants.spread(software).training_range
+        self.allowance = job_fit.allowance(software)
+        self.fewest_gpus, self.most_gpus = 1, ANY_GPUS
+        if rollouts:
+            generated: Precision = (
+                "int4" if method == "qlora" else "bf16" if precision == "fp32" else precision
+            )
+            step = reinforcement_step(
+                model,
+                gpu,
+                constants,
+                job_fit.reinforcement,
+                rollouts,
+                generated,
+                software,
+                token_ms(software),
+            )
+            self.fewest_gpus = step.fewest_gpus
+            if not measured_tokens_per_s:
+                self.step, self.pace, self.most_gpus = step, step.pace, step.most_gpus
+            self.speed_range, self.allowance = job_fit.reinforcement.speed_range, job_fit.default
+        elif software == "tuned":
+            # Tuning gains some models little, and a tuned run is never promised later than a stock one.
+            factor = min(
+                self.allowance.factor, job_fit.default.factor * token_ms("default") / token_ms("tuned")
+            )
+            self.allowance = self.allowance.model_copy(update={"factor": factor})
+        if measured_tokens_per_s:
+            self.pace, self.allowance = Pace(hours_a_billion(measured_tokens_per_s)), measured_allowance()
+
+    def tokens_per_s_per_gpu(self, gpus: int = 1) -> float:
+        return hours_a_billion(self.pace.hours(min(gpus, self.most_gpus))) / gpus
 
     def memory_gb(self, gpus: int, sequence_shards: int = 1) -> float:
         """The best estimate for one GPU, with the state sharded over all `gpus`."""
@@ -55,10 +114,34 @@ class Job:
         )
 
     def fits(self, gpus: int, sequence_shards: int = 1) -> bool:
-        return self.planned_memory_gb(gpus, sequence_shards) <= self.capacity_gb
+        return gpus >= self.fewest_gpus and self.planned_memory_gb(gpus, sequence_shards) <= self.capacity_gb
 
     def unmeasured(self, gpus: int = 1) -> list[str]:
-        return training_gaps(self._gpu, self._constants.measured, self._sequence_tokens, gpus)
+        gaps = training_gaps(self._gpu, self._constants.measured, self._sequence_tokens, gpus)
+        if self._objective == "preference":
+            gaps.append("Preference tuning is worked out from its arithmetic: no run of it was measured.")
+        if self.step:
+            gaps.append(
+                "Reinforcement rests on few published runs, all synchronous GRPO. Time spent in tools, "
+                "judges or a reward model is not counted."
+            )
+        if self._offload:
+            gaps.append("Offloading was measured on few runs, and depends on the host's CPUs and RAM.")
+        return gaps
+
+
+def measured_allowance() -> Allowance:
+    """With the speed known, the margin loses the part that covers a wrong prediction of it."""
+    usual = JOB_FIT.default
+    margin = max(1, usual.margin * FITTED.default.training_range[0])
+    return Allowance(factor=usual.factor, margin=round(margin, 2), fast_end=1 / usual.factor)
+
+
+def stated_hours_allowance(*, is_carried: bool) -> Allowance:
+    """GPU-hours are those of a whole run already. Carried to another card, they are a prediction again."""
+    if is_carried:
+        return Allowance(factor=1, margin=JOB_FIT.default.margin, fast_end=FITTED.default.training_range[0])
+    return Allowance(factor=1, margin=measured_allowance().margin, fast_end=1)
 
 
 def _state_gb(model: AiModel, method: Method, precision: Precision, adapter_fraction: float) -> float:
@@ -110,8 +193,12 @@ def _token_ms(
         slowdown *= fit.default_dense_slowdown
     if stock and method != "full":
         slowdown *= fit.default_adapter_slowdown
-    peak_tflops = arithmetic(gpu, "fp32" if precision == "fp32" else "bf16")[1]
-    return gflop * slowdown / (peak_tflops * reached_share(gpu, fit.peak_share, fit.peak_exponent))
+    return gflop * slowdown / training_tflops(gpu, fit, "fp32" if precision == "fp32" else "bf16")
+
+
+def training_tflops(gpu: Gpu, fit: TrainingConstants, precision: Precision = "bf16") -> float:
+    """What tuned training of a dense model reaches."""
+    return arithmetic(gpu, precision)[1] * reached_share(gpu, fit.peak_share, fit.peak_exponent)
 
 
 def _weighted_params_b(model: AiModel, fit: TrainingConstants) -> float:

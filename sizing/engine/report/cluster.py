@@ -7,7 +7,7 @@ from sizing.engine.cluster.stages import Cluster
 from sizing.engine.common.words import dollars, maybe
 from sizing.engine.compute.findings import note_compute
 from sizing.engine.compute.kinds import explain_plan
-from sizing.engine.compute.plans import Plan
+from sizing.engine.compute.plans import Plan, held_gpus
 from sizing.engine.compute.pool_results import explain_pool, pool_result
 from sizing.engine.compute.pools import Compute
 from sizing.engine.compute.quoted import as_quoted
@@ -43,7 +43,7 @@ def report(cluster: Cluster, asked: Requirement) -> Design:
     if trace.explains:
         _explain_compute(cluster, plans, asked)
     note_cables(assembly, cluster.inventory.links, racks.count if racks else 0)
-    all_gpus = sum(plan.gpus for plan in compute.plans)
+    all_gpus = held_gpus(compute.plans)
     workloads = tuple(plan.result(all_gpus, c) for plan in plans)
     pools = tuple(
         pool_result(pool, node.ram_gb, node.nvme_tb)
@@ -118,6 +118,7 @@ def _asked(requirement: Requirement, compute: Compute) -> tuple[Input, ...]:
             "Dataset": maybe(storage.dataset_tb, "TB"),
             "Dataset growth": maybe(storage.growth_tb, "TB"),
             "Archive": maybe(storage.archive_tb, "TB"),
+            "Milestone checkpoints": maybe(storage.milestone_checkpoints),
             "Kind of data": storage.data_kind and storage.data_kind.replace("_", " "),
             "Storage reads": maybe(storage.read_gb_s, "GB/s"),
             "Storage": "supplied by the customer" if storage.supplied_by == "customer" else None,

@@ -191,16 +191,15 @@ def _storage(cluster: Cluster, codes: set[FindingCode]) -> Check:
     data = f", for {_DATA_KINDS[kind]}" if kind in _DATA_KINDS else ""
     if "storage_provisional" in codes:
         data += ", provisionally"
+    rates = f"{number(tier.read_gb_s)} GB/s of reads and {number(tier.write_gb_s)} GB/s of writes"
+    fact = f"Sized for {rates}{data}."
+    if not tier.read_gb_s:
+        fact = "No rule says how fast this work reads and writes, so no rate was sized for."
     return Check(
         topic="storage",
         title="Storage reads",
         status="open",
-        facts=(
-            (
-                f"Sized for {number(tier.read_gb_s)} GB/s of reads and {number(tier.write_gb_s)} GB/s of "
-                f"writes{data}."
-            ),
-        ),
+        facts=(fact,),
         actions=("Confirm how the data is read: its kind, its file sizes, and whether it is read in order.",),
     )
 

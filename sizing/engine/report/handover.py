@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from sizing.engine.common.words import count, listing, number, rough
+from sizing.engine.common.words import count, duration, listing, number, rough
 from sizing.engine.design.advice import AcceptanceStep
 from sizing.engine.design.compute import Pool, WorkloadResult
 from sizing.engine.design.notes import Input
@@ -24,10 +24,24 @@ def software_stack(pools: Sequence[Pool], workloads: Sequence[WorkloadResult]) -
         "Containers": "containerd or Docker, with the NVIDIA Container Toolkit",
         "Scheduler": listing(schedulers),
         "Serving": "vLLM, SGLang or TensorRT-LLM" if "inference" in kinds else "",
-        "Training": "PyTorch with FSDP or Megatron; PEFT for adapters" if trains else "",
+        "Training": _training_software(workloads) if trains else "",
+        "HPC": "The NVIDIA HPC SDK, a CUDA-aware MPI, and Apptainer" if "hpc" in kinds else "",
         "Monitoring": "DCGM exporter, Prometheus and Grafana",
     }
     return tuple(Input(name=name, value=value) for name, value in stack.items() if value)
+
+
+def _training_software(workloads: Sequence[WorkloadResult]) -> str:
+    objectives = {work.objective for work in workloads if work.kind in ("training", "fine_tuning")}
+    if objectives == {None}:
+        return "PyTorch with DDP or FSDP; DALI to decode images and video on the GPUs"
+    tools = {
+        "PyTorch with FSDP or Megatron; PEFT for adapters": True,
+        "TRL for preference tuning": "preference" in objectives,
+        "verl or NeMo RL, with vLLM, for reinforcement": "reinforcement" in objectives,
+        "DeepSpeed or FSDP to offload the optimizer": any(work.host_ram_gb for work in workloads),
+    }
+    return "; ".join(tool for tool, is_used in tools.items() if is_used)
 
 
 def acceptance_test(
@@ -45,12 +59,19 @@ def acceptance_test(
     for work in workloads:
         steps += _workload_steps(work)
     if storage:
-        rates = f"{number(storage.read_gb_s)} GB/s read and {number(storage.write_gb_s)} GB/s written"
-        steps.append(("Read and write the fast tier from all nodes", f"At least {rates}"))
+        steps.append(("Read and write the fast tier from all nodes", _storage_mark(storage)))
     steps.append(
         ("Watch memory and CPU throughout", "No out-of-memory error, no swapping, and CPUs not saturated")
     )
     return tuple(AcceptanceStep(test=test, pass_mark=mark) for test, mark in steps)
+
+
+def _storage_mark(tier: Tier) -> str:
+    """Where no rule gives the work's demand, the tier is held to what it is built for."""
+    read, write = tier.read_gb_s or tier.built_read_gb_s, tier.write_gb_s or tier.built_write_gb_s
+    if not (read and write):
+        return "The rates that your own work needs: measure them, and agree them before ordering"
+    return f"At least {number(read)} GB/s read and {number(write)} GB/s written"
 
 
 def _workload_steps(work: WorkloadResult) -> list[tuple[str, str]]:
@@ -61,14 +82,29 @@ def _workload_steps(work: WorkloadResult) -> list[tuple[str, str]]:
         )
         steps.append(_serving_step(work, work.ttft_ms))
     if work.tokens_per_s_per_gpu:
-        slowest = work.tokens_per_s_range.low if work.tokens_per_s_range else work.tokens_per_s_per_gpu
-        steps.append(
-            (
-                f"Train a batch of {work.label}",
-                f"At least {rough(slowest)} tokens a second a GPU",
-            )
-        )
+        steps.append(_training_step(work, work.tokens_per_s_per_gpu))
+    elif work.days_range:
+        mark = f"A pace that finishes one run in {duration(work.days_range.high)} on {_run_gpus(work)}"
+        steps.append((f"Train {work.label} for an hour", mark))
+    elif work.kind == "hpc":
+        mark = "The same results as on your present system; agree its running time before ordering"
+        steps.append((f"Run a case of your own for {work.label}", mark))
     return steps
+
+
+def _run_gpus(work: WorkloadResult) -> str:
+    return count(work.gpus // (work.runs_at_once or 1), "GPU")
+
+
+def _training_step(work: WorkloadResult, tokens_per_s: float) -> tuple[str, str]:
+    """Hardware that only just passes must still keep the promise, with the stops of a whole run."""
+    slowest = work.tokens_per_s_range.low if work.tokens_per_s_range else tokens_per_s
+    if work.days and work.days_range:
+        # 5% more, so that rounding to two figures can't lower the mark past that.
+        slowest = max(slowest, 1.05 * tokens_per_s * work.days / work.days_range.high)
+    what = "Run ten reinforcement steps of" if work.objective == "reinforcement" else "Train a batch of"
+    where = f" on {_run_gpus(work)}" if work.days else ""
+    return f"{what} {work.label}{where}", f"At least {rough(slowest)} tokens a second a GPU"
 
 
 def _serving_step(work: WorkloadResult, ttft_ms: float) -> tuple[str, str]:

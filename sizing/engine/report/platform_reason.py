@@ -1,7 +1,7 @@
 """Why the platform was recommended, in a sentence."""
 
 from sizing.engine.choice.candidates import Candidate
-from sizing.engine.choice.ranking import Recommendation, spends_budget
+from sizing.engine.choice.ranking import Recommendation
 
 
 def _by_price(chosen: Candidate) -> bool:
@@ -28,7 +28,7 @@ def platform_reason(recommendation: Recommendation) -> str:
         return "Cards in one server share each model, so PCIe servers serve, and no GPU fabric is needed."
     if not chosen.placement.main.is_hgx:
         return "Each card does its work alone, so PCIe servers serve, and no GPU fabric is needed."
-    best = "gives the most GPUs for the budget" if spends_budget(chosen) else "is the cheapest that serves"
+    best = "gives the most speed for the budget" if chosen.spends_budget else "is the cheapest that serves"
     if chosen.day_one.trace.blockers:
         best = "costs least, though none suits the site"
     elif chosen.shortfall_gpus:

@@ -61,6 +61,9 @@ class StorageAnswers(Frozen):
     checkpoint_pause_s: Annotated[float, real(1, 86_400)] | None = None
     checkpoint_interval_min: Annotated[float, real(1, 10_080)] | None = None
     retained_checkpoints: Annotated[int, whole(1, 5), WHOLE] | None = None
+    milestone_checkpoints: Annotated[int, whole(0, 100_000), WHOLE] | None = Field(
+        None, description="Of each job, kept for good in the object tier"
+    )
     model_versions: Annotated[int, whole(1, 1000), WHOLE] | None = None
     async_checkpoints: Flag = False
     protection: Protection | None = None
@@ -98,6 +101,11 @@ class Options(Frozen):
     def flag(self, name: str, *, unsaid: bool) -> bool:
         """A flag whose default depends on the build."""
         return bool(getattr(self, name)) if name in self.model_fields_set else unsaid
+
+    @property
+    def has_fabric(self) -> bool:
+        """Ours or the customer's."""
+        return self.gpu_fabric or self.fabric_supplied_by == "customer"
 
 
 class Pins(Frozen):

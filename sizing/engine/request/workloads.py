@@ -15,6 +15,7 @@ from sizing.engine.values import (
     KvPrecision,
     Method,
     Name,
+    Objective,
     Percentile,
     Precision,
     Software,
@@ -26,6 +27,7 @@ from sizing.engine.values import (
 
 WorkKind = Literal["inference", "training", "fine_tuning", "hpc", "other"]
 Preset = Literal["chat", "reasoning", "rag", "coding", "batch"]
+MAX_DAYS = 3650
 Tokens = Annotated[int, whole(1, 16_000_000), WHOLE]
 GpuCount = Annotated[int, whole(1, MAX_GPUS), WHOLE]
 Billions = Annotated[float, real(0.001, 100_000)]
@@ -134,19 +136,71 @@ class Inference(ModelWork):
         return self
 
 
-class Training(ModelWork):
+class Scheduled(Work):
+    """A job's place in time."""
+
+    days: Annotated[float, real(0.001, MAX_DAYS)] | None = Field(
+        None, description="The deadline for all its runs"
+    )
+    runs: Annotated[int, whole(1, 1000), WHOLE] | None = Field(
+        None, description="Inside the deadline; default 1"
+    )
+    runs_per_month: Annotated[float, real(0.01, 1000)] | None = Field(
+        None, description="They must fit in 30 days, and set the utilisation in the cost of ownership"
+    )
+    at_once: Flag = Field(False, description="It has GPUs of its own, and never waits for another job")
+
+
+class Training(ModelWork, Scheduled):
     kind: Literal["training", "fine_tuning"]
     method: Method | None = None
-    tokens_b: Annotated[float, real(0.000001, 1_000_000)] | None = None
-    days: Annotated[float, real(0.001, 3650)] | None = None
+    objective: Objective | None = Field(None, description="Default `supervised`; the others are DPO and GRPO")
+    offload: Flag = Field(
+        False, description="Keep the optimizer's state in host RAM: fewer GPUs, each slower"
+    )
+    tokens_b: Annotated[float, real(0.000001, 1_000_000)] | None = Field(
+        None, description="Of one run. Both answers of a preference count, as do prompts and responses"
+    )
     sequence_tokens: Tokens | None = None
     sequences_per_gpu: Annotated[int, whole(1, 4096), WHOLE] | None = None
+    steps: Annotated[int, whole(1, 10_000_000), WHOLE] | None = Field(
+        None, description="Of reinforcement, in place of `tokens_b`"
+    )
+    prompt_tokens: Tokens | None = None
+    response_tokens: Tokens | None = Field(None, description="The mean")
+    sequences_per_step: Annotated[int, whole(1, 1_000_000), WHOLE] | None = None
 
     @model_validator(mode="after")
-    def _deadline_has_tokens(self) -> Self:
-        if self.days and not self.tokens_b:
-            raise refuse("tokens_b", "A deadline needs the number of tokens to train on")
+    def _says_how_much(self) -> Self:
+        for name in ("steps", "prompt_tokens", "response_tokens", "sequences_per_step"):
+            if getattr(self, name) and self.objective != "reinforcement":
+                raise refuse(name, "This is only for the objective 'reinforcement'")
+        if self.steps and self.tokens_b:
+            raise refuse("steps", "Give the steps or the tokens, not both")
+        if not (self.tokens_b or self.steps):
+            field, amount = "tokens_b", "the number of tokens to train on"
+            if self.objective == "reinforcement":
+                field, amount = "steps", "the number of steps, or of tokens"
+            if self.days:
+                raise refuse(field, f"A deadline needs {amount}")
+            if self.runs_per_month or (self.runs or 1) > 1:
+                raise refuse(field, f"A number of runs needs {amount}")
         return self
+
+
+class GpuHours(Scheduled):
+    """Vision, video and other training: GPU-hours in place of a language model and its tokens."""
+
+    kind: Literal["training", "fine_tuning"]
+    gpu_hours: Annotated[float, real(0.01, 1e10)] = Field(description="Of one whole run")
+    measured_on: Name | None = Field(None, description="The GPU that they are for; default: `platform`")
+
+    @model_validator(mode="before")
+    @classmethod
+    def _has_no_model(cls, data: object) -> object:
+        if isinstance(data, dict) and data.keys() & {"model", "tokens_b"}:
+            raise refuse("gpu_hours", "Give GPU-hours, or a model and its tokens, not both")
+        return data
 
 
 class Hpc(Work):
@@ -181,13 +235,20 @@ def workload_branch(value: object) -> str | None:
     return branch(_BRANCHES[kind]) if isinstance(kind, str) and kind in _BRANCHES else None
 
 
+def _sized_branch(value: object) -> str | None:
+    tag = workload_branch(value)
+    has_hours = "gpu_hours" in value if isinstance(value, dict) else isinstance(value, GpuHours)
+    return branch("hours") if tag == branch("job") and has_hours else tag
+
+
 Workload = Annotated[
     Annotated[Inference, Tag(branch("inference"))]
     | Annotated[Training, Tag(branch("job"))]
+    | Annotated[GpuHours, Tag(branch("hours"))]
     | Annotated[Hpc, Tag(branch("hpc"))]
     | Annotated[Other, Tag(branch("other"))],
     Discriminator(
-        workload_branch,
+        _sized_branch,
         custom_error_type="workload_kind",
         custom_error_message="It must be 'inference', 'training', 'fine_tuning', 'hpc' or 'other'",
         custom_error_context={"field": "kind"},

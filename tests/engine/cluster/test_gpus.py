@@ -117,8 +117,9 @@ def test_full_training_holds_sixteen_bytes_a_parameter():
 def test_a_deadline_sizes_a_job_and_allows_for_whole_runs():
     job = train(tokens_b=100, days=10, measured_tokens_per_s_per_gpu=1000)
     work = design(job, platform="h200").workloads[0]
-    assert work.gpus == math.ceil(100e9 / 1000 / 3600 * 1.34 / 240 / 8) * 8
-    assert work.days <= 10
+    assert work.gpu_hours == pytest.approx(100e9 / 1000 / 3600 * 1.34, rel=1e-3)
+    assert work.gpus == math.ceil(work.gpu_hours_promised / 240 / 8) * 8
+    assert work.days < work.days_range.high <= 10
 
 
 def test_a_long_sequence_is_split_across_gpus():
@@ -204,7 +205,7 @@ def test_work_beyond_the_largest_cluster_is_a_blocker():
 def test_an_undersized_design_never_promises_the_work():
     result = h200s(2, train("llama-3.1-405b"))
     assert "too few to train" in result.summary
-    assert "will not even load" in result.findings[0].message
+    assert "does not fit the memory of 16" in result.findings[0].message
 
 
 def test_workloads_on_one_model_are_told_apart():

@@ -7,7 +7,7 @@ from typing import Any
 from sizing.engine.catalog.snapshot import Catalog
 from sizing.engine.models.config.errors import ConfigError
 from sizing.engine.request.requirement import Requirement
-from sizing.engine.request.workloads import Hpc, Inference, ModelSize, Other, Training
+from sizing.engine.request.workloads import GpuHours, Hpc, Inference, ModelSize, Other, Training
 from sizing.readers.numbers import NumberError, read_number, say_number, write_number
 from upstation.projects.answers.keys import (
     BY_CONFIG,
@@ -28,6 +28,7 @@ NOT_SURE = ("?", "not sure", "unsure", "unknown", "don't know", "don’t know", 
 WORK_SCHEMA: dict[str, dict[str, Any]] = {
     **schema_of(ModelSize),
     **schema_of(Inference),
+    **schema_of(GpuHours),
     **schema_of(Training),
     **schema_of(Hpc),
     **schema_of(Other),

@@ -12,6 +12,7 @@ Changes = dict[str, Any]
 # What `workloads.<id>.model` holds in place of a slug. No slug can begin with a tilde.
 BY_SIZE = "~size"
 BY_CONFIG = "~config"
+BY_HOURS = "~hours"  # a job that is no language model's
 MODEL_FIELDS = ("model", "params_b", "active_params_b", "config")
 
 _WORKLOAD_KEY = re.compile(r"workloads\.([0-9a-z-]{1,24})\.([a-z0-9_]+)")

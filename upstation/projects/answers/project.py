@@ -230,7 +230,11 @@ SITE = (
 
 DATA = (
     Question(
-        "storage.dataset_tb", "Data today", "Data sets and documents.", units.TERABYTES, otherwise="none"
+        "storage.dataset_tb",
+        "Data today",
+        "Data sets and documents.",
+        units.TERABYTES,
+        otherwise="the tokens to train on, if any",
     ),
     Question("storage.growth_tb", "Data still to come", unit=units.TERABYTES, otherwise="none"),
     Question(
@@ -244,6 +248,13 @@ DATA = (
         "Checkpoints kept",
         unit=counting("checkpoints", "3"),
         default=convention("retained_checkpoints"),
+    ),
+    Question(
+        "storage.milestone_checkpoints",
+        "Milestone checkpoints",
+        "Of each job, kept for good on slow, cheap drives.",
+        counting("checkpoints", "20"),
+        otherwise="none",
     ),
 )
 

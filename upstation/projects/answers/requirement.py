@@ -11,6 +11,7 @@ from sizing.engine.values import FieldError, RequestError, parse
 from upstation.projects.answers.asked import Questionnaire
 from upstation.projects.answers.keys import (
     BY_CONFIG,
+    BY_HOURS,
     BY_SIZE,
     MODEL_FIELDS,
     Answers,
@@ -57,7 +58,7 @@ def about_answers(error: RequestError, answers: Answers) -> RequestError:
 
 def _with_model(work: Answers) -> dict[str, Any]:
     rest = {name: value for name, value in work.items() if name not in MODEL_FIELDS}
-    return {**rest, "model": model_choice(work)} if "model" in work else rest
+    return {**rest, "model": model_choice(work)} if work.get("model", BY_HOURS) != BY_HOURS else rest
 
 
 def request_from(answers: Answers, catalog: Catalog) -> dict[str, Any]:
@@ -97,6 +98,8 @@ def requirement_from(answers: Answers, catalog: Catalog) -> Requirement:
 
 def _flat_work(work: dict[str, Any], field: str) -> dict[str, Any]:
     model = work.get("model")
+    if "gpu_hours" in work:
+        return {**work, "model": BY_HOURS}
     if not isinstance(model, dict):
         return work
     if "config" not in model:

@@ -8,7 +8,8 @@ from sizing.engine.values import Precision
 from sizing.readers import numbers as units
 from sizing.readers.numbers import counting
 from upstation.projects.answers import load
-from upstation.projects.answers.keys import BY_CONFIG, BY_SIZE
+from upstation.projects.answers.jobs import JOB, JOBS, TOKENS, in_hours, is_job
+from upstation.projects.answers.keys import BY_CONFIG, BY_HOURS, BY_SIZE
 from upstation.projects.answers.models import model_of
 from upstation.projects.answers.question import Choices, Question, Setting, convention
 
@@ -19,7 +20,6 @@ KINDS = {
     "hpc": "HPC and simulation",
     "other": "Other GPU work",
 }
-JOBS = ("training", "fine_tuning")
 PRECISIONS: dict[Precision, str] = {
     "bf16": "BF16",
     "fp8": "FP8",
@@ -29,7 +29,6 @@ PRECISIONS: dict[Precision, str] = {
     "fp16": "FP16",
     "fp32": "FP32",
 }
-TOKENS = counting("tokens", "8k")
 REQUESTS = counting("requests", "100", "documents")
 GPUS = counting("GPUs", "64", "cards")
 
@@ -38,9 +37,12 @@ def _kinds(*kinds: str) -> Callable[[Setting], bool]:
     return lambda setting: setting.work.get("kind") in kinds
 
 
-_has_model = _kinds("inference", *JOBS)
+_takes_model = _kinds("inference", *JOBS)
 _serves = _kinds("inference")
-_trains = _kinds(*JOBS)
+
+
+def _has_model(setting: Setting) -> bool:
+    return _takes_model(setting) and not in_hours(setting)
 
 
 def _given_as(form: str) -> Callable[[Setting], bool]:
@@ -51,11 +53,14 @@ def _model_choices(setting: Setting) -> Choices:
     chosen = setting.work.get("model")
     models = sorted(setting.catalog.ai_models, key=lambda model: (model.name.lower(), model.params_b))
     listed = {model.slug: model.name for model in models if not model.retired or model.slug == chosen}
-    return {**listed, BY_SIZE: "Another model, by its size", BY_CONFIG: "Another model, from its config.json"}
+    others = {BY_SIZE: "Another model, by its size", BY_CONFIG: "Another model, from its config.json"}
+    return (
+        listed | others | ({BY_HOURS: "No language model: vision, video, other"} if is_job(setting) else {})
+    )
 
 
 def _gpu_choices(setting: Setting) -> Choices:
-    return {sku: gpu.name for sku, gpu in setting.catalog.gpus.items() if gpu.for_sale}
+    return {sku: gpu.name for sku, gpu in setting.catalog.gpus.items() if gpu.for_sale or in_hours(setting)}
 
 
 def _usual_precision(setting: Setting) -> str:
@@ -63,15 +68,9 @@ def _usual_precision(setting: Setting) -> str:
     return model.native_precision if model and _serves(setting) else "bf16"
 
 
-def _lacks_tokens(setting: Setting) -> str:
-    """A deadline alone is a fault, except from someone who has said that they aren't sure."""
-    is_open = setting.answers.get("unsure.split") and "tokens_b" not in setting.work
-    return "the tokens to train on are not known" if is_open else ""
-
-
 MODEL = (
     Question("kind", "Kind of work", choices=KINDS, reshapes=True, required=True),
-    Question("model", "Model", choices=_model_choices, when=_has_model, reshapes=True, required=True),
+    Question("model", "Model", choices=_model_choices, when=_takes_model, reshapes=True, required=True),
     Question(
         "params_b",
         "Parameters",
@@ -252,43 +251,6 @@ SERVING = (
     ),
 )
 
-JOB = (
-    Question(
-        "tokens_b",
-        "Tokens to train on",
-        "Such as 500M or 2T, counting every pass.",
-        units.BILLIONS,
-        when=_trains,
-    ),
-    Question(
-        "days",
-        "Deadline for one run",
-        "Such as 30 days or 6 weeks.",
-        units.DAYS,
-        when=_trains,
-        unused=_lacks_tokens,
-    ),
-    Question(
-        "method",
-        "Method",
-        "Adapters need a fraction of the memory.",
-        choices={"full": "Every weight", "lora": "LoRA adapter", "qlora": "QLoRA adapter, on 4-bit weights"},
-        default=lambda setting: "lora" if setting.work.get("kind") == "fine_tuning" else "full",
-        when=_trains,
-    ),
-    Question(
-        "sequence_tokens", "Sequence length", unit=TOKENS, default=convention("sequence_tokens"), when=_trains
-    ),
-    Question(
-        "sequences_per_gpu",
-        "Sequences a GPU",
-        "In one step.",
-        counting("sequences", "2"),
-        default=1,
-        when=_trains,
-    ),
-)
-
 NO_MODEL = (
     Question("gpus", "GPUs it needs", unit=GPUS, when=_kinds("hpc")),
     Question("coupled", "Do the GPUs work as one?", "As in one MPI job.", default=True, when=_kinds("hpc")),
@@ -343,9 +305,9 @@ ANY_WORK = (
     Question(
         "measured_on",
         "The GPU it was measured on",
-        "Your figure replaces ours on that GPU alone.",
+        "A throughput counts on that GPU alone. GPU-hours are carried to others by their peak speed.",
         choices=_gpu_choices,
-        when=_has_model,
+        when=_takes_model,
     ),
     Question("name", "Name in documents", "Such as “Support assistant”."),
     # Set by unticking it on the wizard's second page. It is never asked as a field.

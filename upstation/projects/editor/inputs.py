@@ -12,6 +12,7 @@ from django.template.loader import render_to_string
 
 from upstation.projects.answers.asked import Asked, Questionnaire
 from upstation.projects.answers.forms import Look, LookField, look_of
+from upstation.projects.answers.jobs import in_hours
 from upstation.projects.answers.keys import split_key
 from upstation.projects.answers.project import SECTIONS
 
@@ -19,7 +20,8 @@ from upstation.projects.answers.project import SECTIONS
 USUAL_QUESTIONS = {
     *("model", "params_b", "active_params_b", "config", "precision"),
     *("preset", "concurrent_requests", "input_tokens", "output_tokens", "max_ttft_ms", "max_itl_ms"),
-    *("tokens_b", "days", "method", "gpus", "coupled", "fp64", "memory_gb", "demand", "rate_per_gpu"),
+    *("objective", "gpu_hours", "tokens_b", "steps", "response_tokens", "days", "runs_per_month", "method"),
+    *("gpus", "coupled", "fp64", "memory_gb", "demand", "rate_per_gpu"),
 }
 HALF_WIDTH_CHARS = 21
 
@@ -58,6 +60,10 @@ def _drawn(key: str, look: Look, unused: bool) -> str:
     return render_to_string("forms/field.html", {"field": form[key], "unit": look.unit})
 
 
+def _is_usual(name: str, asked: Asked) -> bool:
+    return name in USUAL_QUESTIONS or (name == "measured_on" and in_hours(asked.setting))
+
+
 def sections(questions: Questionnaire) -> list[Section]:
     """One for each workload, then one for each group of questions that has any to show."""
     works = {each: Section(f"workload-{each}", questions.title(each), each) for each in questions.workloads}
@@ -67,7 +73,7 @@ def sections(questions: Questionnaire) -> list[Section]:
         workload_id, name = split_key(asked.key)
         if workload_id:
             work = works[workload_id]
-            (work.usual if name in USUAL_QUESTIONS else work.others).add(asked)
+            (work.usual if _is_usual(name, asked) else work.others).add(asked)
         elif name in homes:
             homes[name].usual.add(asked)
     return [each for each in (*works.values(), *groups.values()) if each.usual.fields or each.others.fields]

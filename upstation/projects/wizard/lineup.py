@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from upstation.projects.answers.keys import MODEL_FIELDS, Answers, all_workloads
+from upstation.projects.answers.keys import BY_HOURS, MODEL_FIELDS, Answers, all_workloads
 
 # The uses of one model share the start of their ids, and end in one of these.
 ENDINGS = {"inference": "-i", "fine_tuning": "-j", "training": "-t"}
@@ -29,7 +29,7 @@ def lineup(answers: Answers) -> list[ModelUses]:
     found: dict[str, ModelUses] = {}
     for workload_id, work in all_workloads(answers).items():
         kind = work["kind"]
-        if kind not in ENDINGS:
+        if kind not in ENDINGS or work.get("model") == BY_HOURS:
             continue
         model = {name: work[name] for name in MODEL_FIELDS if name in work}
         stem = workload_id.removesuffix(ENDINGS[kind])

@@ -7,14 +7,15 @@ from django.urls import reverse
 
 from sizing.engine.values import FieldError
 from upstation.projects.answers.asked import Asked, Questionnaire
+from upstation.projects.answers.jobs import JOBS
 from upstation.projects.answers.keys import split_key, workload_key
 from upstation.projects.answers.load import FIGURES, LIVE, stated_load
 from upstation.projects.answers.project import SECTIONS
-from upstation.projects.answers.work import JOBS, KINDS, SERVING, WORK_QUESTIONS
+from upstation.projects.answers.work import KINDS, SERVING, WORK_QUESTIONS
 from upstation.projects.wizard.lineup import lineup
 from upstation.projects.wizard.pages.details import WHY, WORK_PREFIX, BoxPage
 from upstation.projects.wizard.pages.load import ASKED as ON_LOAD_PAGE
-from upstation.projects.wizard.pages.split import USES
+from upstation.projects.wizard.pages.split import USES, use_of
 
 # These groups show their defaults; the others, only what was changed.
 IN_VIEW = {
@@ -28,7 +29,9 @@ CONTENTS = {
     "network": "Redundancy, topology, InfiniBand, or a fabric of your own.",
     "ownership": "Electricity, support and cloud prices, for owning against renting.",
     "inference": "A throughput you have measured, the longest request, the KV cache, tuned software.",
-    **dict.fromkeys(JOBS, "A throughput you have measured, sequence length, tuned software."),
+    **dict.fromkeys(
+        JOBS, "Several runs, a throughput you have measured, sequence length, offload, tuned software."
+    ),
 }
 COUNT = ("gpus", "nodes", "coupled")
 
@@ -98,7 +101,7 @@ class Review:
     def _split(self) -> Group:
         rows = []
         for each, work in self.questions.workloads.items():
-            keys = [workload_key(each, name) for name in USES[work["kind"]][1] if name != "name"]
+            keys = [workload_key(each, name) for name in USES[use_of(work)][1] if name != "name"]
             said = [f"{row.label}: {row.value}" for row in self._rows(keys, "split") if not row.unused]
             value = " · ".join(filter(None, [self.questions.subject(each), *said])) or "Included"
             rows.append(Row(KINDS[work["kind"]], value, self._url("split")))
@@ -134,7 +137,7 @@ class Review:
         return Group(name, title, rows, self._url(name), note=CONTENTS.get(name, "")) if keys else None
 
     def _work(self, workload_id: str) -> Group:
-        kind = self.questions.workloads[workload_id]["kind"]
+        kind = use_of(self.questions.workloads[workload_id])
         shown = {
             "kind",
             "model",

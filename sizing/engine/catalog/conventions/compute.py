@@ -20,6 +20,21 @@ class DefaultAnswers(Frozen):
     adapter_fraction: float = convention(
         0.003, 0.0001, 0.1, "fraction", "Adapter size", "A LoRA adapter as a share of the model's parameters"
     )
+    training_days: float = convention(
+        90, 1, 730, "days", "Training deadline", "Assumed for a run that nothing else sizes"
+    )
+    fine_tuning_days: float = convention(
+        14, 0.1, 365, "days", "Fine-tuning deadline", "Assumed for a run that nothing else sizes"
+    )
+    rollout_prompt_tokens: int = convention(
+        200, 1, 1_000_000, "tokens", "Reinforcement: prompt length", "Mean tokens of one problem"
+    )
+    rollout_response_tokens: int = convention(
+        2000, 1, 1_000_000, "tokens", "Reinforcement: response length", "Mean tokens that the model writes"
+    )
+    rollouts_per_step: int = convention(
+        2048, 1, 1_000_000, "responses", "Reinforcement: responses a step", "Prompts times the tries at each"
+    )
     growth_months: int = convention(
         18, 1, 120, "months", "Planning horizon", "How far ahead growth is planned"
     )
@@ -82,6 +97,15 @@ class ComputeConventions(Frozen):
         "times",
         "PCIe against HGX",
         "Work that suits PCIe moves to HGX when PCIe costs more than this times as much",
+    )
+    spare_fraction: float = convention(
+        0.05, 0, 0.25, "fraction", "Spare servers", "Share of a long job's servers that is added as spares"
+    )
+    spares_from_nodes: int = convention(
+        16, 1, 8192, "GPU nodes", "Spares: smallest job", "Size from which a job gets spare servers"
+    )
+    spares_after_days: float = convention(
+        14, 0, 365, "days", "Spares: shortest job", "A job gets spares when its deadline is further off"
     )
     management_from_nodes: int = convention(
         4,

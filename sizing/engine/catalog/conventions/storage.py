@@ -1,6 +1,9 @@
 from sizing.engine.catalog.conventions.field import convention
 from sizing.engine.values import Frozen
 
+# By the kind of protection. They follow from how each works, so staff can't edit them.
+FEWEST_NODES = {"erasure": 5, "replica3": 4, "nas": 5, "raid": 1}
+
 
 class StorageConventions(Frozen):
     read_text_gb_s: float = convention(
@@ -23,6 +26,9 @@ class StorageConventions(Frozen):
     )
     write_fraction: float = convention(
         0.5, 0.05, 2, "fraction", "Writes against reads", "Least write bandwidth, as a share of reads"
+    )
+    token_bytes: float = convention(
+        4, 0.5, 100, "bytes a token", "Dataset size", "For each token trained on, where no dataset is stated"
     )
     checkpoint_bytes: float = convention(
         16, 2, 32, "bytes a parameter", "Checkpoint size", "Weights and optimiser state"

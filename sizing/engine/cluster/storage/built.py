@@ -3,7 +3,7 @@
 from sizing.engine.cluster.assembly import Assembly
 from sizing.engine.cluster.storage import ceph
 from sizing.engine.cluster.storage.demand import Demand
-from sizing.engine.cluster.storage.nodes import Fill, rates_gb_s
+from sizing.engine.cluster.storage.nodes import Fill
 from sizing.engine.cluster.storage.protection import PROTECTION_NAMES, plannable_tb
 from sizing.engine.common.exact import exact
 from sizing.engine.common.words import count, listing, number, say
@@ -34,7 +34,7 @@ def built_tier(
     name = "fast tier" if key == "storage" else "object tier"
     drives = Fitting(sku=drive.sku, quantity=node.drive_count, group="storage")
     assembly.add(key, f"{name} nodes", "storage", node, "storage", nodes, drives)
-    read, write = rates_gb_s(node, protection)
+    read, write = node.rates_gb_s(protection)
     is_ceph = protection in ("erasure", "replica3") and not parallel
     tier = Tier(
         read_gb_s=demand.read_gb_s,
@@ -86,7 +86,7 @@ def _note(assembly: Assembly, name: str, tier: Tier, fill: Fill) -> None:
 
 
 def _explain(assembly: Assembly, key: str, name: str, tier: Tier, fill: Fill) -> None:
-    read, write = rates_gb_s(fill.node, tier.protection)
+    read, write = fill.node.rates_gb_s(tier.protection)
     assembly.trace.step(
         f"{key}.nodes",
         f"Nodes in the {name}",

@@ -5,6 +5,7 @@ from math import sqrt
 from sizing.engine.cluster.assembly import Assembly
 from sizing.engine.common.exact import exact
 from sizing.engine.common.words import say
+from sizing.engine.compute.jobs.checkpoints import stalled_s
 from sizing.engine.compute.pools import Compute
 from sizing.engine.design.storage import Checkpoints, Tier
 
@@ -25,15 +26,14 @@ def checkpoint_costs(assembly: Assembly, compute: Compute, tier: Tier) -> Checkp
     answers = assembly.requirement.storage
     interval_min = answers.checkpoint_interval_min or assembly.conventions.checkpoint_interval_min
     write_s = tier.checkpoint_gb / (tier.built_write_gb_s or tier.write_gb_s)
-    # In the background, a write stalls training only if it is still going when the next is due.
-    stalled_s = max(0, write_s - interval_min * 60) if answers.async_checkpoints else write_s
+    waiting_s = stalled_s(write_s, interval_min, in_background=answers.async_checkpoints)
     best_min = best_interval_min(
         write_s, compute.pools[0].nodes, assembly.conventions.failures_per_1000_node_days
     )
     costs = Checkpoints(
         write_s=exact(write_s),
         interval_min=interval_min,
-        lost_fraction=exact(stalled_s / (interval_min * 60 + stalled_s)),
+        lost_fraction=exact(waiting_s / (interval_min * 60 + waiting_s)),
         best_interval_min=max(1, round(best_min)),
     )
     if assembly.trace.explains:

@@ -6,10 +6,11 @@ from sizing.engine.catalog.conventions import Conventions
 from sizing.engine.cluster.assembly import Assembly
 from sizing.engine.common.exact import divide_up, exact
 from sizing.engine.common.words import number, say
+from sizing.engine.compute.jobs.checkpoints import checkpoint_write_gb_s, read_rate_gb_s
 from sizing.engine.compute.memory import weights_gb
 from sizing.engine.compute.pools import Compute, PoolPlan
 from sizing.engine.compute.tasks import ModelTask
-from sizing.engine.request.requirement import DataKind
+from sizing.engine.request.requirement import StorageAnswers
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,37 +28,13 @@ class Demand:
         return max(self.read_gb_s, self.write_gb_s)
 
 
-def read_rate_gb_s(kind: DataKind | None, c: Conventions) -> float:
-    """For one training GPU. Data of an unknown kind is taken for text.
-
-    >>> 2048 * read_rate_gb_s("compressed_media", Conventions())
-    1024.0
-    """
-    rates = {"compressed_media": c.read_compressed_gb_s, "uncompressed_vision": c.read_uncompressed_gb_s}
-    return min(rates.get(kind or "text", c.read_text_gb_s), c.read_ceiling_gb_s)
-
-
-def checkpoint_write_gb_s(
-    size_gb: float, pause_s: float, async_interval_min: float | None, c: Conventions
-) -> float:
-    """Asynchronous checkpoints have the whole interval, within bounds, and never need more.
-
-    >>> c = Conventions()
-    >>> checkpoint_write_gb_s(6480, 60, None, c), checkpoint_write_gb_s(6480, 60, 60, c)
-    (108.0, 50.0)
-    """
-    blocking = size_gb / pause_s
-    if async_interval_min is None:
-        return blocking
-    spread = size_gb / (async_interval_min * 60)
-    return float(min(blocking, max(spread, c.async_write_low_gb_s), c.async_write_high_gb_s))
-
-
 def _training_gpus(pool: PoolPlan, assembly: Assembly) -> float:
     if not pool.plans:
         return min(pool.needed_gpus, pool.working_gpus) if assembly.requirement.coupled else 0
     c = assembly.conventions
-    gpus = sum(min(plan.gpus, pool.working_gpus) * plan.task.read_fraction(c) for plan in pool.plans)
+    reading = [(plan, min(plan.gpus, pool.working_gpus) * plan.task.read_fraction(c)) for plan in pool.plans]
+    queued = max((gpus for plan, gpus in reading if plan.turn < 1), default=0)
+    gpus = queued + sum(gpus for plan, gpus in reading if plan.turn == 1)
     return min(gpus * pool.load_scale, pool.working_gpus)
 
 
@@ -67,6 +44,24 @@ def _serving_gb(pool: PoolPlan) -> float:
         plan.task.served_weights_gb * min(divide_up(plan.gpus, pool.platform.server_gpus), pool.working_nodes)
         for plan in pool.plans
     )
+
+
+def _dataset_tb(answers: StorageAnswers, compute: Compute, c: Conventions) -> float:
+    if answers.dataset_tb is not None:
+        return answers.dataset_tb
+    return exact(sum(plan.task.dataset_tb(c) for plan in compute.plans))
+
+
+def _checkpointed_gb(compute: Compute, c: Conventions) -> float:
+    """A job in a queue needs its checkpoints only while it runs."""
+    queued = max((plan.task.checkpoint_gb(c) for plan in compute.plans if plan.turn < 1), default=0)
+    return queued + sum(plan.task.checkpoint_gb(c) for plan in compute.plans if plan.turn == 1)
+
+
+def archive_tb(answers: StorageAnswers, compute: Compute, c: Conventions) -> float:
+    """Milestone checkpoints are kept for good, so they go to the object tier."""
+    checkpoints_gb = sum(plan.task.checkpoint_gb(c) for plan in compute.plans)
+    return exact((answers.archive_tb or 0) + (answers.milestone_checkpoints or 0) * checkpoints_gb / 1000)
 
 
 def storage_demand(assembly: Assembly, compute: Compute) -> Demand:
@@ -87,9 +82,9 @@ def storage_demand(assembly: Assembly, compute: Compute) -> Demand:
     models = {(task.model.name, task.model.params_b, task.precision) for task in tasks}
     weights_tb = sum(weights_gb(params_b, precision) for _, params_b, precision in models) / 1000
     needed_tb = (
-        (answers.dataset_tb or 0)
+        _dataset_tb(answers, compute, c)
         + (answers.growth_tb or 0)
-        + (answers.retained_checkpoints or c.retained_checkpoints) * sum(checkpoints) / 1000
+        + (answers.retained_checkpoints or c.retained_checkpoints) * _checkpointed_gb(compute, c) / 1000
         + weights_tb * (answers.model_versions or 1)
     )
     return Demand(
@@ -125,8 +120,11 @@ def explain_demand(demand: Demand, assembly: Assembly, compute: Compute) -> None
     trace.step("storage.read_gb_s", "Storage reads", rule, inputs, demand.read_gb_s, "GB/s")
 
     inputs = {"Reads": say(demand.read_gb_s, "GB/s")}
+    dataset_tb = _dataset_tb(answers, compute, c)
     kept: dict[str, object] = {
-        "Dataset": say(given(answers, "storage.", "Storage", "dataset_tb", 0, "dataset", "TB"), "TB"),
+        "Dataset": say(
+            given(answers, "storage.", "Storage", "dataset_tb", dataset_tb, "dataset", "TB"), "TB"
+        ),
         "Its growth": say(answers.growth_tb or 0, "TB"),
         "Model weights": say(demand.weights_tb, "TB"),
         "Versions kept": given(answers, "storage.", "Storage", "model_versions", 1, "versions of each model"),

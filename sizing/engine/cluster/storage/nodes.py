@@ -7,10 +7,11 @@ from itertools import product
 from typing import Literal
 
 from sizing.engine.catalog.conventions import Conventions
+from sizing.engine.catalog.conventions.storage import FEWEST_NODES
 from sizing.engine.catalog.parts import Drive, StorageNode
 from sizing.engine.catalog.snapshot import Catalog, CatalogGapError
 from sizing.engine.cluster.storage.demand import Demand
-from sizing.engine.cluster.storage.protection import FEWEST_NODES, plannable_tb
+from sizing.engine.cluster.storage.protection import plannable_tb
 from sizing.engine.common.exact import round_up
 from sizing.engine.design.storage import StorageBound
 from sizing.engine.request.requirement import Protection
@@ -39,13 +40,6 @@ class Fill:
         return self.nodes * (self.node.price + self.node.drive_count * self.drive.price)
 
 
-def rates_gb_s(node: StorageNode, protection: Protection) -> tuple[float, float]:
-    """One node's read and write."""
-    if protection == "replica3":
-        return node.read_replica3_gb_s, node.write_replica3_gb_s
-    return node.read_ec_gb_s, node.write_ec_gb_s
-
-
 def fill_for(
     node: StorageNode, drive: Drive, demand: Demand, protection: Protection, fewest: int, c: Conventions
 ) -> Fill:
@@ -55,7 +49,7 @@ def fill_for(
     low = high = FEWEST_NODES[protection]
     while not holds(high):
         low, high = high, high * 4
-    read, write = rates_gb_s(node, protection)
+    read, write = node.rates_gb_s(protection)
     needs: dict[StorageBound, int] = {
         "protection": max(fewest, FEWEST_NODES[protection]),
         "read": round_up(demand.read_gb_s / read),

@@ -5,7 +5,6 @@ from sizing.engine.common.exact import exact
 from sizing.engine.request.requirement import Protection
 
 PARITY = 2
-FEWEST_NODES: dict[Protection, int] = {"erasure": 5, "replica3": 4, "nas": 5, "raid": 1}
 PROTECTION_NAMES: dict[Protection, str] = {
     "erasure": "Ceph with erasure coding",
     "replica3": "Ceph with three copies",

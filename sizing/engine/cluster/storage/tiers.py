@@ -1,8 +1,10 @@
 """Whether a design has a fast tier and an object tier, and of what kind."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from decimal import Decimal
 
+from sizing.engine.catalog.conventions.storage import FEWEST_NODES
 from sizing.engine.catalog.memo import once_per_catalog
 from sizing.engine.catalog.parts import Drive, StorageNode
 from sizing.engine.catalog.snapshot import Catalog
@@ -11,22 +13,15 @@ from sizing.engine.cluster.nodes import Node
 from sizing.engine.cluster.storage.built import PARALLEL, built_tier
 from sizing.engine.cluster.storage.checkpoints import checkpoint_costs
 from sizing.engine.cluster.storage.converged import converged_tier
-from sizing.engine.cluster.storage.demand import Demand, explain_demand, storage_demand
+from sizing.engine.cluster.storage.demand import Demand, archive_tb, explain_demand, storage_demand
 from sizing.engine.cluster.storage.nodes import Fill, cheapest_fill, fill_for
-from sizing.engine.cluster.storage.protection import FEWEST_NODES, PROTECTION_NAMES
+from sizing.engine.cluster.storage.protection import PROTECTION_NAMES
 from sizing.engine.common.exact import exact
 from sizing.engine.common.words import number
 from sizing.engine.compute.pools import Compute
 from sizing.engine.design.storage import Tier
 from sizing.engine.request.requirement import Protection, Requirement
 from sizing.engine.values import ZERO
-
-_ADVICE = (
-    "Write checkpoints asynchronously, so that training does not wait for them.",
-    "Pack small files into shards: they read many times faster.",
-    "Back up datasets and final models, and not intermediate checkpoints.",
-    "Storage nodes are quoted without software, which the buyer supplies and supports.",
-)
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,7 +36,10 @@ def add_storage(assembly: Assembly, compute: Compute, nodes: list[Node], horizon
     answers, c = assembly.requirement.storage, assembly.conventions
     demand = storage_demand(assembly, compute)
     wanted = _wants_fast_tier(assembly, compute, nodes, demand) or _starts_a_tier(compute, horizon)
-    if not (wanted or answers.archive_tb):
+    archived_tb = archive_tb(answers, compute, c)
+    if not wanted and answers.supplied_by == "upstation":
+        _warn_of_homeless_checkpoints(assembly, compute)
+    if not (wanted or archived_tb):
         return Storage()
     protection = answers.protection or "erasure"
     if not answers.protection and answers.supplied_by == "upstation":
@@ -56,19 +54,39 @@ def add_storage(assembly: Assembly, compute: Compute, nodes: list[Node], horizon
             else horizon.own_network
         )
         fast, fill = _fast_tier(assembly, compute, nodes[0], demand, protection, horizon)
-        advice = _ADVICE if demand.training_gpus else _ADVICE[2:]
         fast = fast.model_copy(
             update={
                 "checkpoints": checkpoint_costs(assembly, compute, fast),
-                "advice": advice if fast.quoted else advice[:-1],
+                "advice": tuple(_advice(compute, demand, quoted=fast.quoted)),
             }
         )
         storage = Storage(fast, None, fill, own_network)
-    if answers.archive_tb:
-        storage = replace(
-            storage, archive=_archive(assembly, Demand(needed_tb=answers.archive_tb), protection)
-        )
+    if archived_tb:
+        storage = replace(storage, archive=_archive(assembly, Demand(needed_tb=archived_tb), protection))
     return storage
+
+
+def _advice(compute: Compute, demand: Demand, *, quoted: bool) -> Iterator[str]:
+    if demand.training_gpus:
+        yield "Write checkpoints asynchronously, so that training does not wait for them."
+        yield "Pack small files into shards: they read many times faster."
+        yield "Back up datasets and final models, and not intermediate checkpoints."
+    elif demand.weights_tb:
+        yield "Back up your data, and any model that can't be downloaded again."
+    if any(plan.task.storage_unknown for plan in compute.plans):
+        yield "Back up input decks and results, and not scratch or restart files."
+    if quoted:
+        yield "Storage nodes are quoted without software, which the buyer supplies and supports."
+
+
+def _warn_of_homeless_checkpoints(assembly: Assembly, compute: Compute) -> None:
+    if any(pool.nodes > 1 and pool.job_spans_nodes(assembly.requirement) for pool in compute.pools):
+        assembly.trace.warn(
+            "no_shared_storage",
+            "A job spans servers, and its checkpoints have no shared home. When a server fails, its part of "
+            "the checkpoint goes with it, and the job can't restart.",
+            "Put the fast tier back, or supply your own shared storage.",
+        )
 
 
 def _wants_fast_tier(assembly: Assembly, compute: Compute, nodes: list[Node], demand: Demand) -> bool:

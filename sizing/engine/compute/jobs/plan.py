@@ -1,35 +1,40 @@
-"""A job, sized on one kind of GPU."""
+"""A job on a language model, sized on one kind of GPU."""
 
 from dataclasses import dataclass
 from typing import Any
 
-from sizing.engine.catalog.conventions import Conventions
 from sizing.engine.common.exact import figure
-from sizing.engine.common.words import count, number, rough, say
+from sizing.engine.common.words import count, duration, say
 from sizing.engine.compute.jobs.task import JobTask
-from sizing.engine.compute.plans import SIZING_RULES, ModelPlan
+from sizing.engine.compute.jobs.timed import TimedPlan
+from sizing.engine.compute.plans import ModelPlan
+from sizing.engine.design.changes import LighterCode
 from sizing.engine.design.compute import GpuMemory, Range
 from sizing.engine.design.trace import Trace
 from sizing.engine.prediction.training import Job
+from sizing.engine.prediction.whole_runs import hours_a_billion
+from sizing.engine.request.patch import Patch
 
 
 @dataclass(frozen=True, kw_only=True)
-class JobPlan(ModelPlan):
+class JobPlan(TimedPlan, ModelPlan):
+    """Its pace is for a billion tokens."""
+
     task: JobTask
     job: Job
     sequence_shards: int
-    tokens_per_s_per_gpu: float
-    gpu_hours_per_billion: float
 
     @property
-    def days_per_billion(self) -> float:
-        return self.gpu_hours_per_billion / self.together / 24
+    def tokens_per_s_per_gpu(self) -> float:
+        return hours_a_billion(self.pace.hours(min(self.together, self.most_gpus))) / self.together
 
     @property
-    def pace(self) -> str:
-        """How long a billion tokens take."""
-        days = self.days_per_billion
-        return f"{rough(days)} days" if days >= 2 else f"{rough(days * 24)} hours"
+    def billion_takes(self) -> str:
+        return duration(self.unit_days(self.together))
+
+    @property
+    def host_ram_gb(self) -> float:
+        return self.job.host_ram_gb * self.replicas
 
     @property
     def works_alone(self) -> bool:
@@ -37,59 +42,55 @@ class JobPlan(ModelPlan):
         many_runs = self.task.is_fine_tuning and not self.task.tokens_b
         return many_runs and self.fewest_gpus == 1 and self.gpu.interconnect == "pcie"
 
-    def pcie_fault(self, c: Conventions) -> str | None:
-        if self.together == 1:
-            return None
-        why = f"does not fit {self.one_card}" if self.fewest_gpus > 1 else "runs across several GPUs"
-        return f"{self.task.title} {why}, and PCIe cards have no fast link to work as one."
+    def lighter(self) -> dict[LighterCode, Patch]:
+        """Offloading is slower, so it can save only where memory, and not the deadline, sets the GPUs."""
+        ways = super().lighter()
+        if self.task.may_offload and self.fewest_gpus > 1 and self.gpus < 2 * self.fewest_gpus:
+            ways["offload"] = {"offload": True}
+        return ways
 
     def gpu_rule(self) -> tuple[str, dict[str, object]]:
-        task, memory_gb = self.task, self.job.planned_memory_gb(self.fewest_gpus, self.sequence_shards)
+        memory_gb = self.job.planned_memory_gb(self.fewest_gpus, self.sequence_shards)
         inputs: dict[str, object] = {
             "Fewest GPUs by memory": self.fewest_gpus,
             "Memory a GPU on that many, with margin": say(round(memory_gb), "GB"),
         }
         if self.sequence_shards > 1:
             inputs["GPUs that share one sequence"] = self.sequence_shards
-        if task.tokens_b:
-            inputs["GPU-hours"] = task.tokens_b * self.gpu_hours_per_billion
-        if task.days:
-            inputs["Hours to the deadline"] = task.days * 24
-        elif task.share:
-            inputs["Share"] = f"{number(task.share * 100)}%"
-        return SIZING_RULES[self.sized_by], inputs
+        if self.task.offload:
+            inputs["Host RAM for the optimizer"] = say(round(self.job.host_ram_gb), "GB")
+        rule, timing = super().gpu_rule()
+        return rule, inputs | timing
 
     def note(self, trace: Trace) -> None:
-        super().note(trace)
+        ModelPlan.note(self, trace)
+        TimedPlan.note(self, trace)
         if self.task.is_flexible and self.sized_by == "memory":
             trace.warn(
                 "memory_floor_only",
                 f"{self.task.title} has only the {count(self.gpus, 'GPU')} that its memory needs. A billion "
-                f"tokens would take about {self.pace}.",
+                f"tokens would take about {self.billion_takes}.",
                 "Give the tokens and a deadline to size it for speed.",
             )
 
     def figures(self) -> dict[str, Any]:
-        task, job = self.task, self.job
-        days_per_billion = self.days_per_billion
-        days = task.tokens_b and task.tokens_b * days_per_billion
-        (slow, fast), predicted = job.speed_range, not task.measured(self.gpu.sku)
+        task, job, allowance = self.task, self.job, self.allowance
+        days_per_billion, speed = self.unit_days(self.together), self.tokens_per_s_per_gpu
         used_gb = job.memory_gb(self.together, self.sequence_shards)
         margin_gb = job.planned_memory_gb(self.together, self.sequence_shards) - used_gb
-        return super().figures() | {
+        return {
+            **super().figures(),
+            **self.time_figures(),
             "method": task.method,
+            "objective": task.objective,
             "tokens_b": task.tokens_b,
-            "tokens_per_s_per_gpu": figure(self.tokens_per_s_per_gpu),
-            "gpu_hours": task.tokens_b and figure(task.tokens_b * self.gpu_hours_per_billion),
-            "days": days and figure(days),
-            "days_range": Range.around(days, (1 / fast, 1 / slow)) if days and predicted else None,
-            "days_per_billion_range": Range.around(days_per_billion, (1 / fast, 1 / slow))
-            if predicted
-            else None,
-            "tokens_per_s_range": Range.around(self.tokens_per_s_per_gpu, (slow, fast))
-            if predicted
-            else None,
+            "tokens_per_s_per_gpu": figure(speed),
+            "tokens_per_s_range": None
+            if task.measured(self.gpu.sku)
+            else Range.around(speed, job.speed_range),
             "days_per_billion_tokens": figure(days_per_billion),
+            "days_per_billion_range": Range.around(days_per_billion, (allowance.fast_end, allowance.margin)),
+            "host_ram_gb": figure(self.host_ram_gb) or None,
             "memory": GpuMemory.of(
                 job.capacity_gb, {"Model state and activations": used_gb, "Safety margin": margin_gb}
             ),

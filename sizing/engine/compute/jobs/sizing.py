@@ -4,6 +4,7 @@ from bisect import bisect_left
 
 from sizing.engine.catalog.snapshot import Catalog
 from sizing.engine.common.exact import round_up
+from sizing.engine.compute.jobs.deadline import meeting_deadline
 from sizing.engine.compute.jobs.plan import JobPlan
 from sizing.engine.compute.jobs.task import JobTask
 from sizing.engine.compute.memory import gpus_to_hold, whole_group
@@ -18,57 +19,43 @@ _MOST_FOR_ACTIVATIONS = 0.75
 
 def size_job(task: JobTask, cards: Cards, catalog: Catalog) -> JobPlan:
     """A job with no deadline gets the fewest GPUs that hold it here; the split may give it more."""
+    plan = held_job(task, cards, catalog)
+    if task.load_factor > 1:
+        return plan.on(whole_group(round_up(plan.gpus * task.load_factor), cards.per_server))
+    return meeting_deadline(plan)
+
+
+def held_job(task: JobTask, cards: Cards, catalog: Catalog) -> JobPlan:
     c, gpu = catalog.sizing, cards.gpu
     job = job_for(task, gpu)
     shards = _sequence_shards(job)
     holding = bisect_left(range(MAX_GPUS + 1), True, lo=1, key=lambda gpus: job.fits(gpus, shards))
-    fewest_gpus = max(shards, whole_group(holding, cards.per_server))
+    gpus = max(shards, whole_group(holding, cards.per_server))
     if task.method == "full":
         least_gb = c.job_memory_multiple * task.planning_gb(c)
-        fewest_gpus = max(fewest_gpus, gpus_to_hold(least_gb, gpu.memory_gb, cards.per_server))
-    rate = task.measured(gpu.sku) or job.tokens_per_s_per_gpu
-    per_billion = gpu_hours(1, rate, job.whole_run_factor)
-    in_time = (
-        gpus_for_deadline(per_billion * task.tokens_b, task.days, cards.per_server)
-        if task.tokens_b and task.days
-        else 0
-    )
-    gpus = max(fewest_gpus, in_time)
+        gpus = max(gpus, gpus_to_hold(least_gb, gpu.memory_gb, cards.per_server))
+    if (servers := round_up(job.host_ram_gb / cards.most_ram_gb)) > 1:
+        gpus = max(gpus, servers * cards.per_server)
     return JobPlan(
         task=task,
         gpu=gpu,
         gpus=gpus,
         together=gpus,
-        fits=fewest_gpus <= MAX_GPUS,
+        fits=gpus <= MAX_GPUS,
+        fewest_gpus=gpus,
+        sized_by="memory",
         job=job,
-        fewest_gpus=fewest_gpus,
         sequence_shards=shards,
-        tokens_per_s_per_gpu=rate,
-        gpu_hours_per_billion=per_billion,
-        sized_by="deadline" if in_time > fewest_gpus else "memory",
+        pace=job.pace,
+        allowance=job.allowance,
+        server_gpus=cards.per_server,
+        most_gpus=max(gpus, job.most_gpus),
     )
-
-
-def gpu_hours(tokens_b: float, tokens_per_s_per_gpu: float, whole_run_factor: float) -> float:
-    """Whole runs take longer than a benchmark's pace: restarts, checkpoints and evaluation.
-
-    >>> round(gpu_hours(3.6, 1000, 1.34))
-    1340
-    """
-    return tokens_b * 1e9 / tokens_per_s_per_gpu / 3600 * whole_run_factor
-
-
-def gpus_for_deadline(total_gpu_hours: float, days: float, server_gpus: int) -> int:
-    """
-    >>> gpus_for_deadline(2400, 10, 8)
-    16
-    """
-    return whole_group(round_up(total_gpu_hours / (days * 24)), server_gpus)
 
 
 def _sequence_shards(job: Job) -> int:
     shards = 1
-    if not job.fits(1):
+    if job.planned_memory_gb(1) > job.capacity_gb:
         room_gb = job.capacity_gb * _MOST_FOR_ACTIVATIONS
         while shards <= MAX_GPUS and job.planned_memory_gb(MAX_GPUS, shards) > room_gb:
             shards *= 2

@@ -35,11 +35,7 @@ def at_price(design: Design, total: Decimal) -> Design:
 
 def _offer(design: Design, brief: Brief) -> BoxOffer:
     requirement = brief.requirement
-    if (
-        requirement.is_budget_alone
-        and design.pools
-        and design.headline.total <= (requirement.budget_usd or 0)
-    ):
+    if brief.fills_budget and design.pools and design.headline.total <= (requirement.budget_usd or 0):
         return BoxOffer(
             fits=False, reason="The budget buys servers, and no workload shows that less would do."
         )

@@ -9,7 +9,9 @@ from sizing.engine.request.requirement import MAX_WORKLOADS
 from sizing.readers.numbers import period_s
 from upstation.projects.answers.asked import Questionnaire
 from upstation.projects.answers.forms import AnswersForm
+from upstation.projects.answers.jobs import JOBS
 from upstation.projects.answers.keys import (
+    BY_HOURS,
     Answers,
     Changes,
     add_workload,
@@ -22,16 +24,26 @@ from upstation.projects.answers.work import KINDS
 from upstation.projects.wizard.lineup import ENDINGS, ModelUses, lineup
 from upstation.projects.wizard.pages.base import Page
 
+_TIMING = ("days", "runs_per_month")
 USES = {
     "inference": ("Answer requests from people or programs", ("share",)),
-    "fine_tuning": ("Adapt it to your own data", ("tokens_b", "days", "method", "precision", "share")),
-    "training": ("Train one like it from scratch", ("tokens_b", "days", "precision", "share")),
+    "fine_tuning": (
+        "Adapt it to your own data",
+        ("objective", "tokens_b", "steps", "response_tokens", *_TIMING, "method", "precision", "share"),
+    ),
+    "training": ("Train one like it from scratch", ("tokens_b", *_TIMING, "precision", "share")),
+    BY_HOURS: ("Vision, video or other models, by GPU-hours", ("name", "gpu_hours", "measured_on", *_TIMING)),
     "hpc": ("Scientific and engineering codes", ("gpus", "share", "coupled", "fp64")),
     "other": ("Speech, images, desktops or rendering", ("name", "memory_gb", "demand", "rate_per_gpu")),
 }
 COUNTS = {"gpus", "nodes", "budget_usd"}
 # A model served at fewer bits than these is still trained at 16.
 TRAINED_AS_CHOSEN = ("fp32", "bf16", "fp16")
+
+
+def use_of(work: Answers) -> str:
+    """Its key in `USES`."""
+    return BY_HOURS if work["kind"] in JOBS and work.get("model") == BY_HOURS else str(work["kind"])
 
 
 class Slot(NamedTuple):
@@ -42,7 +54,7 @@ class Slot(NamedTuple):
 
     @property
     def keys(self) -> list[str]:
-        return [workload_key(self.id, name) for name in USES[self.work["kind"]][1]]
+        return [workload_key(self.id, name) for name in USES[use_of(self.work)][1]]
 
 
 class Use(NamedTuple):
@@ -84,9 +96,9 @@ class SplitPage(Page):
         ids = (f"{wanted}{place:03d}" if place else wanted for place in count())
         return next(each for each in ids if each not in (*self.stored, *taken))
 
-    def _slots_without_model(self, kind: str) -> list[Slot]:
-        there = [Slot(name, work) for name, work in self.stored.items() if work["kind"] == kind]
-        return there or [Slot(self._free_id(kind), {"kind": kind})]
+    def _slots_without_model(self, new_id: str, **new: str) -> list[Slot]:
+        there = [Slot(name, work) for name, work in self.stored.items() if use_of(work) == use_of(new)]
+        return there or [Slot(self._free_id(new_id), new)]
 
     def make_form(self) -> AnswersForm:
         self.stored = all_workloads(self.answers)
@@ -94,19 +106,31 @@ class SplitPage(Page):
             (self.questions.subject(uses.lead), [self._model_slot(uses, kind) for kind in ENDINGS])
             for uses in lineup(self.answers)
         ]
-        self.without_model = self._slots_without_model("hpc") + self._slots_without_model("other")
+        self.without_model = [
+            *self._slots_without_model("hours", kind="training", model=BY_HOURS),
+            *self._slots_without_model("hpc", kind="hpc"),
+            *self._slots_without_model("other", kind="other"),
+        ]
         self.slots = [slot for _, slots in self.by_model for slot in slots] + self.without_model
         self.ticked = set(self.questions.workloads if self.data is None else self.data.getlist("use"))
         possible = {key: value for slot in self.slots for key, value in add_workload(*slot).items()}
         keys = [key for slot in self.slots for key in slot.keys]
-        return AnswersForm(Questionnaire({**self.answers, **possible}, self.catalog), self.data, keys)
+        offered = {**self.answers, **possible}
+        form = AnswersForm(Questionnaire(offered, self.catalog), self.data, keys)
+        # Reinforcement's own fields are there to be shown as soon as it is chosen.
+        chosen = {key: "reinforcement" for key in keys if key.endswith(".objective")}
+        form.fields = (
+            AnswersForm(Questionnaire(offered | chosen, self.catalog), keys=keys).fields | form.fields
+        )
+        return form
 
     def _use(self, slot: Slot) -> Use:
         kind, name = slot.work["kind"], slot.work.get("name")
         label = f"{KINDS[kind]}: {name}" if name else KINDS[kind]
         is_last = slot is self.slots[-1]
+        use = use_of(slot.work)
         return Use(
-            slot.id, kind, label, USES[kind][0], slot.id in self.ticked, is_last, self.form.bound(slot.keys)
+            slot.id, use, label, USES[use][0], slot.id in self.ticked, is_last, self.form.bound(slot.keys)
         )
 
     @property
@@ -118,13 +142,14 @@ class SplitPage(Page):
         """Unticking keeps a workload's answers. Only one that has none is removed."""
         offered, is_stored = add_workload(*slot), slot.id in self.stored
         said = {key: typed[key] for key in slot.keys if key in typed}
-        kind, left_out = (workload_key(slot.id, name) for name in ("kind", "left_out"))
+        kind, model, left_out = (workload_key(slot.id, name) for name in ("kind", "model", "left_out"))
         basis = {kind: offered[kind]} if is_stored else offered
         if slot.id in self.ticked:
             return basis | said | {left_out: None}
         self.forgive(slot.keys)
         own = merged(offered, said | {left_out: None})
-        if len(own) == 1 or (not is_stored and own == offered):
+        is_blank = own.keys() <= ({kind, model} if slot in self.without_model else {kind})
+        if is_blank or (not is_stored and own == offered):
             return dict.fromkeys([*offered, *said, left_out])
         return basis | said | {left_out: True}
 
