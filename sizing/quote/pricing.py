@@ -150,7 +150,8 @@ def quote(design: Design, adjustments: Adjustments | None = None, currency: Curr
 
 
 def _computed_line(line: Line, changes: Adjustments, currency: Currency) -> QuoteLine:
-    key = line_key(line.group, line.sku)
+    # A card can come with one of a design's servers and be bought for the other.
+    key = line_key(line.group, f"{line.sku[:55]}+included" if line.included else line.sku)
     change = changes.lines.get(key, _UNCHANGED)
     quantity = line.quantity if change.quantity is None else change.quantity
     unit_price = currency.from_dollars(line.unit_price if change.unit_price is None else change.unit_price)

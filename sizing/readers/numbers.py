@@ -84,6 +84,9 @@ DOLLARS_A_GPU_HOUR = Unit("USD a GPU-hour", "3.50", _worth("1", "$", "usd", "/h"
 DOLLARS_A_KW_MONTH = Unit("USD a kW a month", "180", _worth("1", "$", "usd", "usd a kw a month"))
 KILOWATTS = Unit("kW", "40 kW", {"w": "0.001", "kw": "1", "kilowatts": "1", "mw": "1000"})
 FLOOR_LOAD = Unit("kg/m²", "1,200", _worth("1", "kg/m²", "kg/m2") | _worth("4.882428", "psf", "lb/ft²"))
+METRES = Unit(
+    "m", "2.7 m", _worth("1", "m", "metres", "meters") | {"cm": "0.01", "mm": "0.001", "ft": "0.3048"}
+)
 MILLISECONDS = _time("ms", "500 ms", "0.001")
 SECONDS = _time("seconds", "60", 1)
 MINUTES = _time("minutes", "30", 60)

@@ -50,7 +50,7 @@ def test_the_starter_catalog_has_no_gaps(starter):
 @pytest.mark.parametrize(
     ("is_meant", "named"),
     [
-        (lambda part: getattr(part, "speed_gbps", 0) == 800, "can carry 800G"),
+        (lambda part: getattr(part, "speed_gbps", 0) == 800, "to join the 800G OSFP flat-top port"),
         (lambda part: part.kind == "pdu", "has no PDU"),
         (lambda part: part.kind == "whip", "has no power whip"),
         (lambda part: part.kind == "circuit", "no 415 V circuit"),

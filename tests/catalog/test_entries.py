@@ -56,7 +56,8 @@ def test_a_new_price_is_dated_unmarked_and_has_an_author(submit, administrator):
     edit_part("sw-32x800", None, price_date="2020-01-01")
     assert submit(address_of("sw-32x800"), price="$41,000.50").status_code == 302
     part = current_catalog().by_sku["sw-32x800"]
-    assert (str(part.price), part.price_date, part.estimated) == ("41000.50", timezone.localdate(), ())
+    assert (str(part.price), part.price_date) == ("41000.50", timezone.localdate())
+    assert "price" not in part.estimated
     assert current_version().author == administrator
 
 

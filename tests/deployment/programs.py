@@ -2,15 +2,14 @@
 
 import os
 import re
-import shutil
 import socket
 import subprocess
-import tempfile
 import time
-from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
+
+from tools.programs import find, temporary_postgresql
 
 ROOT = Path(__file__).parents[2]
 HOST = "quotes.example.com"
@@ -38,8 +37,7 @@ http {{
 
 
 def program(name):
-    debian = ["/usr/sbin", *map(str, sorted(Path("/usr/lib/postgresql").glob("*/bin"), reverse=True))]
-    found = shutil.which(name) or shutil.which(name, path=os.pathsep.join(debian))
+    found = find(name)
     if not found:
         (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{name} is not installed")
     return found
@@ -79,29 +77,8 @@ def make_certificate(folder):
     return certificate, key
 
 
-@contextmanager
 def postgresql():
-    """Gives the URL of an empty database, which listens only on a socket in its own folder."""
-    initdb, pg_ctl = program("initdb"), program("pg_ctl")
-    # PostgreSQL refuses to run as root, and pytest's folders are closed to other users.
-    owner = "postgres" if IS_ROOT else None
-    with tempfile.TemporaryDirectory(prefix="upstation-postgres.", dir="/tmp") as folder:
-        if owner:
-            shutil.chown(folder, owner)
-
-        def run(*command):
-            done = subprocess.run(
-                [*command, "-D", folder], user=owner, cwd=folder, capture_output=True, text=True, check=False
-            )
-            assert done.returncode == 0, done.stderr
-
-        run(initdb, "-U", "upstation", "-A", "trust", "-E", "UTF8", "--locale=C", "--no-sync")
-        options = f"-c listen_addresses= -c unix_socket_directories={folder} -c fsync=off"
-        run(pg_ctl, "start", "-w", "-l", f"{folder}/log", "-o", options)
-        try:
-            yield f"postgres://upstation@/postgres?host={folder}"
-        finally:
-            run(pg_ctl, "stop", "-m", "immediate")
+    return temporary_postgresql(program("initdb"), program("pg_ctl"))
 
 
 def documented_snippet(replacements):

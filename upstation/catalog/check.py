@@ -5,9 +5,10 @@ from collections.abc import Iterator
 
 from sizing.engine.catalog import parts as p
 from sizing.engine.catalog.memo import once_per_catalog
+from sizing.engine.catalog.ports import MANAGEMENT_PORT
 from sizing.engine.catalog.snapshot import Catalog
-from sizing.engine.cluster.networks.cables import ANY_MEDIUM, FABRIC_MEDIA, Need, cheapest_kit
 from sizing.engine.cluster.networks.clos import switches_from
+from sizing.engine.cluster.networks.kits import Need, join
 from sizing.engine.common.words import number
 from sizing.engine.request.requirement import Requirement
 from sizing.engine.size import size
@@ -39,31 +40,17 @@ def _platform_gaps(catalog: Catalog) -> Iterator[str]:
         yield "No management node is on sale."
 
 
-def _link_gaps(catalog: Catalog, gbps: int, media: tuple[str, ...], *, to_server: bool) -> Iterator[str]:
-    length_m = catalog.sizing.host_to_leaf_m if to_server else catalog.sizing.leaf_to_spine_m
-    if not cheapest_kit(catalog, Need(gbps, length_m, to_server=to_server, media=media)):
-        run = "from a server to its switch" if to_server else "between switches"
-        cable = "optical cable" if media == FABRIC_MEDIA else "cable"
-        yield f"No {cable}, nor optics and fibre, can carry {gbps}G {run} ({number(length_m)} m)."
-
-
 def _network_gaps(catalog: Catalog) -> Iterator[str]:
+    """Which ports meet depends on the design, so the trials find the cables that are missing."""
     servers = catalog.on_sale(p.GpuServer)
     hosts = [*servers, *catalog.on_sale(p.StorageNode), *catalog.on_sale(p.ManagementNode)]
     fabric = {server.fabric_port_gbps for server in servers if server.fabric_port_gbps}
-    front = {host.port_gbps for host in hosts}
-    for gbps in sorted(fabric | front):
+    for gbps in sorted(fabric | {host.port_gbps for host in hosts}):
         if not switches_from(gbps, catalog):
             yield f"No switch has {gbps}G ports."
-        media = FABRIC_MEDIA if gbps in fabric else ANY_MEDIUM
-        yield from _link_gaps(catalog, gbps, media, to_server=True)
-    switches = catalog.on_sale(p.Switch)
-    uplinks = {switch.uplink_gbps or switch.port_gbps for switch in switches if switch.port_gbps > 1}
-    for gbps in sorted(fabric | uplinks):
-        yield from _link_gaps(catalog, gbps, FABRIC_MEDIA if gbps in fabric else ANY_MEDIUM, to_server=False)
-    if not any(switch.port_gbps == 1 for switch in switches):
+    if not any(switch.port_gbps == 1 for switch in catalog.on_sale(p.Switch)):
         yield "No 1G switch is on sale for the out-of-band network."
-    if not cheapest_kit(catalog, Need(1, catalog.sizing.oob_uplink_m, media=("cat6",))):
+    if not join(catalog, Need(MANAGEMENT_PORT, MANAGEMENT_PORT, 1), catalog.sizing.oob_uplink_m):
         yield f"No Cat 6 cable reaches an out-of-band uplink ({number(catalog.sizing.oob_uplink_m)} m)."
 
 

@@ -112,7 +112,7 @@ class EntryForm(forms.Form):
             groups = {"Prices": ["planning_prices"]} | {t: list(s.model_fields) for t, s in SECTIONS.items()}
         else:
             groups = {
-                "What it is": ["sku", "slug", "name", "manufacturer", "part_number"],
+                "What it is": ["sku", "slug", "name", "manufacturer", "model", "part_number"],
                 "Price and supply": ["price", "cost", "price_date", "lead_time_weeks"],
                 "Specification": [column.name for column in specification(self.kind)],
                 "Remarks": ["estimated", "notes", "retired"],

@@ -12,6 +12,8 @@ _NAMES = {
     "nic": "Network card",
     "pdu": "PDU",
     "whip": "Power whip",
+    "cord": "Power cord",
+    "service": "Installation service",
     "rear_door": "Rear-door cooler",
     "chassis": "Box chassis",
     "board": "Box motherboard",
@@ -26,7 +28,9 @@ _HEADLINES = {
     "management_node": ("height_ru", "provisioned_kw", "cpu_cores", "ram_gb", "port_gbps"),
     "storage_node": ("media", "drive_count", "read_ec_gb_s", "write_ec_gb_s", "port_gbps"),
     "switch": ("ports", "port_gbps", "cage", "height_ru", "power_w"),
-    "optic": ("speed_gbps", "cage", "side", "fibre", "reach_m"),
+    "nic": ("ports", "port_gbps", "cage", "protocols", "power_w"),
+    "cable": ("medium", "length_m", "speed_gbps", "end_a", "end_b"),
+    "optic": ("speed_gbps", "cage", "signal", "fibre_end", "reach_m"),
     "ai_model": ("params_b", "active_params_b", "native_precision", "max_context"),
 }
 

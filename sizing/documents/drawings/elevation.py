@@ -11,6 +11,7 @@ from sizing.documents.drawings.rack_names import RACK_ROLES, rack_numbers
 from sizing.engine.catalog.parts import GpuServer
 from sizing.engine.common.words import count, kilowatts
 from sizing.engine.design.inventory import DeviceGroup
+from sizing.engine.design.places import stacks_of
 from sizing.engine.design.result import Design
 from sizing.engine.design.site import Racks, RackType
 
@@ -46,14 +47,11 @@ def elevations(design: Design) -> list[SafeString]:
 
 def _stacks(design: Design, kind: RackType, cabinet_ru: int) -> list[_Stack]:
     groups = {group.id: group for group in design.inventory.devices}
-    stacks, used_ru = [], 0
-    for slot in kind.contents:
-        part = design.parts.get(groups[slot.devices].sku)
+    stacks = []
+    for stack in stacks_of(kind, groups, cabinet_ru):
+        part = design.parts.get(groups[stack.devices].sku)
         gpus = part.gpu_count if isinstance(part, GpuServer) else 0
-        stacks.append(_Stack(groups[slot.devices], slot.count, used_ru, gpus))
-        used_ru += stacks[-1].height_ru
-    if stacks and stacks[-1].group.role == "oob":
-        stacks[-1] = stacks[-1]._replace(low_ru=cabinet_ru - stacks[-1].height_ru)
+        stacks.append(_Stack(groups[stack.devices], stack.each, stack.low_u - 1, gpus))
     return stacks
 
 

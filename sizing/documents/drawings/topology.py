@@ -11,7 +11,7 @@ from sizing.documents.drawings.lettering import counted, width_of, wrap
 from sizing.documents.drawings.svg import Point
 from sizing.documents.drawings.wiring import SERVER_ROLES, Box, Tier, joins, tiers_of
 from sizing.engine.common.words import count, listing
-from sizing.engine.design.inventory import DeviceRole, LinkGroup
+from sizing.engine.design.inventory import PDUS, DeviceRole, LinkGroup
 from sizing.engine.design.networks import NetworkName
 from sizing.engine.design.result import Design
 
@@ -171,7 +171,8 @@ def _host_keys(hosts: Tier) -> Iterator[Key]:
     for box in hosts.boxes:
         if box.stands_for == "kind":
             group, _ = hosts.device_at(box.places[0])
-            label = group.label if group.role in SERVER_ROLES else "switches"
+            others = "switches and PDUs" if hosts.groups[-1].id.startswith(PDUS) else "switches"
+            label = group.label if group.role in SERVER_ROLES else others
             yield Key(counted(len(box.places), label), _colour(hosts, box))
 
 

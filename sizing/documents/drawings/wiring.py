@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from itertools import groupby, pairwise
 from typing import Literal, NamedTuple
 
-from sizing.engine.design.inventory import DeviceGroup, End, Inventory, LinkGroup
+from sizing.engine.design.inventory import PDUS, DeviceGroup, End, Inventory, LinkGroup
 from sizing.engine.design.networks import NetworkName
 
 SERVER_ROLES = ("gpu_node", "management", "storage")
@@ -47,27 +47,6 @@ class Tier:
         return next(box for box in self.boxes if device in box.places)
 
 
-def links_at(end: End, device: int, links: int) -> Iterator[int]:
-    """The inverse of `End.device`: which of a group's links land on one device.
-
-    >>> list(links_at(End(devices="leaf", bank="port", cycle=2, block=6), device=3, links=12))
-    [7, 9, 11]
-    """
-    index, between = divmod(device - end.first, end.step)
-    if between or index < 0:
-        return
-    low, high, runs = 0, links, range(index, index + 1)
-    if end.cycle:
-        block, index = divmod(index, end.cycle)
-        size = end.block or links
-        low, high = block * size, min(links, (block + 1) * size)
-        first = (low + end.shift) // end.every
-        runs = range(first + (index - first) % end.cycle, (high + end.shift) // end.every + 1, end.cycle)
-    for run in runs:
-        start = run * end.every - end.shift
-        yield from range(max(start, low), min(start + end.every, high))
-
-
 def _ends_and_rest(tier: int, devices: int, slots: int) -> list[Box]:
     if devices <= slots:
         return [Box(tier, range(place, place + 1), "device") for place in range(devices)]
@@ -79,7 +58,7 @@ def _ends_and_rest(tier: int, devices: int, slots: int) -> list[Box]:
 
 
 def _kinds(groups: Sequence[DeviceGroup]) -> list[Box]:
-    """Switches are hosts only of the out-of-band network, where they count as one kind."""
+    """Switches and PDUs are hosts only of the out-of-band network, where they count as one kind."""
     boxes, place = [], 0
     for _, members in groupby(groups, lambda group: group.id if group.role in SERVER_ROLES else ""):
         devices = sum(group.count for group in members)
@@ -90,7 +69,14 @@ def _kinds(groups: Sequence[DeviceGroup]) -> list[Box]:
 
 def _unstacked(inventory: Inventory, network: NetworkName) -> tuple[list[DeviceGroup], list[LinkGroup]]:
     """A network's links, and all devices, with any group that uplinks to itself cut into one a tier."""
-    links = [group for group in inventory.links if group.network == network]
+    # Links that differ only in their cables' length are drawn once.
+    alike = {(g.role, g.lower, g.upper): g for g in inventory.links if g.network == network}
+    links = [group.model_copy(update={"count": group.numbered}) for group in alike.values()]
+    everything = list(inventory.devices)
+    if pdus := sum(group.count for group in links if group.lower.devices == PDUS):
+        # They are drawn with the switches, of which the out-of-band network always has some.
+        switches = next(group for group in everything if group.role == "oob")
+        everything.append(switches.model_copy(update={"id": PDUS, "count": pdus}))
     starts: dict[str, list[int]] = defaultdict(lambda: [0])
     for group in links:
         if group.role == "uplink" and group.lower.devices == group.upper.devices:
@@ -102,7 +88,7 @@ def _unstacked(inventory: Inventory, network: NetworkName) -> tuple[list[DeviceG
 
     devices = [
         group.model_copy(update={"id": f"{group.id}@{start}", "count": stop - start})
-        for group in inventory.devices
+        for group in everything
         for start, stop in pairwise([*starts[group.id], group.count])
     ]
     return devices, [
@@ -136,7 +122,7 @@ def _joined(box: Box, tier: Tier, other: Tier, near: End, far: End, links: int) 
     for place in {box.places[0], box.places[len(box.places) // 2], box.places[-1]}:
         group, device = tier.device_at(place)
         if group.id == near.devices:
-            for peer in {far.device(link) for link in links_at(near, device, links)}:
+            for peer in {far.device(link) for link in near.links_at(device, links)}:
                 yield other.box_of(far.devices, peer)
 
 

@@ -4,9 +4,10 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from decimal import Decimal
 
-from sizing.engine.catalog.parts import Part
+from sizing.engine.bill.specification import specification
+from sizing.engine.catalog.parts import Host, LinkPart, Part, Pdu, Whip
 from sizing.engine.catalog.snapshot import Catalog
-from sizing.engine.design.bill import GROUP_NAMES, Bill, Line
+from sizing.engine.design.bill import GROUP_NAMES, Bill, Line, Offer
 from sizing.engine.design.inventory import BillGroup, Inventory
 from sizing.engine.values import ZERO
 
@@ -25,51 +26,76 @@ class BillBuilder:
 
     def __init__(self, catalog: Catalog, made_parts: Mapping[str, Part] | None = None) -> None:
         self._catalog, self._made_parts = catalog, made_parts or {}
-        # For each line, the quantity that each purpose takes.
-        self._entries: dict[tuple[BillGroup, str], dict[str, int]] = defaultdict(dict)
+        self._entries: dict[tuple[BillGroup, str, bool], list[tuple[int, str]]] = defaultdict(list)
 
-    def add(self, group: BillGroup, sku: str, quantity: int, purpose: str = "") -> None:
+    def add(
+        self, group: BillGroup, sku: str, quantity: int, purpose: str = "", *, included: bool = False
+    ) -> None:
         if quantity:
-            purposes = self._entries[group, sku]
-            purposes[purpose] = purposes.get(purpose, 0) + quantity
+            self._entries[group, sku, included].append((quantity, purpose))
 
     def part(self, sku: str) -> Part:
         return self._made_parts.get(sku) or self._catalog.by_sku[sku]
 
     def parts(self) -> list[Part]:
-        return [self.part(sku) for _, sku in self._entries]
+        return [self.part(sku) for _, sku, _ in self._entries]
+
+    def bought(self, group: BillGroup | None = None) -> list[tuple[Part, int]]:
+        """Each part that is paid for, in one group or in all, and how many."""
+        quantities: dict[str, int] = defaultdict(int)
+        for (its_group, sku, included), entries in self._entries.items():
+            if not included and group in (None, its_group):
+                for quantity, _ in entries:
+                    quantities[sku] += quantity
+        return [(self.part(sku), quantity) for sku, quantity in quantities.items()]
 
     def subtotal(self, group: BillGroup | None = None) -> Decimal:
-        """Of one group or of all, without the cost of writing out the lines."""
-        return sum(
-            (
-                (self.part(sku).price or ZERO) * sum(entries.values())
-                for (its_group, sku), entries in self._entries.items()
-                if group in (None, its_group)
-            ),
-            ZERO,
-        )
+        """Without the cost of writing out the lines."""
+        return sum(((part.price or ZERO) * quantity for part, quantity in self.bought(group)), ZERO)
 
-    def priced(self) -> Bill:
-        lines = [self._line(group, sku, entries) for (group, sku), entries in self._entries.items()]
-        return bill_of(lines, self._catalog)
+    def priced(self, extras: Iterable[Line] = (), offers: tuple[Offer, ...] = ()) -> Bill:
+        lines = [self._line(*key, entries) for key, entries in self._entries.items()]
+        return bill_of([*lines, *extras], self._catalog, offers)
 
-    def _line(self, group: BillGroup, sku: str, purposes: dict[str, int]) -> Line:
+    def _line(self, group: BillGroup, sku: str, included: bool, entries: list[tuple[int, str]]) -> Line:
         part = self.part(sku)
-        quantity, price = sum(purposes.values()), part.price or ZERO
-        return Line(
-            group=group,
-            sku=sku,
-            description=part.name,
-            quantity=quantity,
-            unit_price=price,
-            total=price * quantity,
-            price_estimated="price" in part.estimated,
-            basis=tuple(f"{count:,} {purpose}" for purpose, count in purposes.items() if purpose),
-        )
+        purposes: dict[str, int] = defaultdict(int)
+        for quantity, purpose in entries:
+            purposes[purpose] += quantity
+        basis = [f"{count:,} {purpose}" for purpose, count in purposes.items() if purpose]
+        circuit = self._catalog.by_sku.get(part.circuit) if isinstance(part, Pdu | Whip) else None
+        return line_of(group, part, sum(purposes.values()), basis, circuit, included=included)
 
 
-def bill_of(lines: Iterable[Line], catalog: Catalog) -> Bill:
+def line_of(
+    group: BillGroup,
+    part: Part,
+    quantity: int,
+    basis: Iterable[str] = (),
+    circuit: Part | None = None,
+    *,
+    included: bool = False,
+) -> Line:
+    price = ZERO if included else part.price or ZERO
+    return Line(
+        group=group,
+        sku=part.sku,
+        description=part.name + (", included in the server" if included else ""),
+        manufacturer=part.manufacturer,
+        model=part.model,
+        part_number=part.part_number or (part.chassis_part_number if isinstance(part, Host) else None),
+        or_compatible=isinstance(part, LinkPart) and part.or_compatible and bool(part.part_number),
+        specification=specification(part, circuit),
+        included=included,
+        quantity=quantity,
+        unit_price=price,
+        total=price * quantity,
+        price_estimated="price" in part.estimated and not included,
+        basis=tuple(basis),
+    )
+
+
+def bill_of(lines: Iterable[Line], catalog: Catalog, offers: tuple[Offer, ...] = ()) -> Bill:
     order = list(GROUP_NAMES)
     ordered = tuple(sorted(lines, key=lambda line: order.index(line.group)))
     subtotals: dict[BillGroup, Decimal] = {}
@@ -79,6 +105,7 @@ def bill_of(lines: Iterable[Line], catalog: Catalog) -> Bill:
         total=sum(subtotals.values(), ZERO),
         subtotals=subtotals,
         lines=ordered,
+        offers=offers,
         price_date=catalog.price_date,
         planning_prices=catalog.planning_prices,
     )
@@ -89,22 +116,28 @@ def add_inventory(bill: BillBuilder, inventory: Inventory) -> None:
     for devices in quoted:
         bill.add(devices.group, devices.sku, devices.count, devices.label)
         for fitting in devices.fittings:
-            purpose = f"at {fitting.quantity} in each of {devices.count:,} {devices.label}"
-            bill.add(fitting.group, fitting.sku, fitting.quantity * devices.count, purpose)
+            purpose = f"for the {devices.label}, {fitting.quantity} each"
+            quantity = fitting.quantity * devices.count
+            bill.add(fitting.group, fitting.sku, quantity, purpose, included=fitting.included)
     for links in inventory.links:
         if links.quoted:
-            purpose = f"for {_LINK_NAMES[links.role]} at {links.gbps}G over {links.length_m:g} m"
-            for fittings, times in ((links.per_cable, links.cables), (links.per_link, links.count)):
-                for fitting in fittings:
-                    bill.add(fitting.group, fitting.sku, fitting.quantity * times, purpose)
+            run = "inside a rack" if links.in_rack else f"of up to {links.length_m:g} m"
+            purpose = f"for {links.gbps}G {_LINK_NAMES[links.role]} {run}"
+            for fitting, quantity in links.quantities():
+                bill.add(fitting.group, fitting.sku, quantity, purpose)
 
 
 def added_lines(later: Bill, earlier: Bill) -> list[Line]:
     """What must be bought to go from one bill to the other."""
-    owned = {(line.group, line.sku): line.quantity for line in earlier.lines}
-    more = ((line, line.quantity - owned.get((line.group, line.sku), 0)) for line in later.lines)
-    return [
-        line.model_copy(update={"quantity": quantity, "total": line.unit_price * quantity, "basis": ()})
-        for line, quantity in more
-        if quantity > 0
-    ]
+    owned = {(line.group, line.sku, line.included): line for line in earlier.lines}
+    added = []
+    for line in later.lines:
+        before = owned.get((line.group, line.sku, line.included))
+        quantity, price = line.quantity - (before.quantity if before else 0), line.unit_price
+        if before and line.group == "support":
+            # The same years, on more hardware.
+            quantity, price = line.quantity * (price > before.unit_price), price - before.unit_price
+        if quantity > 0:
+            more = {"quantity": quantity, "unit_price": price, "total": price * quantity, "basis": ()}
+            added.append(line.model_copy(update=more))
+    return added

@@ -16,12 +16,22 @@ Watts = Annotated[float, real(0, 100_000)]
 Height = Annotated[int, whole(1, 40)]
 DimmType = Literal["rdimm", "udimm"]
 Fibre = Literal["multimode", "single-mode"]
+Inlet = Literal["C14", "C16", "C20", "C22"]
+Outlet = Literal["C13", "C19"]
+Protocols = Literal["ethernet", "infiniband", "both"]
+DriveForm = Literal["U.2", "E1.S", "E3.S", "3.5-inch"]
+
+_CAGES = "OSFP (finned), OSFP flat-top, QSFP-DD, QSFP112, QSFP56, QSFP28, SFP28 or RJ45"
+_FIBRE_ENDS = "MPO-12 APC, MPO-12 UPC or LC"
+_UNCHECKED = "While it is empty, fit can't be checked"
+OUTLET_FOR: dict[Inlet, Outlet] = {"C14": "C13", "C16": "C13", "C20": "C19", "C22": "C19"}
 
 
 class Part(Frozen):
     sku: Sku = Field(title="SKU")
     name: Name
     manufacturer: Name | None = Field(None, title="Maker", description="Empty for a generic part")
+    model: Name | None = Field(None, title="Maker's model")
     part_number: Name | None = Field(
         None, title="Maker's part number", description="A supplier's price list can name the part by it"
     )
@@ -70,6 +80,9 @@ class Gpu(Part):
 class Racked(PricedPart):
     height_ru: Height = Field(title="Height (U)")
     weight_kg: Figure = Field(title="Weight (kg)")
+    psu_count: Annotated[int, whole(1, 64)] = Field(2, title="Power supplies")
+    psu_inlet: Inlet = Field("C14", title="Power inlet")
+    inlets_per_psu: Annotated[int, whole(1, 4)] = Field(1, title="Inlets on each supply")
 
 
 class Host(Racked):
@@ -80,6 +93,15 @@ class Host(Racked):
     cpu_cores: Count = Field(title="CPU cores")
     ram_gb: Annotated[int, whole(1, 1_000_000)] = Field(title="RAM (GB)")
     port_gbps: Gbps = Field(title="Front-end port speed (Gb/s)")
+    frontend_nic: Sku | None = Field(None, title="Front-end card", description=_UNCHECKED)
+    frontend_nic_included: Flag = Field(False, title="Its price includes the front-end card")
+    oob_ports: Annotated[int, whole(1, 8)] = Field(1, title="Management ports to cable")
+    drive_form: DriveForm | None = Field(None, title="Drives that its bays take")
+    chassis_part_number: Name | None = Field(
+        None,
+        title="Chassis's part number",
+        description="For a server that is configured to order. A supplier's price list is not matched on it",
+    )
 
 
 class GpuServer(Host):
@@ -91,6 +113,8 @@ class GpuServer(Host):
         title="Fabric port speed (Gb/s)",
         description="One port a GPU; empty where no work spans servers",
     )
+    fabric_nic: Sku | None = Field(None, title="Fabric card", description=_UNCHECKED)
+    fabric_nic_included: Flag = Field(False, title="Its price includes the fabric cards")
     cpu_model: Name = Field(title="CPU model")
     cpu_count: Count = Field(title="CPUs")
     dimm_slots: Annotated[int, whole(2, 256)] = Field(title="DIMM slots")
@@ -98,7 +122,11 @@ class GpuServer(Host):
     nvme_count: Count = Field(title="NVMe drives fitted")
     nvme_drive_tb: Figure = Field(title="NVMe drive size (TB)")
     psu_count: Count = Field(title="Power supplies")
+    psu_inlet: Inlet = Field("C20", title="Power inlet")
     psu_w: Figure = Field(title="Power supply rating (W)")
+    psu_needed: Count | None = Field(
+        None, title="Supplies that carry it at full speed", description="4, where its maker says 4+2"
+    )
     only_when_pinned: Flag = Field(False, description="Listed as an alternative, never recommended unasked")
     in_standard_build: Flag = Field(
         True,
@@ -146,22 +174,43 @@ class Drive(PricedPart):
     kind: Literal["drive"] = "drive"
     media: Literal["nvme", "hdd", "m2"]
     capacity_tb: Figure = Field(title="Capacity (TB)")
+    form: DriveForm | None = Field(None, title="Form factor", description=_UNCHECKED)
+
+    def fits(self, host: Host) -> bool:
+        """Bays whose form isn't stated are taken to be the commonest."""
+        return self.form in (None, host.drive_form or ("3.5-inch" if self.media == "hdd" else "U.2"))
 
 
-class Nic(PricedPart):
+class Caged(PricedPart):
+    """A card or a switch: something with cages for plugs."""
+
+    cage_lanes: Annotated[int, whole(1, 16)] | None = Field(
+        None, title="Lanes in a cage", description=_UNCHECKED
+    )
+    lane_gbps: Gbps | None = Field(None, title="Fastest lane (Gb/s)", description=_UNCHECKED)
+    slowest_lane_gbps: Gbps | None = Field(
+        None, title="Slowest lane (Gb/s)", description="Empty if its lanes have one speed"
+    )
+    protocols: Protocols = "ethernet"
+
+
+class Nic(Caged):
     kind: Literal["nic"] = "nic"
     ports: Count
     port_gbps: Gbps = Field(title="Port speed (Gb/s)")
+    cage: Name | None = Field(None, description=_CAGES)
     power_w: Watts = Field(title="Power (W)")
 
 
-class Switch(Racked):
+class Switch(Caged, Racked):
     kind: Literal["switch"] = "switch"
     ports: Annotated[int, whole(16, 1024)] = Field(multiple_of=4)
     port_gbps: Gbps = Field(title="Port speed (Gb/s)")
-    cage: Name
+    cage: Name = Field(description=_CAGES)
+    logical_ports: Count | None = Field(None, title="Most links, with breakouts")
     uplink_ports: CountOrNone = Field(0, title="Separate uplink ports")
     uplink_gbps: Gbps | None = Field(None, title="Uplink speed (Gb/s)")
+    uplink_cage: Name | None = None
     power_w: Figure = Field(title="Power with optics (W)")
 
     @model_validator(mode="after")
@@ -171,26 +220,52 @@ class Switch(Racked):
         return self
 
 
-class Optic(PricedPart):
+class LinkPart(PricedPart):
+    """A module or a cable. One whose fit can't be checked is used only where no other will do."""
+
+    lane_gbps: Gbps | None = Field(
+        None, title="Electrical lane (Gb/s)", description=f"{_UNCHECKED}. Plain fibre has none"
+    )
+    protocols: Protocols = "ethernet"
+    withdrawn: Flag = Field(False, title="Withdrawn by its maker", description="It is a last choice")
+    or_compatible: Flag = Field(
+        False,
+        title="Priced as a third party's equivalent",
+        description="The bill says “or compatible” after the part number",
+    )
+
+
+class Optic(LinkPart):
     kind: Literal["optic"] = "optic"
     speed_gbps: Gbps = Field(title="Speed (Gb/s)")
-    cage: Name
-    side: Literal["any", "switch", "server"] = Field("any", title="Fits")
+    cage: Name = Field(description=_CAGES)
+    side: Literal["any", "switch", "server"] = Field(
+        "any", title="Fits", description="Read only where its fit can't be checked"
+    )
+    signal: Name | None = Field(
+        None, description="Of one optical port, such as 400G-SR4. Both ends must agree"
+    )
     fibre: Fibre
     connector: Literal["mpo", "lc"]
-    fibres: Annotated[int, whole(1, 4)] = Field(1, title="Cables a link", description="2 for a twin port")
-    lanes: Count = Field(description="Optical lanes; both ends of a link must have the same")
+    fibre_end: Name | None = Field(None, title="Fibre that it takes", description=_FIBRE_ENDS)
+    fibres: Annotated[int, whole(1, 4)] = Field(1, title="Optical ports", description="2 for a twin port")
+    lanes: Count = Field(title="Optical lanes", description="Over all its optical ports")
+    splits: Flag = Field(False, title="Works at either end of a 1:2 splitter")
     reach_m: Figure = Field(title="Reach (m)")
     power_w: Watts = Field(title="Power (W)")
 
 
-class Cable(PricedPart):
+class Cable(LinkPart):
     kind: Literal["cable"] = "cable"
-    medium: Literal["dac", "aec", "aoc", "cat6", "multimode", "single-mode"]
+    medium: Literal["dac", "acc", "aec", "aoc", "cat6", "multimode", "single-mode"]
     length_m: Figure = Field(title="Length (m)")
     speed_gbps: Gbps | None = Field(None, title="Speed (Gb/s)", description="Empty for plain fibre")
     connector: Literal["mpo", "lc"] | None = Field(None, description="For plain fibre")
     fanout: Annotated[int, whole(1, 16)] = Field(1, description="Ends on the far side: over 1 on a breakout")
+    end_a: Name | None = Field(
+        None, title="Near end", description=f"A breakout's single end. {_CAGES}; on fibre, {_FIBRE_ENDS}"
+    )
+    end_b: Name | None = Field(None, title="Far end", description="Each leg of a breakout")
 
 
 class Rack(PricedPart):
@@ -218,11 +293,38 @@ class Pdu(PricedPart):
     c13_outlets: CountOrNone = Field(title="C13 outlets")
     c19_outlets: CountOrNone = Field(title="C19 outlets")
 
+    def outlets(self, outlet: Outlet) -> int:
+        return self.c13_outlets if outlet == "C13" else self.c19_outlets
+
 
 class Whip(PricedPart):
     kind: Literal["whip"] = "whip"
     circuit: Sku = Field(title="Circuit SKU")
     length_m: Figure = Field(title="Length (m)")
+
+
+class Cord(PricedPart):
+    kind: Literal["cord"] = "cord"
+    inlet: Inlet = Field(title="Inlet that it fits")
+    length_m: Figure = Field(title="Length (m)")
+
+
+class Service(PricedPart):
+    """Installation work. The cheapest for each unit is offered."""
+
+    kind: Literal["service"] = "service"
+    unit: Literal["gpu_server", "small_device", "rack", "cable", "server", "day"] = Field(
+        title="Charged for each",
+        description="A small device is a switch or any other server; “server” counts every kind",
+    )
+
+
+class Licence(PricedPart):
+    """Priced for each GPU."""
+
+    kind: Literal["licence"] = "licence"
+    software_stack: Literal["cuda", "rocm"] = Field("cuda", title="For GPUs that run")
+    term_years: Annotated[int, whole(1, 10)] = Field(title="Term (years)")
 
 
 class RearDoor(PricedPart):

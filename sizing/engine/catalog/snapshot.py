@@ -29,6 +29,9 @@ _Kinds = (
     | p.Circuit
     | p.Pdu
     | p.Whip
+    | p.Cord
+    | p.Service
+    | p.Licence
     | p.RearDoor
     | BoxPart
 )

@@ -1,18 +1,21 @@
 """The inventory of one cluster while its stages add to it."""
 
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Literal, cast
 
 from sizing.engine.catalog.builds import Build, builds_of
 from sizing.engine.catalog.conventions import Conventions
-from sizing.engine.catalog.parts import Dimm, Host, Switch
+from sizing.engine.catalog.parts import OUTLET_FOR, Dimm, Host, Switch
+from sizing.engine.catalog.ports import MANAGEMENT_PORT, Port, port_of, uplink_of
 from sizing.engine.catalog.snapshot import Catalog
-from sizing.engine.design.inventory import BillGroup, DeviceGroup, DeviceRole, End, Fitting, LinkRole
+from sizing.engine.cluster.fittings import nics_of, standard_fittings
+from sizing.engine.common.exact import divide_up
+from sizing.engine.design.inventory import Bank, BillGroup, DeviceGroup, DeviceRole, End, Fitting, LinkRole
 from sizing.engine.design.networks import NetworkName
 from sizing.engine.design.trace import Trace
 from sizing.engine.request.requirement import Requirement
 
-Run = Literal["in_rack", "host_to_leaf", "leaf_to_spine", "oob_uplink"]
+Run = Literal["in_rack", "to_rack_top", "host_to_leaf", "leaf_to_spine", "oob_uplink"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,6 +30,7 @@ class Wiring:
     upper: End
     run: Run
     fanout: int = 1
+    may_split: bool = True  # whether the links of one port end in one rack, so that a breakout can carry them
 
 
 @dataclass(slots=True)
@@ -37,6 +41,8 @@ class Assembly:
     devices: dict[str, DeviceGroup] = field(default_factory=dict)
     wirings: list[Wiring] = field(default_factory=list)
     made_parts: dict[str, Dimm] = field(default_factory=dict)
+    storage_port: Port | None = None  # of the card that GPU servers get for a storage network
+    together: dict[str, int] = field(default_factory=dict)  # so many devices of a group must share a rack
 
     @property
     def conventions(self) -> Conventions:
@@ -74,14 +80,36 @@ class Assembly:
             kw=kw,
             typical_kw=part.typical_kw if isinstance(part, Host) else kw,
             weight_kg=part.weight_kg,
+            mgmt_ports=part.oob_ports if isinstance(part, Host) else 1,
+            outlet=OUTLET_FOR[part.psu_inlet],
+            cords_a_feed=divide_up(part.psu_count, 2) * part.inlets_per_psu,
             fittings=fittings,
             quoted=self.is_quoted(group),
         )
 
-    def fit(self, name: str, fitting: Fitting) -> None:
-        """Add a part to every device of a group."""
+    def fit(self, name: str, *fittings: Fitting) -> None:
+        """Add parts to every device of a group."""
         devices = self.devices[name]
-        self.devices[name] = devices.model_copy(update={"fittings": (*devices.fittings, fitting)})
+        self.devices[name] = devices.model_copy(update={"fittings": (*devices.fittings, *fittings)})
+
+    def fit_cards_and_cords(self) -> None:
+        on_fabric = {wiring.lower.devices for wiring in self.wirings if wiring.lower.bank == "fabric"}
+        for name, group in self.devices.items():
+            self.fit(
+                name, *standard_fittings(self.catalog, group.sku, group.group, on_fabric=name in on_fabric)
+            )
+
+    def port(self, name: str, bank: Bank) -> Port:
+        """One of a bank, on each device of a group."""
+        if bank == "mgmt":
+            return MANAGEMENT_PORT
+        group = self.devices[name]
+        if bank in ("port", "uplink"):
+            switch = self.catalog.switch(group.sku)
+            return port_of(switch) if bank == "port" else uplink_of(switch)
+        if bank == "storage" and group.role == "gpu_node":
+            return cast(Port, self.storage_port)
+        return nics_of(self.catalog, group.sku, "fabric" if bank == "fabric" else "frontend").port
 
     def with_role(self, *roles: DeviceRole) -> list[DeviceGroup]:
         return [devices for devices in self.devices.values() if devices.role in roles]

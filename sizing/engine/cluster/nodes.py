@@ -7,6 +7,7 @@ from sizing.engine.catalog.conventions import Conventions
 from sizing.engine.catalog.parts import Dimm, Drive, ManagementNode
 from sizing.engine.catalog.snapshot import Catalog, CatalogGapError
 from sizing.engine.cluster.assembly import Assembly
+from sizing.engine.cluster.fittings import least_nics_usd
 from sizing.engine.common.exact import exact, round_up
 from sizing.engine.common.words import number, say
 from sizing.engine.compute.pools import Compute, PoolPlan
@@ -94,9 +95,15 @@ def _with_nvme(assembly: Assembly, node: Node, pool: PoolPlan) -> Node:
     short_tb = exact((assembly.requirement.options.local_nvme_tb or 0) - listed_tb)
     if short_tb <= 0:
         return node
-    drives = [drive for drive in assembly.catalog.best_buys(Drive) if drive.media == "nvme"]
+    drives = [
+        drive
+        for drive in assembly.catalog.best_buys(Drive)
+        if drive.media == "nvme" and drive.fits(pool.server)
+    ]
     if not drives:
-        raise CatalogGapError("an NVMe drive")
+        raise CatalogGapError(
+            f"an NVMe drive for the {pool.server.drive_form or 'U.2'} bays of the {pool.server.name}"
+        )
     kits = [(drive, round_up(short_tb / drive.capacity_tb)) for drive in drives]
     fullest = max(drives, key=lambda drive: drive.capacity_tb), bays
     drive, added = min(
@@ -152,7 +159,10 @@ def add_management(assembly: Assembly, compute: Compute) -> int:
 
 
 def least_nodes_usd(compute: Compute, requirement: Requirement, catalog: Catalog) -> Decimal:
-    """The servers as listed, with no option."""
+    """The servers as listed and their front-end cards, with no option."""
     manager_usd = next((node.price for node in catalog.on_sale(ManagementNode)), ZERO)
     managers = management_nodes(compute, requirement, catalog.sizing)
-    return sum(pool.nodes * pool.server.price for pool in compute.pools) + managers * manager_usd
+    return managers * manager_usd + sum(
+        pool.nodes * (pool.server.price + least_nics_usd(catalog, pool.server.sku, "frontend"))
+        for pool in compute.pools
+    )

@@ -4,13 +4,14 @@ from dataclasses import dataclass, field
 from decimal import Decimal
 
 from sizing.engine.bill.builder import BillBuilder, add_inventory
+from sizing.engine.bill.extras import Purchase, chosen_lines
 from sizing.engine.catalog.conventions import Conventions
 from sizing.engine.catalog.snapshot import Catalog, CatalogGapError
 from sizing.engine.cluster.assembly import Assembly
-from sizing.engine.cluster.networks.cables import link_group
+from sizing.engine.cluster.networks.cables import link_groups
 from sizing.engine.cluster.networks.fabric import add_fabric, least_fabric_usd
 from sizing.engine.cluster.networks.frontend import add_host_networks, least_frontend_usd
-from sizing.engine.cluster.networks.oob import oob_switch, wire_oob
+from sizing.engine.cluster.networks.oob import management_ports, oob_switch, wire_oob
 from sizing.engine.cluster.nodes import (
     Node,
     add_gpu_nodes,
@@ -22,11 +23,14 @@ from sizing.engine.cluster.nodes import (
 from sizing.engine.cluster.racks.cost import add_racks, least_racks_usd
 from sizing.engine.cluster.racks.findings import check_site
 from sizing.engine.cluster.racks.plan import RackPlan, plan_racks
+from sizing.engine.cluster.racks.room import rack_limits
 from sizing.engine.cluster.storage.tiers import Storage, add_storage, least_storage_usd
 from sizing.engine.compute.job_findings import block_without_fabric
 from sizing.engine.compute.pools import Compute
+from sizing.engine.design.bill import Line
 from sizing.engine.design.inventory import Inventory
 from sizing.engine.design.networks import Networks
+from sizing.engine.design.places import Places
 from sizing.engine.design.trace import Trace
 from sizing.engine.request.requirement import Requirement
 from sizing.engine.values import ZERO
@@ -45,6 +49,8 @@ class Cluster:
     networks: Networks = field(default_factory=Networks)
     rack_plan: RackPlan | None = None  # None where the catalog lacks a part
     customer_ports: tuple[str, ...] = ()
+    purchase: Purchase | None = None  # what the extras are worked out from
+    extras: tuple[Line, ...] = ()  # those in the total
 
     @property
     def requirement(self) -> Requirement:
@@ -100,32 +106,39 @@ def _stages(assembly: Assembly, compute: Compute, horizon: Cluster | None) -> Cl
     oob = oob_switch(assembly.catalog) if is_managed(compute, assembly.conventions) else None
     fabric = add_fabric(assembly, compute.pools[0], planned.gpu_fabric)
     block_without_fabric(compute.pools[0], assembly.requirement, assembly.trace)
-    networks, customer_ports = add_host_networks(assembly, storage, planned, has_oob=oob is not None)
-
     node = assembly.devices[nodes[compute.pools.index(compute.largest)].name]
-    rack_plan = plan_racks(assembly, node, oob, horizon.rack_plan if horizon else None)
+    limits = rack_limits(assembly, node, oob)
+    networks, customer_ports = add_host_networks(assembly, storage, planned, limits)
+
+    rack_plan = plan_racks(assembly, node, limits, horizon.rack_plan if horizon else None)
     acts_as_one = any(plan.together > 1 for plan in compute.plans) or bool(assembly.requirement.coupled)
     check_site(assembly, rack_plan, node, acts_as_one=acts_as_one)
     out_of_band = wire_oob(assembly, oob, rack_plan.racks) if oob else None
     networks = networks.model_copy(update={"gpu_fabric": fabric, "oob": out_of_band})
+    customer_ports += (management_ports(assembly, rack_plan.racks, has_oob=bool(oob)),)
 
-    links = tuple(
-        link_group(assembly, wiring, one_rack=rack_plan.racks.count == 1) for wiring in assembly.wirings
-    )
+    assembly.fit_cards_and_cords()
+    places = Places(rack_plan.racks, assembly.devices.values())
+    links = tuple(group for wiring in assembly.wirings for group in link_groups(assembly, wiring, places))
     inventory = Inventory(devices=tuple(assembly.devices.values()), links=links)
     bill = BillBuilder(assembly.catalog, assembly.made_parts)
     add_inventory(bill, inventory)
     add_racks(bill, rack_plan.racks, assembly.catalog)
+    gpus = [(pool.gpu, pool.gpus) for pool in compute.pools]
+    purchase = Purchase(assembly.requirement, assembly.catalog, bill, gpus, inventory, rack_plan.racks.count)
+    extras = tuple(chosen_lines(purchase, assembly.trace))
     return Cluster(
         assembly,
         compute,
         nodes,
         inventory,
         bill,
-        bill.subtotal(),
+        sum((line.total for line in extras), bill.subtotal()),
         management_nodes,
         storage,
         networks,
         rack_plan,
         customer_ports,
+        purchase,
+        extras,
     )

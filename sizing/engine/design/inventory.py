@@ -1,16 +1,24 @@
 """Groups of devices and of links. The bill, racks, drawings and cable schedule are all read from these."""
 
+from collections.abc import Iterator
 from typing import Literal
 
 from pydantic import Field
 
+from sizing.engine.catalog.parts import Outlet
+from sizing.engine.common.exact import divide_up
 from sizing.engine.design.networks import NetworkName
+from sizing.engine.request.requirement import Extra
 from sizing.engine.values import Frozen
 
-BillGroup = Literal["compute", "gpu_fabric", "frontend", "storage_network", "storage", "management", "racks"]
+BillGroup = Literal[
+    "compute", "gpu_fabric", "frontend", "storage_network", "storage", "management", "racks", Extra
+]
 DeviceRole = Literal["gpu_node", "management", "storage", "leaf", "spine", "super_spine", "oob"]
 LinkRole = Literal["host", "peer", "heartbeat", "square", "uplink", "core"]
 Bank = Literal["port", "uplink", "fabric", "frontend", "storage", "mgmt"]
+# Links can end on the racks' PDUs, which are counted by `RackType` and are no group of devices.
+PDUS = "pdu"
 
 
 class Fitting(Frozen):
@@ -19,6 +27,7 @@ class Fitting(Frozen):
     sku: str
     quantity: int
     group: BillGroup
+    included: bool = Field(False, description="Its device's price covers it")
 
 
 class DeviceGroup(Frozen):
@@ -34,6 +43,9 @@ class DeviceGroup(Frozen):
     kw: float
     typical_kw: float
     weight_kg: float
+    mgmt_ports: int = 1
+    outlet: Outlet = "C13"
+    cords_a_feed: int = 1
     fittings: tuple[Fitting, ...] = ()
     quoted: bool = True
 
@@ -62,26 +74,80 @@ class End(Frozen):
             index = index % self.cycle + (link // self.block * self.cycle if self.block else 0)
         return self.first + index * self.step
 
+    def links_at(self, device: int, links: int) -> Iterator[int]:
+        """The inverse of `device`: which of so many links land on one.
+
+        >>> list(End(devices="leaf", bank="port", cycle=2, block=6).links_at(device=3, links=12))
+        [7, 9, 11]
+        """
+        index, between = divmod(device - self.first, self.step)
+        if between or index < 0:
+            return
+        low, high, runs = 0, links, range(index, index + 1)
+        if self.cycle:
+            block, index = divmod(index, self.cycle)
+            size = self.block or links
+            low, high = block * size, min(links, (block + 1) * size)
+            first = (low + self.shift) // self.every
+            last = (high + self.shift) // self.every
+            runs = range(first + (index - first) % self.cycle, last + 1, self.cycle)
+        for run in runs:
+            start = run * self.every - self.shift
+            yield from range(max(start, low), min(start + self.every, high))
+
 
 class LinkGroup(Frozen):
-    """Identical links. On a breakout, each run of `fanout` links shares one cable and one port at `upper`."""
+    """Links with the same parts. Each run of `fanout` links shares one port at `upper`.
+
+    Where links between the same ends need cables of several lengths, there is a group for each: those
+    inside a rack first, then the shortest first.
+    """
 
     network: NetworkName
     role: LinkRole
     count: int
+    among: int | None = Field(None, description="The links between these ends, of every length")
     gbps: int
     lower: End
     upper: End
+    lower_cage: str | None = None
+    upper_cage: str | None = None
     medium: str
-    length_m: float = Field(description="The run that the cable must cover")
+    length_m: float = Field(description="The longest run that the cable must cover")
+    in_rack: bool = False
+    longest_between: tuple[int, int] | None = Field(None, description="That run's racks, on a floor plan")
     fanout: int = 1
+    legs: int | None = Field(None, description="The links that one cable can carry; `fanout` if null")
+    per_port: tuple[Fitting, ...] = Field((), description="The module at `upper`, which its links share")
     per_cable: tuple[Fitting, ...]
-    per_link: tuple[Fitting, ...] = Field((), description="A fibre breakout's transceivers at the hosts")
+    per_link: tuple[Fitting, ...] = Field((), description="The module at `lower`")
+    checked: bool = Field(False, description="Every plug is known to fit its port")
     quoted: bool = True
 
     @property
+    def numbered(self) -> int:
+        """How many links its ends count."""
+        return self.among or self.count
+
+    @property
     def cables(self) -> int:
-        return -(-self.count // self.fanout)
+        (full, rest), legs = divmod(self.count, self.fanout), self.legs or self.fanout
+        return full * divide_up(self.fanout, legs) + divide_up(rest, legs)
+
+    @property
+    def fittings(self) -> tuple[Fitting, ...]:
+        return *self.per_port, *self.per_cable, *self.per_link
+
+    def quantities(self) -> Iterator[tuple[Fitting, int]]:
+        """How many of each part all its links take."""
+        ports = divide_up(self.count, self.fanout)
+        for fittings, times in (
+            (self.per_port, ports),
+            (self.per_cable, self.cables),
+            (self.per_link, self.count),
+        ):
+            for fitting in fittings:
+                yield fitting, fitting.quantity * times
 
 
 class Inventory(Frozen):

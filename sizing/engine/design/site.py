@@ -29,7 +29,21 @@ class RackType(Frozen):
     floor_kg_m2: float
     circuit: str
     circuit_pairs: int
+    pdu: str | None = Field(None, description="There is one on each circuit")
     contents: tuple[Slot, ...] = Field(description="From the bottom up")
+
+
+class FloorPlan(Frozen):
+    racks_per_row: int
+    positions: tuple[int, ...] = Field(
+        description="Rack numbers, row by row from the left; 0 is an empty place"
+    )
+    rack_width_m: float
+    rack_depth_m: float
+    row_pitch_m: float
+    tray_height_m: float
+    dressing_m: float = Field(description="Added to each run")
+    slack: float = Field(description="Each run is multiplied by this")
 
 
 class Racks(Frozen):
@@ -44,6 +58,7 @@ class Racks(Frozen):
     height_ru: int
     supplied_by: RacksFrom
     types: tuple[RackType, ...]
+    floor_plan: FloorPlan | None = Field(None, description="Null until `site.racks_per_row` is stated")
 
 
 class Check(Frozen):

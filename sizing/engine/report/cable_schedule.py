@@ -1,17 +1,19 @@
-"""Expand a design's groups into single devices and links, for the cable schedule."""
+"""Expand a design's groups into single devices and links, for the schedules."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from itertools import groupby
 from typing import NamedTuple
 
 from sizing.engine.design.inventory import Bank, End, LinkGroup
+from sizing.engine.design.places import Places, Spot
 from sizing.engine.design.result import Design
 
 
 class LinkEnd(NamedTuple):
-    """Devices and ports count from 1. `lane` is set on the shared end of a breakout."""
+    """Devices and ports count from 1. `lane` is set where several links share the port."""
 
-    rack: int
+    spot: Spot
     devices: str
     device: int
     bank: Bank
@@ -19,12 +21,8 @@ class LinkEnd(NamedTuple):
     lane: int | None = None
 
     @property
-    def rack_name(self) -> str:
-        return f"R{self.rack}"
-
-    @property
-    def device_name(self) -> str:
-        return f"{self.devices}-{self.device}"
+    def rack(self) -> int:
+        return self.spot.rack
 
     @property
     def name(self) -> str:
@@ -38,34 +36,52 @@ class Link(NamedTuple):
     group: LinkGroup
     lower: LinkEnd
     upper: LinkEnd
+    starts_port: bool
+    starts_cable: bool
 
 
-def placements(design: Design) -> Iterator[tuple[int, str, int]]:
-    """(rack, group, device) for every device, both numbers counting from 1."""
-    for kind in design.racks.types if design.racks else ():
-        for rack in range(kind.count):
-            for slot in kind.contents:
-                first = slot.first + rack * slot.count + 1
-                for device in range(first, first + slot.count):
-                    yield kind.first + rack, slot.devices, device
+def places_of(design: Design) -> Places | None:
+    return Places(design.racks, design.inventory.devices) if design.racks else None
+
+
+def placements(design: Design) -> Iterator[tuple[Spot, str]]:
+    """Every device's spot, and the id of its group."""
+    if places := places_of(design):
+        for group in design.inventory.devices:
+            for spot in places.spots(group.id):
+                yield spot, group.id
+
+
+def _covering(groups: Sequence[LinkGroup], run_m: float | None) -> LinkGroup:
+    """Which of the groups that share two ends has the links of this run."""
+    if len(groups) == 1 or run_m == 0:
+        return groups[0]
+    return next(group for group in groups if not group.in_rack and group.length_m >= (run_m or 0))
 
 
 def links(design: Design) -> Iterator[Link]:
     """Every link, one at a time, so that a large schedule can be streamed."""
-    rack_of = {(devices, device): rack for rack, devices, device in placements(design)}
+    if not (places := places_of(design)):
+        return
     taken: Counter[tuple[str, int, Bank]] = Counter()
 
     def next_port(end: End, link: int) -> LinkEnd:
-        device = end.device(link) + 1
-        key = end.devices, device, end.bank
+        device = end.device(link)
+        key = end.devices, device + 1, end.bank
         taken[key] += 1
-        return LinkEnd(rack_of[end.devices, device], *key, taken[key])
+        return LinkEnd(places.spots(end.devices)[device], *key, taken[key])
 
     cable = 0
-    for group in design.inventory.links:
-        for first in range(0, group.count, group.fanout):
-            cable += 1
-            upper = next_port(group.upper, first)
-            for lane, link in enumerate(range(first, min(first + group.fanout, group.count)), start=1):
-                shared = upper._replace(lane=lane) if group.fanout > 1 else upper
-                yield Link(cable, group, next_port(group.lower, link), shared)
+    for _, alike in groupby(design.inventory.links, lambda group: (group.role, group.lower, group.upper)):
+        groups = list(alike)
+        wiring, fanout = groups[0], groups[0].fanout
+        for first in range(0, wiring.numbered, fanout):
+            upper = next_port(wiring.upper, first)
+            sharing = range(first, min(first + fanout, wiring.numbered))
+            lowers = [next_port(wiring.lower, link) for link in sharing]
+            group = _covering(groups, places.run_m([lower.spot for lower in lowers], upper.spot))
+            legs = group.legs or fanout
+            for lane, lower in enumerate(lowers):
+                cable += lane % legs == 0
+                shared = upper._replace(lane=lane + 1) if fanout > 1 or legs > 1 else upper
+                yield Link(cable, group, lower, shared, lane == 0, lane % legs == 0)

@@ -1,8 +1,9 @@
 """A built cluster, written out as a design."""
 
+from sizing.engine.bill.extras import offers
 from sizing.engine.catalog.snapshot import AnyPart
 from sizing.engine.cluster.headline import headline
-from sizing.engine.cluster.networks.cables import note_cables
+from sizing.engine.cluster.networks.cable_notes import note_cables
 from sizing.engine.cluster.stages import Cluster
 from sizing.engine.common.words import dollars, maybe
 from sizing.engine.compute.findings import note_compute
@@ -42,7 +43,8 @@ def report(cluster: Cluster, asked: Requirement) -> Design:
     plans = as_quoted(compute, time_shared=assembly.requirement.sharing == "time_shared")
     if trace.explains:
         _explain_compute(cluster, plans, asked)
-    note_cables(assembly, cluster.inventory.links, racks.count if racks else 0)
+    if racks:
+        note_cables(assembly, cluster.inventory.links, racks)
     all_gpus = held_gpus(compute.plans)
     workloads = tuple(plan.result(all_gpus, c) for plan in plans)
     pools = tuple(
@@ -66,7 +68,7 @@ def report(cluster: Cluster, asked: Requirement) -> Design:
         archive=cluster.storage.archive,
         racks=racks,
         facilities=site,
-        bom=cluster.bill.priced(),
+        bom=cluster.bill.priced(cluster.extras, offers(cluster.purchase) if cluster.purchase else ()),
         stack=software_stack(pools, workloads),
         acceptance=acceptance_test(pools, workloads, cluster.storage.fast),
         inventory=cluster.inventory,
@@ -98,9 +100,11 @@ def _parts(cluster: Cluster) -> dict[str, AnyPart]:
     inventory, by_sku = cluster.inventory, cluster.catalog.by_sku
     skus = [pool.gpu.sku for pool in cluster.compute.pools] + [part.sku for part in cluster.bill.parts()]
     skus += [group.sku for group in inventory.devices]
-    skus += [fitting.sku for links in inventory.links for fitting in (*links.per_cable, *links.per_link)]
+    skus += [fitting.sku for group in inventory.devices for fitting in group.fittings]
+    skus += [fitting.sku for links in inventory.links for fitting in links.fittings]
     if cluster.rack_plan:
-        skus += [cluster.rack_plan.racks.cabinet, *(kind.circuit for kind in cluster.rack_plan.racks.types)]
+        racks = cluster.rack_plan.racks
+        skus += [racks.cabinet, *(sku for kind in racks.types for sku in (kind.circuit, kind.pdu) if sku)]
     return {sku: cluster.assembly.made_parts.get(sku) or by_sku[sku] for sku in skus}
 
 

@@ -1,6 +1,6 @@
 """The size request. None means "not said": the design lists the default that it took."""
 
-from typing import Annotated, Literal, Self
+from typing import Annotated, Literal, Self, get_args
 
 from pydantic import Field, model_validator
 
@@ -27,6 +27,8 @@ Outlook = Literal["fixed", "proof_of_concept", "platform"]
 Protection = Literal["erasure", "replica3", "nas", "raid"]
 DataKind = Literal["text", "compressed_media", "uncompressed_vision", "unknown"]
 RacksFrom = Literal["upstation", "customer", "colo"]
+Extra = Literal["spares", "support", "installation", "licences"]
+EXTRAS: tuple[Extra, ...] = get_args(Extra)
 Terabytes = Annotated[float, real(0, 10_000_000)]
 
 
@@ -81,6 +83,13 @@ class Site(Frozen):
     floor_kg_m2: Annotated[float, real(10, 50_000)] | None = None
     racks_from: RacksFrom = "upstation"
     colo_years: Annotated[Literal[1, 3, 5], WHOLE] | None = None
+    racks_per_row: Annotated[int, whole(1, 200), WHOLE] | None = Field(
+        None, description="With this, a floor plan is drawn, and cable lengths are measured on it"
+    )
+    tray_height_m: Annotated[float, real(2, 8)] | None = None
+    row_pitch_m: Annotated[float, real(1.5, 10)] | None = Field(
+        None, description="A rack's depth and an aisle"
+    )
 
 
 class Options(Frozen):
@@ -97,6 +106,8 @@ class Options(Frozen):
     management_nodes: Annotated[int, whole(1, 3), WHOLE] | None = None
     host_ram_ratio: Annotated[float, real(1, 2), Field(multiple_of=0.5)] | None = None
     local_nvme_tb: Annotated[float, real(1, 2000)] | None = Field(None, description="Wanted in each GPU node")
+    copper: Flag = Field(False, description="Copper for the fabric links that it is known to reach")
+    extras: tuple[Extra, ...] = Field((), max_length=len(EXTRAS), description="To put in the total")
 
     def flag(self, name: str, *, unsaid: bool) -> bool:
         """A flag whose default depends on the build."""

@@ -19,11 +19,18 @@ def test_32_nodes_have_256_host_links_and_256_uplinks_on_the_fabric():
     ]
     assert Counter((row["Purpose"], row["Speed (Gb/s)"], row["Length (m)"]) for row in fabric) == {
         ("Device to switch", "400", "20"): 256,
-        ("Uplink", "400", "30"): 256,
+        ("Uplink", "400", "3"): 256,  # leaves and spines share a rack
     }
     # On rails, the second GPU of the first server goes to the second leaf.
     assert list(fabric[1].values())[1:4] == ["R1", "gpu-1", "fabric 2"]
     assert (fabric[1]["To device"], fabric[1]["To port"]) == ("fabric-leaf-2", "port 1")
+    names = "From U", "From cage", "From module", "Cable SKU", "To module", "To cage"
+    plugs = ["1", "OSFP flat-top", "400g-sr4", "mmf-apc-20m", "400g-sr4-qdd", "QSFP-DD"]
+    assert [fabric[1][name] for name in names] == plugs
+    far = f"{fabric[1]['To rack']} U{fabric[1]['To U']} fabric-leaf-2 port 1"
+    assert fabric[1]["From label"] == f"C2 R1 U1 gpu-1 fabric 2 > {far}"
+    assert fabric[1]["To label"] == f"C2 {far} > R1 U1 gpu-1 fabric 2"
+    assert (fabric[-1]["From module"], fabric[-1]["Cable SKU"]) == ("", "aoc-400-3m")
 
 
 @pytest.mark.parametrize("platform", ["h200", "b300"])

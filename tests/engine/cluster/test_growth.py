@@ -26,13 +26,13 @@ def test_day_one_keeps_the_horizons_storage_node_and_network():
 def test_the_expansion_bill_buys_the_difference():
     result = h200s(32, growth=growing(256))
     added = {line.sku: line.quantity for line in result.growth.expansion.lines if line.group == "compute"}
-    assert added == {"hgx-h200": 32}
+    assert added == {"hgx-h200": 32, "cx7-400": 256, "bf3-2x200": 32, "cord-c19-c20-2m": 256}
     assert result.bom.total + result.growth.expansion.total >= result.horizon.bom.total
 
 
 def test_a_multiple_of_the_load_sizes_the_horizon():
     result = design(hpc(16), growth={"outlook": "platform", "load_factor": 2.5})
-    assert quantities(result.horizon, "compute") == {"hgx-h200": 5}
+    assert quantities(result.horizon, "compute")["hgx-h200"] == 5
 
 
 def test_the_site_is_checked_for_the_horizon_too():

@@ -1,6 +1,5 @@
 import pytest
 
-from sizing.engine.cluster.networks.cables import FABRIC_MEDIA, Need, cheapest_kit
 from sizing.engine.cluster.networks.pairs import divide_leaf
 from sizing.starter import starter_catalog
 from tests.engine.cluster.designs import PCIE, catalog_with, design, findings, h200s, quantities, train
@@ -83,23 +82,32 @@ def test_a_fabric_that_the_customer_supplies_is_powered_but_not_priced():
 
 
 def test_fabric_links_take_the_cheapest_optical_medium():
-    assert quantities(h200s(32), "gpu_fabric") == {"sw-64x400": 12, "aoc-400-20m": 256, "aoc-400-30m": 256}
-    # At 800G, optics and two fibres ($2,588) beat an AOC ($2,700).
+    # No AOC joins QSFP-DD to a ConnectX-7. The twelve switches share a rack, so the uplinks are short.
+    assert quantities(h200s(32), "gpu_fabric") == {
+        "sw-64x400": 12,
+        "cord-c13-c14-2m": 12 * 2,
+        "400g-sr4-qdd": 256,
+        "mmf-apc-20m": 256,
+        "400g-sr4": 256,
+        "aoc-400-3m": 256,
+    }
+    # At 800G, each link is two fibres between twin-port modules.
     assert quantities(design(nodes=32, platform="b300"), "gpu_fabric") == {
         "sw-64x800": 12,
         "800g-sr8": 3 * 256,
         "800g-sr8-flat": 256,
-        "om4-mpo-20m": 2 * 256,
-        "om4-mpo-30m": 2 * 256,
+        "mmf-apc-20m": 2 * 256,
+        "mmf-apc-3m": 2 * 256,
+        "cord-c13-c14-2m": 12 * 4,
     }
 
 
 def test_fabric_links_stay_optical_inside_one_rack():
     result = h200s(2)
     assert result.racks.count == 1
-    assert {links.medium for links in result.inventory.links if links.network == "gpu_fabric"} <= set(
-        FABRIC_MEDIA
-    )
+    assert {links.medium for links in result.inventory.links if links.network == "gpu_fabric"} == {
+        "multimode"
+    }
     assert {links.medium for links in result.inventory.links if links.network == "frontend"} == {
         "dac",
         "cat6",
@@ -107,22 +115,8 @@ def test_fabric_links_stay_optical_inside_one_rack():
 
 
 def test_a_longer_spine_run_moves_to_fibre():
-    bought = quantities(h200s(32, catalog=catalog_with(leaf_to_spine_m=50)), "gpu_fabric")
-    assert (bought["400g-sr4-qdd"], bought["om4-mpo-50m"]) == (512, 256)
-
-
-@pytest.mark.parametrize(
-    ("need", "parts"),
-    [
-        (Need(400, 20, 2, True), {"800g-sr8": 1, "om4-mpo-20m": 2, "400g-sr4": 1}),
-        (Need(100, 20, 4, True), {"400g-dr4": 1, "bo-os2-4-20m": 1, "100g-dr1": 1}),
-        (Need(100, 20, 2, True), {"bo-aoc-200-20m": 1}),  # the cheaper optics' lanes don't match
-        (Need(25, 20, 4, True), {"bo-aoc-100-20m": 1}),
-    ],
-)
-def test_breakouts(need, parts):
-    kit = cheapest_kit(starter_catalog(), need)
-    assert {part.sku: count for part, count in (*kit.per_cable, *kit.per_link)} == parts
+    bought = quantities(h200s(128, catalog=catalog_with(leaf_to_spine_m=50)), "gpu_fabric")
+    assert (bought["400g-sr4-qdd"], bought["mmf-apc-50m"]) == (3 * 1024, 1024)
 
 
 def test_the_access_leaf_has_48_host_ports_and_4_uplinks():
@@ -184,8 +178,8 @@ def test_out_of_band_has_a_switch_in_every_rack_gathered_47_to_one():
 
 
 def test_without_an_out_of_band_network_the_customer_takes_every_management_port():
-    # 2 GPU servers, 5 storage nodes and the fabric switch.
-    assert h200s(2).customer_ports[-1].startswith("8 x 1G")
+    # 2 GPU servers with 4 each, 5 storage nodes, the fabric switch and 2 PDUs.
+    assert h200s(2).customer_ports[-1].startswith("16 x 1G")
 
 
 def test_a_hall_too_large_for_the_planned_cables_is_warned_of():

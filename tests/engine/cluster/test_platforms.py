@@ -100,7 +100,13 @@ def test_a_saving_costs_what_changing_the_answer_gives():
 
 @pytest.mark.parametrize(
     "missing",
-    [("sw-48x1",), ("mgmt-1u",), ("nvme-small", "nvme-large"), ("rack-42u", "rack-48u"), ("cat6-30m",)],
+    [
+        ("sw-48x1",),
+        ("mgmt-1u",),
+        ("nvme-small", "nvme-large"),
+        ("rack-42u", "rack-48u"),
+        ("cord-c19-c20-2m", "cord-c19-c20-3m"),
+    ],
 )
 def test_a_gap_in_the_catalog_is_a_finding(missing):
     result = h200s(8, catalog=catalog_with(without=missing))

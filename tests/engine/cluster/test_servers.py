@@ -46,7 +46,7 @@ def test_a_pinned_four_gpu_server_gives_a_whole_design():
     (pool,) = result.pools
     assert result.buildable
     assert (pool.platform, pool.server, pool.nodes, pool.gpus) == ("h200", "h200-4", 3, 12)
-    assert quantities(result, "compute") == {"h200-4": 3}
+    assert quantities(result, "compute")["h200-4"] == 3
     assert result.networks.gpu_fabric.host_links == 12
 
 

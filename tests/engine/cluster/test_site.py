@@ -2,7 +2,7 @@ from decimal import Decimal
 
 import pytest
 
-from sizing.engine.cluster.racks.feeds import choose_feed
+from sizing.engine.cluster.racks.feeds import Cords, choose_feed
 from sizing.starter import starter_catalog
 from tests.engine.cluster.designs import PCIE, design, findings, h200s, quantities, serve, train
 
@@ -83,14 +83,14 @@ def test_past_40_kw_cooling_is_a_building_decision():
     ],
 )
 def test_feeds_are_the_smallest_circuit_in_the_fewest_pairs(kw, volts, circuit, pairs):
-    feed, count = choose_feed(kw, volts, starter_catalog())
+    feed, count = choose_feed([Cords("C13", 12, kw)], volts, starter_catalog())
     assert (feed.circuit.sku, count) == (circuit, pairs)
 
 
 @pytest.mark.parametrize("source", ["customer", "colo"])
 def test_racks_are_on_the_bill_only_when_we_supply_them(source):
     assert quantities(h200s(1), "racks") == {"rack-42u": 1, "pdu-415v-3ph-30a": 2, "whip-415v-3ph-30a": 2}
-    assert h200s(1, site={"racks_from": source}).bom.total == 323_685
+    assert h200s(1, site={"racks_from": source}).bom.total == 323_685 + 5_499 + 8 * 22  # its card and cords
 
 
 def test_colocation_is_priced_apart_for_its_term():

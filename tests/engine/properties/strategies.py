@@ -155,6 +155,7 @@ def site(whole_range=False):
         floor_kg_m2=spread(10, 50_000),
         racks_from=one_of("upstation", "customer", "colo"),
         colo_years=one_of(1, 3, 5),
+        racks_per_row=st.integers(1, 200) if whole_range else st.integers(6, 20),
     )
 
 
@@ -163,6 +164,7 @@ def options(whole_range=False):
         build=one_of("standard", "lean", "resilient"),
         redundant_fabric=flags,
         fat_tree=flags,
+        copper=flags,
         even_spines=flags,
         infiniband_required=flags,
         gpu_fabric=one_of(True, True, False),

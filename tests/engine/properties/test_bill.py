@@ -18,16 +18,19 @@ EVERY_GROUP = {
 
 def installed_parts(design):
     groups = {group.id: group for group in design.inventory.devices}
-    parts, cables = Counter(), set()
-    for _, devices, _ in placements(design):
+    parts = Counter()
+    for _, devices in placements(design):
         if groups[devices].quoted:
             parts[groups[devices].sku] += 1
-            parts.update({fitting.sku: fitting.quantity for fitting in groups[devices].fittings})
+            for fitting in groups[devices].fittings:
+                parts[fitting.sku] += fitting.quantity
     for link in links(design):
         if link.group.quoted:
-            for fitting in link.group.per_link + (() if link.cable in cables else link.group.per_cable):
+            group = link.group
+            for fitting in (
+                group.per_link + group.per_cable * link.starts_cable + group.per_port * link.starts_port
+            ):
                 parts[fitting.sku] += fitting.quantity
-            cables.add(link.cable)
     return parts + rack_parts(design.racks)
 
 
@@ -60,10 +63,11 @@ def test_the_bill_has_exactly_the_parts_that_are_installed(design):
 @for_every_design(EVERY_GROUP)
 def test_the_bill_adds_up_to_the_cent(design):
     bill, subtotals = design.bom, Counter()
-    assert len({(line.group, line.sku) for line in bill.lines}) == len(bill.lines)
+    assert len({(line.group, line.sku, line.included) for line in bill.lines}) == len(bill.lines)
     for line in bill.lines:
         assert line.quantity > 0
-        assert line.unit_price == (CATALOG.by_sku.get(line.sku) or design.parts[line.sku]).price > 0
+        listed = (CATALOG.by_sku.get(line.sku) or design.parts[line.sku]).price
+        assert line.unit_price == (0 if line.included else listed)
         assert line.unit_price == line.unit_price.quantize(Decimal("0.01"))
         assert line.total == line.unit_price * line.quantity
         subtotals[line.group] += line.total

@@ -2,39 +2,47 @@
 
 from collections import Counter, defaultdict
 
-from sizing.engine.catalog.parts import Cable, GpuServer, Nic, Optic, StorageNode, Switch
+from sizing.engine.catalog.parts import GpuServer, Nic, StorageNode, Switch
+from sizing.engine.catalog.ports import MANAGEMENT_PORT, port_of, uplink_of
 from sizing.engine.report.cable_schedule import links
+from tests.engine.fit import assert_fits
 from tests.engine.properties.proving import LARGEST, for_every_design
 from tests.engine.properties.strategies import CATALOG
 
 SERVERS = ("gpu_node", "management", "storage")
 MIXED_SPEEDS = {"nodes": 40, "platform": "b300", "storage": {"archive_tb": 3000}}
 STORAGE_NETWORK = {"nodes": 100, "platform": "h200", "storage": {"data_kind": "compressed_media"}}
+MEASURED = {
+    "nodes": 40,
+    "platform": "b300",
+    "site": {"racks_per_row": 8},
+    "options": {"copper": True},
+    "growth": {"extra_gpus": 256},
+}
 
 
 def banks_of(devices):
-    """Each bank's ports and their speed."""
+    """How many ports each bank has, and one of them, from the cards that are on the bill."""
     part = CATALOG.by_sku[devices.sku]
     if isinstance(part, Switch):
         return {
-            "port": (part.ports, part.port_gbps),
-            "uplink": (part.uplink_ports, part.uplink_gbps),
-            "mgmt": (1, 1),
+            "port": (part.ports, port_of(part)),
+            "uplink": (part.uplink_ports, uplink_of(part)),
+            "mgmt": (1, MANAGEMENT_PORT),
         }
-    banks = {"frontend": (2, part.port_gbps), "mgmt": (1, 1)}
-    if isinstance(part, GpuServer) and part.fabric_port_gbps:
-        banks["fabric"] = (part.gpu_count, part.fabric_port_gbps)
-    if isinstance(part, StorageNode):
-        banks["storage"] = banks["frontend"]
+    banks = {"mgmt": (part.oob_ports, MANAGEMENT_PORT)}
     for fitting in devices.fittings:
         if isinstance(nic := CATALOG.by_sku.get(fitting.sku), Nic):
-            banks["storage"] = (nic.ports * fitting.quantity, nic.port_gbps)
+            on_fabric = isinstance(part, GpuServer) and nic.sku == part.fabric_nic and "fabric" not in banks
+            bank = "storage" if fitting.group == "storage_network" else "fabric" if on_fabric else "frontend"
+            banks[bank] = (nic.ports * fitting.quantity, port_of(nic))
+    if isinstance(part, StorageNode):
+        banks["storage"] = banks["frontend"]
     return banks
 
 
-def parts_in(fittings, kind):
-    parts = [CATALOG.by_sku[fitting.sku] for fitting in fittings for _ in range(fitting.quantity)]
-    return [part for part in parts if isinstance(part, kind)]
+def part_in(fittings):
+    return CATALOG.by_sku[fittings[0].sku] if fittings else None
 
 
 def device_of(port):
@@ -45,51 +53,61 @@ def device_of(port):
 def test_every_port_exists_and_is_used_once(design):
     groups = {group.id: group for group in design.inventory.devices}
     banks = {group.id: banks_of(group) for group in groups.values()}
-    lanes, cable_in = set(), {}
+    lanes, used, cables = set(), {}, defaultdict(set)
     for link in links(design):
         assert device_of(link.lower) != device_of(link.upper)
         for port in (link.lower, link.upper):
-            assert 1 <= port.device <= groups[port.devices].count
-            assert 1 <= port.number <= banks[port.devices][port.bank][0], port
+            assert port.devices == "pdu" or port.device <= groups[port.devices].count
+            assert 1 <= port.number <= (1 if port.devices == "pdu" else banks[port.devices][port.bank][0]), (
+                port
+            )
             assert port not in lanes
             lanes.add(port)
-            assert cable_in.setdefault(port[1:5], link.cable) == link.cable
+            assert used.setdefault(port[1:5], link.group) is link.group
+        cables[link.cable].add((link.lower.rack, link.upper[1:5]))
+    assert all(len(ends) == 1 for ends in cables.values()), "A breakout's legs end in one rack"
 
 
-@for_every_design(MIXED_SPEEDS, STORAGE_NETWORK)
-def test_both_ends_and_the_cable_agree_on_speed(design):
+@for_every_design(MIXED_SPEEDS, STORAGE_NETWORK, MEASURED)
+def test_both_ends_of_every_cable_fit(design):
     banks = {group.id: banks_of(group) for group in design.inventory.devices}
+    banks["pdu"] = {"mgmt": (1, MANAGEMENT_PORT)}
     for group in design.inventory.links:
-        trunk_gbps = group.gbps * group.fanout
-        lower_gbps, upper_gbps = (banks[end.devices][end.bank][1] for end in (group.lower, group.upper))
-        assert lower_gbps == group.gbps if group.role == "host" else lower_gbps >= group.gbps
-        assert upper_gbps >= trunk_gbps
-        cables, optics = parts_in(group.per_cable, Cable), parts_in(group.per_cable + group.per_link, Optic)
-        assert {cable.fanout for cable in cables} == {group.fanout}
-        if cables[0].speed_gbps:
-            assert [cable.speed_gbps for cable in cables] == [trunk_gbps]
-            assert not optics
-            continue
-        child, parent = sorted(optics, key=lambda optic: optic.speed_gbps)
-        assert (child.speed_gbps, parent.speed_gbps) == (group.gbps, trunk_gbps)
-        assert child.lanes * group.fanout == parent.lanes
-        assert child.fibre == parent.fibre == cables[0].medium
-        assert child.connector == cables[0].connector
-        assert len(cables) == parent.fibres
-        assert group.fanout == 1 or parts_in(group.per_link, Optic) == [child]
+        lower, upper = (banks[end.devices][end.bank][1] for end in (group.lower, group.upper))
+        assert (group.lower_cage, group.upper_cage, group.checked) == (lower.cage, upper.cage, True)
+        assert lower.gbps >= group.gbps
+        assert upper.gbps >= group.gbps * group.fanout
+        modules = part_in(group.per_port), part_in(group.per_link)
+        assert_fits(upper, lower, group.gbps, part_in(group.per_cable), modules)
 
 
-@for_every_design(MIXED_SPEEDS, STORAGE_NETWORK)
-def test_every_medium_reaches(design):
-    spans = {(link.group, link.lower.rack == link.upper.rack) for link in links(design)}
-    for group, in_one_rack in spans:
-        run_m = 2 if in_one_rack else 30 if group.role in ("uplink", "core") else 20
-        cables, optics = parts_in(group.per_cable, Cable), parts_in(group.per_cable + group.per_link, Optic)
-        for cable in cables:
-            assert cable.length_m >= max(run_m, group.length_m), group
-            assert all(optic.reach_m >= cable.length_m for optic in optics)
-            assert group.network != "gpu_fabric" or cable.medium in ("aoc", "multimode", "single-mode")
-        assert in_one_rack or group.role != "peer"
+def measured_m(floor, one, other):
+    """Up to the tray, along, across and down, with 1 m of dressing and a tenth to spare."""
+    (row, place), (far_row, far_place) = (
+        divmod(floor.positions.index(end.rack), floor.racks_per_row) for end in (one, other)
+    )
+    heights = sum(abs(floor.tray_height_m - 0.1 - end.spot.u * 0.04445) for end in (one, other))
+    return (heights + abs(place - far_place) * 0.6 + abs(row - far_row) * floor.row_pitch_m + 1) * 1.1
+
+
+@for_every_design(MIXED_SPEEDS, STORAGE_NETWORK, MEASURED)
+def test_every_cable_reaches_and_none_inside_a_rack_is_long(design):
+    counted = Counter()
+    for link in links(design):
+        group, floor = link.group, design.racks.floor_plan
+        counted[id(group)] += 1
+        length_m = part_in(group.per_cable).length_m
+        if link.lower.rack == link.upper.rack:
+            assert group.in_rack
+            assert 2 <= group.length_m <= min(3, length_m)
+        elif floor:
+            assert length_m >= measured_m(floor, link.lower, link.upper) - 1e-6
+        else:
+            assert length_m >= (30 if group.role in ("uplink", "core", "square") else 20)
+        assert group.in_rack or group.role != "peer"
+    assert [counted[id(group)] for group in design.inventory.links] == [
+        g.count for g in design.inventory.links
+    ]
 
 
 def wiring(design, network):
@@ -170,7 +188,12 @@ def test_the_out_of_band_network_reaches_every_device(design):
     if design.networks.oob:
         up, down = wiring(design, "oob")
         everything = devices_in(design, *SERVERS, "leaf", "spine", "super_spine", "oob")
+        pdus = sum(2 * kind.circuit_pairs * kind.count for kind in design.racks.types)
+        everything |= {("pdu", pdu + 1) for pdu in range(pdus)}
         assert reachable([min(everything)], up, down) == everything
+        for group in design.inventory.devices:
+            if group.role in SERVERS:
+                assert up[group.id, group.count].total() == CATALOG.by_sku[group.sku].oob_ports
 
 
 @for_every_design(MIXED_SPEEDS, STORAGE_NETWORK)

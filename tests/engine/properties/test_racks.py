@@ -6,6 +6,7 @@ import pytest
 
 from sizing.engine.catalog.parts import Pdu, Switch
 from sizing.engine.report.cable_schedule import placements
+from sizing.engine.report.power_schedule import power_links
 from tests.engine.properties.proving import LARGEST, blockers, for_every_design
 from tests.engine.properties.strategies import CATALOG
 
@@ -24,8 +25,8 @@ def filled_racks(design):
     """Each rack's type, and the device group of each thing in it."""
     groups = {group.id: group for group in design.inventory.devices}
     contents = defaultdict(list)
-    for rack, devices, _ in placements(design):
-        contents[rack].append(groups[devices])
+    for spot, devices in placements(design):
+        contents[spot.rack].append(groups[devices])
     for kind in design.racks.types if design.racks else ():
         for rack in range(kind.first, kind.first + kind.count):
             yield kind, contents[rack]
@@ -34,9 +35,15 @@ def filled_racks(design):
 @for_every_design(LARGEST, EXACTLY_FULL, SPACE_BOUND)
 def test_every_device_is_in_exactly_one_rack(design):
     placed = list(placements(design))
-    devices = [(group.id, device + 1) for group in design.inventory.devices for device in range(group.count)]
-    assert Counter(place[1:] for place in placed) == Counter(devices)
-    assert {rack for rack, *_ in placed} == set(range(1, design.headline.racks + 1))
+    names = [
+        f"{group.id}-{device + 1}" for group in design.inventory.devices for device in range(group.count)
+    ]
+    assert Counter(spot.name for spot, _ in placed) == Counter(names)
+    assert {spot.rack for spot, _ in placed} == set(range(1, design.headline.racks + 1))
+    heights = {group.id: group.height_ru for group in design.inventory.devices}
+    filled = [(spot.rack, spot.u + above) for spot, devices in placed for above in range(heights[devices])]
+    assert len(set(filled)) == len(filled)
+    assert all(1 <= u <= design.racks.height_ru for _, u in filled)
     if design.networks.oob:
         assert all(any(group.role == "oob" for group in held) for _, held in filled_racks(design))
 
@@ -68,11 +75,23 @@ def test_no_rack_exceeds_the_site_limit_or_one_feed(design):
 
 
 @for_every_design(LARGEST, SPACE_BOUND, {"nodes": 300, "platform": "h200", "site": {"rack_kw": 17}})
-def test_each_feed_has_an_outlet_for_every_cord(design):
-    for kind, held in filled_racks(design):
-        (pdu,) = (pdu for pdu in CATALOG.on_sale(Pdu) if pdu.circuit == kind.circuit)
-        # Half of a GPU server's supplies are on each feed, on C19 cords. Anything else has one cord a feed.
-        large = sum(CATALOG.by_sku[group.sku].psu_count // 2 for group in held if group.role == "gpu_node")
-        small = sum(group.role != "gpu_node" for group in held)
-        assert large <= kind.circuit_pairs * pdu.c19_outlets
-        assert large + small <= kind.circuit_pairs * (pdu.c13_outlets + pdu.c19_outlets)
+def test_every_inlet_has_a_cord_and_an_outlet_of_its_type(design):
+    if not design.racks:
+        return
+    pdus = {k.first + rack: CATALOG.by_sku[k.pdu] for k in design.racks.types for rack in range(k.count)}
+    outlets, cords, kw = set(), Counter(), Counter()
+    for link in power_links(design):
+        pdu, (outlet, number) = pdus[link.spot.rack], link.outlet.split("-")
+        assert link.cord.inlet == link.inlet == CATALOG.by_sku[link.group.sku].psu_inlet
+        assert outlet == ("C13" if link.inlet in ("C14", "C16") else "C19")
+        assert 1 <= int(number) <= (pdu.c13_outlets if outlet == "C13" else pdu.c19_outlets)
+        assert link.pdu.startswith(f"pdu-R{link.spot.rack}-{link.feed}")
+        assert (link.pdu, link.outlet) not in outlets
+        outlets.add((link.pdu, link.outlet))
+        cords[link.spot.name, link.feed] += 1
+        kw[link.pdu] += link.kw
+        assert kw[link.pdu] <= pdu.rated_kw + FLOAT_NOISE
+    for group in design.inventory.devices:
+        part = CATALOG.by_sku[group.sku]
+        for name in (f"{group.id}-{device + 1}" for device in range(group.count)):
+            assert cords[name, "A"] == cords[name, "B"] == part.psu_count * part.inlets_per_psu / 2

@@ -75,7 +75,7 @@ def table(kind: str, entries: Sequence[BaseModel], total: int, *, full: bool) ->
     if kind in PART_KINDS:
         common = columns_of(kind)
         price = [common["price"], common["price_date"]]
-        maker = [common["manufacturer"], common["part_number"]]
+        maker = [common["manufacturer"], common["model"], common["part_number"]]
         figures = [*price, common["lead_time_weeks"], *maker, *figures] if full else [*figures, price[0]]
     filled = [c for c in figures if any(getattr(entry, c.name) is not None for entry in entries)]
     return Table(kind, plural_of(kind), filled, [_row(entry, filled) for entry in entries], total)

@@ -348,7 +348,38 @@ NETWORK_OPTIONS = _for_clusters(
     Question("options.redundant_fabric", "The fabric survives losing a switch"),
     Question("options.fat_tree", "A plain fat-tree", "In place of a rail-optimized fabric."),
     Question("options.even_spines", "Even links from every leaf to every spine"),
+    Question("options.copper", "Copper where it reaches", "For the fabric links that are known to be short."),
     Question("options.infiniband_required", "InfiniBand is required", "The fabrics on offer are Ethernet."),
+)
+
+FLOOR_PLAN = _for_clusters(
+    Question(
+        "site.racks_per_row",
+        "Racks in a row",
+        "With this, the room is drawn and each cable is measured on it.",
+        counting("racks", "10"),
+        otherwise="no floor plan",
+    ),
+    Question(
+        "site.tray_height_m",
+        "Height of the cable tray",
+        unit=units.METRES,
+        default=convention("tray_height_m"),
+    ),
+    Question(
+        "site.row_pitch_m",
+        "From row to row",
+        "A rack’s depth and an aisle.",
+        units.METRES,
+        default=convention("row_pitch_m"),
+    ),
+)
+
+EXTRAS = (
+    Question("options.extras.spares", "Spare parts"),
+    Question("options.extras.support", "Hardware support"),
+    Question("options.extras.installation", "Installation", when=for_clusters),
+    Question("options.extras.licences", "Software licences"),
 )
 
 
@@ -387,10 +418,12 @@ SECTIONS = {
     "growth": ("The next eighteen months", GROWTH),
     "box": ("The box", BOX),
     "site": ("Site", SITE),
+    "floor": ("Floor plan", FLOOR_PLAN),
     "data": ("Data", DATA),
     "storage": ("Shared storage", SHARED_STORAGE),
     "nodes": ("Nodes", NODE_OPTIONS),
     "network": ("Network", NETWORK_OPTIONS),
+    "extras": ("Extras in the total", EXTRAS),
     "ownership": ("Running costs", OWNERSHIP),
     "unsure": ("Open questions", UNSURE),
 }

@@ -70,12 +70,17 @@ def convention(name: str) -> Callable[[Setting], object]:
 
 @cache
 def schema_of(owner: type[BaseModel]) -> dict[str, dict[str, Any]]:
-    """The JSON Schema of each plain field, by dotted path, without its "or null"."""
+    """The JSON Schema of each plain field, by dotted path, without its "or null".
+
+    A list of set words is a yes or no for each of them, as in `options.extras.spares`.
+    """
     found: dict[str, dict[str, Any]] = {}
     for name, schema in owner.model_json_schema()["properties"].items():
         inner = owner.model_fields[name].annotation
         if isinstance(inner, type) and issubclass(inner, BaseModel):
             found |= {f"{name}.{path}": rules for path, rules in schema_of(inner).items()}
+        elif words := schema.get("items", {}).get("enum"):
+            found |= {f"{name}.{word}": {"type": "boolean", "default": False} for word in words}
         else:
             found[name] = {**schema, **schema.get("anyOf", [{}])[0]}
     return found

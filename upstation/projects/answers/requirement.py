@@ -77,6 +77,9 @@ def request_from(answers: Answers, catalog: Catalog) -> dict[str, Any]:
             continue
         elif workload_id:
             workloads[workload_id][name] = asked.value
+        elif "." in group:
+            group, _, field = group.partition(".")
+            request.setdefault(group, {}).setdefault(field, []).extend([leaf] if asked.value else [])
         else:
             (request.setdefault(group, {}) if group else request)[leaf] = asked.value
     if missing:
@@ -123,6 +126,7 @@ def answers_from(request: object) -> dict[str, Any]:
     options = requirement.options
     kept = options.model_fields_set & {"build"} if options.build == "standard" else options.model_fields_set
     answers |= {f"options.{name}": v for name, v in options if name in kept and v is not None}
+    answers |= {f"options.extras.{extra}": True for extra in answers.pop("options.extras", ())}
     if requirement.growth.extra_gpus or requirement.growth.load_factor:
         answers["growth.outlook"] = "platform"
     for index, work in enumerate(requirement.workloads):

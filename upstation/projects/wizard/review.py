@@ -27,6 +27,8 @@ IN_VIEW = {
 CONTENTS = {
     "nodes": "Spare and management nodes, host RAM, local NVMe.",
     "network": "Redundancy, topology, InfiniBand, or a fabric of your own.",
+    "floor": "Racks in a row, for a plan of the room and measured cables.",
+    "extras": "Spares, support, installation and licences.",
     "ownership": "Electricity, support and cloud prices, for owning against renting.",
     "inference": "A throughput you have measured, the longest request, the KV cache, tuned software.",
     **dict.fromkeys(

@@ -5,6 +5,7 @@ from pydantic import model_validator
 from sizing.engine.catalog.conventions.box import BoxConventions
 from sizing.engine.catalog.conventions.builds import BuildConventions
 from sizing.engine.catalog.conventions.compute import ComputeConventions, DefaultAnswers
+from sizing.engine.catalog.conventions.extras import ExtrasConventions
 from sizing.engine.catalog.conventions.networks import NetworkConventions
 from sizing.engine.catalog.conventions.presets import KindsOfUse
 from sizing.engine.catalog.conventions.running_costs import RunningCosts
@@ -18,6 +19,7 @@ DROPPED = {"active_user_fraction"}
 
 class Conventions(
     RunningCosts,
+    ExtrasConventions,
     BoxConventions,
     BuildConventions,
     SiteConventions,
@@ -44,5 +46,6 @@ SECTIONS: dict[str, type[Frozen]] = {
     "Racks and the site": SiteConventions,
     "Builds": BuildConventions,
     "Desk-side boxes": BoxConventions,
+    "Extras and hand-over": ExtrasConventions,
     "Running costs": RunningCosts,
 }

@@ -40,6 +40,9 @@ class NetworkConventions(Frozen):
         "Each of the two ports added to a GPU node for a storage network",
     )
     in_rack_m: float = convention(2, 0.5, 5, "m", "Link inside a rack", "Planned cable length")
+    in_rack_far_m: float = convention(
+        3, 0.5, 5, "m", "Long link inside a rack", "Planned cable length where the shorter one won't reach"
+    )
     host_to_leaf_m: float = convention(20, 3, 50, "m", "Host to leaf", "Planned cable length between racks")
     leaf_to_spine_m: float = convention(
         30, 3, 50, "m", "Leaf to spine", "Planned cable length, also from spine to super-spine"
@@ -60,6 +63,24 @@ class NetworkConventions(Frozen):
         "Reach of the planned cables",
         "Most racks that those lengths can join; more get a warning",
     )
+    floor_plan_racks: int = convention(
+        600, 10, 2000, "racks", "Largest floor plan", "Most racks that are laid out as one room"
+    )
+    tray_height_m: float = convention(
+        2.7, 2, 8, "m", "Cable tray height", "An estimate, until the site states it"
+    )
+    row_pitch_m: float = convention(
+        2.4,
+        1.5,
+        10,
+        "m",
+        "From row to row",
+        "A rack's depth and an aisle; an estimate, until the site states it",
+    )
+    dressing_m: float = convention(
+        1, 0, 5, "m", "Cable dressing", "Added to each run, for the bends at its ends"
+    )
+    cable_slack: float = convention(1.1, 1, 2, "times", "Cable slack", "Each run is multiplied by this")
     copper_fraction: float = convention(
         0.25,
         0,

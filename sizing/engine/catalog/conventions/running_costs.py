@@ -21,5 +21,5 @@ class RunningCosts(Frozen):
         0.25, 0, 1, "fraction", "Power when idle", "An estimate, as a share of the power when busy"
     )
     support_fraction: float = convention(
-        0.05, 0, 0.5, "fraction", "Support a year", "An estimate, as a share of the purchase price"
+        0.05, 0, 0.5, "fraction", "Support a year", "An estimate, as a share of the hardware's list price"
     )

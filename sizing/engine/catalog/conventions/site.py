@@ -15,6 +15,9 @@ class SiteConventions(Frozen):
         "Height planned for servers and switches; the out-of-band switch goes above it",
     )
     voltage: int = convention(415, 100, 600, "V", "Site voltage", "Assumed until the site states its own")
+    cord_m: float = convention(
+        2, 0.5, 5, "m", "Power cord", "Shortest that is planned, from a supply to its PDU"
+    )
     room_air_kw: float = convention(
         10, 2, 50, "kW a rack", "Cooling: room air", "Most that an uncontained hall removes"
     )

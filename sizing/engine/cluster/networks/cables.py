@@ -1,171 +1,142 @@
-"""The cheapest medium that covers each link."""
+"""Each link's length, and the parts that carry it."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
-from decimal import Decimal
+from functools import lru_cache
 from typing import NamedTuple
 
-from sizing.engine.catalog.memo import once_per_catalog
-from sizing.engine.catalog.parts import Cable, Optic
-from sizing.engine.catalog.snapshot import Catalog, CatalogGapError
+from sizing.engine.catalog.conventions import Conventions
+from sizing.engine.catalog.snapshot import CatalogGapError
 from sizing.engine.cluster.assembly import Assembly, Wiring
 from sizing.engine.cluster.networks.clos import BILL_GROUPS
-from sizing.engine.common.exact import round_down
-from sizing.engine.common.words import dollars
+from sizing.engine.cluster.networks.kits import Kit, Need, join
 from sizing.engine.design.inventory import BillGroup, Fitting, LinkGroup
-
-ANY_MEDIUM = ("dac", "aec", "aoc", "cat6", "multimode", "single-mode")
-# Dense nodes spread over many racks, so no fabric link is planned on copper.
-FABRIC_MEDIA = ("aoc", "multimode")
-_FIBRES = ("multimode", "single-mode")
+from sizing.engine.design.places import U_M, Places, Stack
 
 
-class Need(NamedTuple):
-    """`gbps` is the speed of one link; a breakout's switch port runs at `fanout` times that."""
+class Reach(NamedTuple):
+    """Those of a wiring's links that need a cable this long."""
 
-    gbps: int
     length_m: float
-    fanout: int = 1
-    to_server: bool = False
-    media: tuple[str, ...] = ANY_MEDIUM
+    links: int
+    in_rack: bool = False
+    racks: tuple[int, int] | None = None  # on a floor plan, where one such run starts and ends
 
 
-class Kit(NamedTuple):
-    """What one switch port's worth of links is made of."""
-
-    medium: str
-    per_cable: tuple[tuple[Cable | Optic, int], ...]
-    per_link: tuple[tuple[Optic, int], ...] = ()
-
-    def price(self, fanout: int) -> Decimal:
-        parts = [*self.per_cable, *((optic, count * fanout) for optic, count in self.per_link)]
-        return sum((part.price * count for part, count in parts), Decimal(0))
-
-
-@once_per_catalog
-def cheapest_kit(catalog: Catalog, need: Need) -> Kit | None:
-    kits = [*_assemblies(need, catalog), *_fibre_kits(need, catalog)]
-    return min(kits, key=lambda kit: kit.price(need.fanout), default=None)
-
-
-def _long_enough(need: Need, catalog: Catalog) -> list[Cable]:
-    return [c for c in catalog.best_buys(Cable) if c.medium in need.media and c.length_m >= need.length_m]
-
-
-def _assemblies(need: Need, catalog: Catalog) -> Iterator[Kit]:
-    """Cables with their ends built in."""
-    for cable in _long_enough(need, catalog):
-        if cable.medium not in _FIBRES and (cable.speed_gbps, cable.fanout) == (
-            need.gbps * need.fanout,
-            need.fanout,
-        ):
-            yield Kit(cable.medium, ((cable, 1),))
-
-
-def _fibre_kits(need: Need, catalog: Catalog) -> Iterator[Kit]:
-    optics = [optic for optic in catalog.best_buys(Optic) if optic.reach_m >= need.length_m]
-    uppers = [o for o in optics if o.speed_gbps == need.gbps * need.fanout and o.side != "server"]
-    lowers = [
-        o
-        for o in optics
-        if o.speed_gbps == need.gbps and o.side != ("switch" if need.to_server else "server")
-    ]
-    cables = _long_enough(need, catalog)
-    for upper in uppers:
-        for lower in lowers:
-            # Each lane must find its partner: 200G on four lanes can't feed two four-lane 100G optics.
-            if (upper.fibre, upper.lanes) != (lower.fibre, lower.lanes * need.fanout):
-                continue
-            # A twin-port optic breaks out over its own two fibres; any other needs a harness.
-            shape = upper.fibre, lower.connector, max(1, need.fanout // upper.fibres)
-            reach_m = min(upper.reach_m, lower.reach_m)
-            fitting = (
-                c for c in cables if (c.medium, c.connector, c.fanout) == shape and c.length_m <= reach_m
-            )
-            if fibre := next(fitting, None):
-                yield Kit(upper.fibre, ((upper, 1), (fibre, upper.fibres)), ((lower, 1),))
-
-
-@once_per_catalog
-def _fittings(
-    catalog: Catalog, need: Need, group: BillGroup
-) -> tuple[str, tuple[Fitting, ...], tuple[Fitting, ...]]:
-    """The cheapest kit's medium, and its parts for each cable and for each link."""
-    kit = cheapest_kit(catalog, need)
-    if not kit:
-        cable = "an optical cable" if need.media == FABRIC_MEDIA else "a cable"
-        raise CatalogGapError(
-            f"{cable}, or optics and fibre, for {need.gbps}G links over {need.length_m:g} m"
-        )
-    per_cable, per_link = (
-        tuple(Fitting(sku=part.sku, quantity=count, group=group) for part, count in parts)
-        for parts in (kit.per_cable, kit.per_link)
+def need_of(assembly: Assembly, wiring: Wiring) -> Need:
+    is_fabric = wiring.network == "gpu_fabric"
+    return Need(
+        assembly.port(wiring.lower.devices, wiring.lower.bank),
+        assembly.port(wiring.upper.devices, wiring.upper.bank),
+        wiring.gbps,
+        wiring.fanout,
+        to_server=wiring.role == "host",
+        may_split=wiring.may_split,
+        fabric=is_fabric,
+        # Dense nodes spread over many racks, so a fabric is planned on copper only when that is asked for.
+        copper=not is_fabric or assembly.requirement.options.copper,
     )
-    return kit.medium, per_cable, per_link
 
 
-def link_group(assembly: Assembly, wiring: Wiring, *, one_rack: bool) -> LinkGroup:
-    c = assembly.conventions
-    lengths_m = {
+def reaches(wiring: Wiring, places: Places, c: Conventions) -> list[Reach]:
+    """Those inside a rack first, then the shortest first. Links that share a port go by their longest."""
+    if wiring.run in ("in_rack", "to_rack_top"):
+        length_m = c.in_rack_m if wiring.run == "in_rack" else max(c.in_rack_m, c.in_rack_far_m)
+        return [Reach(length_m, wiring.count, in_rack=True)]
+    uppers = {stack.kind.first: stack for stack in places.stacks[wiring.upper.devices]}
+    shared = [
+        (lower, uppers[lower.kind.first])
+        for lower in places.stacks[wiring.lower.devices]
+        if lower.kind.first in uppers
+    ]
+    planned_m = {
         "host_to_leaf": c.host_to_leaf_m,
         "leaf_to_spine": c.leaf_to_spine_m,
         "oob_uplink": c.oob_uplink_m,
-    }
-    length_m = c.in_rack_m if one_rack else lengths_m.get(wiring.run, c.in_rack_m)
-    media: tuple[str, ...] = FABRIC_MEDIA if wiring.network == "gpu_fabric" else ANY_MEDIUM
-    if wiring.lower.bank == "mgmt" or wiring.network == "oob":
-        media = ("cat6",)
-    need = Need(wiring.gbps, length_m, wiring.fanout, wiring.role == "host", media)
-    group = BILL_GROUPS[wiring.network]
-    medium, per_cable, per_link = _fittings(assembly.catalog, need, group)
-    return LinkGroup(
-        network=wiring.network,
-        role=wiring.role,
-        count=wiring.count,
-        gbps=wiring.gbps,
-        lower=wiring.lower,
-        upper=wiring.upper,
-        medium=medium,
-        length_m=length_m,
-        fanout=wiring.fanout,
-        per_cable=per_cable,
-        per_link=per_link,
-        quoted=assembly.is_quoted(group),
-    )
+    }[wiring.run]
+    inside = _links_inside(wiring, shared) if shared else 0
+    found = [Reach(_inside_m(shared, c), inside, in_rack=True)] if inside else []
+    if inside == wiring.count:
+        return found
+    return found + (_measured(wiring, places) if places.floor else [Reach(planned_m, wiring.count - inside)])
 
 
-def note_cables(assembly: Assembly, links: Sequence[LinkGroup], racks: int) -> None:
-    c = assembly.conventions
-    if racks > c.hall_racks:
-        assembly.trace.warn(
-            "cables_provisional",
-            f"Cables are priced at {c.leaf_to_spine_m:g} m or less, and {racks:,} racks will "
-            "stand further apart than that.",
-            "Draw a floor plan before ordering: longer runs need single-mode optics, which changes the "
-            "networks' price.",
-        )
-    elif links:
-        message = "Cable lengths are planning figures, and switches and NICs may take different connectors."
-        assembly.trace.note(
-            "cables_provisional", message, "Confirm each cable's length and both its ends on order."
-        )
-    _note_copper(assembly, links)
-
-
-def _note_copper(assembly: Assembly, links: Sequence[LinkGroup]) -> None:
-    """What copper would save on the fabric links that prove short. It stays outside the total."""
-    c, catalog, saving = assembly.conventions, assembly.catalog, Decimal(0)
-    for group in links:
-        if group.network == "gpu_fabric" and group.quoted:
-            optical = cheapest_kit(
-                catalog, Need(group.gbps, group.length_m, 1, group.role == "host", FABRIC_MEDIA)
+def _links_inside(wiring: Wiring, shared: Sequence[tuple[Stack, Stack]]) -> int:
+    """Only the few racks that hold devices of both ends are looked into, whatever the cluster's size."""
+    ports: Counter[int] = Counter()
+    for lower, upper in shared:
+        for rack in range(lower.kind.count):
+            here = upper.in_rack(rack)
+            ports.update(
+                link // wiring.fanout
+                for device in lower.in_rack(rack)
+                for link in wiring.lower.links_at(device, wiring.count)
+                if wiring.upper.device(link) in here
             )
-            copper = cheapest_kit(catalog, Need(group.gbps, c.in_rack_m, media=("dac",)))
-            if optical and copper:
-                saving += (optical.price(1) - copper.price(1)) * round_down(group.count * c.copper_fraction)
-    if saving > 0:
-        assembly.trace.note(
-            "copper_saving",
-            "Every fabric link is priced as optical. Once the racks are laid out, "
-            f"{c.copper_fraction:.0%} or more usually prove short enough for copper, which would save "
-            f"about {dollars(float(f'{saving:.2g}'))}.",
+    whole = wiring.fanout
+    return sum(links for port, links in ports.items() if links in (whole, wiring.count - port * whole))
+
+
+def _inside_m(shared: Sequence[tuple[Stack, Stack]], c: Conventions) -> float:
+    apart_u = max(max(one.top_u - other.low_u, other.top_u - one.low_u) for one, other in shared)
+    is_near = (apart_u * U_M + c.dressing_m) * c.cable_slack <= c.in_rack_m
+    return c.in_rack_m if is_near else max(c.in_rack_m, c.in_rack_far_m)
+
+
+def _measured(wiring: Wiring, places: Places) -> list[Reach]:
+    lower_spots, upper_spots = places.spots(wiring.lower.devices), places.spots(wiring.upper.devices)
+    lowers = [lower_spots[wiring.lower.device(link)] for link in range(wiring.count)]
+    links: Counter[float] = Counter()
+    racks = {}
+    for first in range(0, wiring.count, wiring.fanout):
+        sharing, upper = lowers[first : first + wiring.fanout], upper_spots[wiring.upper.device(first)]
+        if run_m := places.run_m(sharing, upper):
+            links[run_m] += len(sharing)
+            racks[run_m] = sharing[0].rack, upper.rack
+    return [Reach(run_m, links[run_m], racks=racks[run_m]) for run_m in sorted(links)]
+
+
+def _kitted(assembly: Assembly, need: Need, found: Sequence[Reach]) -> list[tuple[Kit, Reach]]:
+    """Runs between racks that take the same parts go together, as the longest of them."""
+    kitted: list[tuple[Kit, Reach]] = []
+    for reach in found:
+        if not (kit := join(assembly.catalog, need, reach.length_m)):
+            raise CatalogGapError(need.described(found[-1].length_m))
+        if kitted and kitted[-1][0] is kit and not kitted[-1][1].in_rack:
+            kitted[-1] = kit, reach._replace(links=reach.links + kitted[-1][1].links)
+        else:
+            kitted.append((kit, reach))
+    return kitted
+
+
+@lru_cache(maxsize=1024)
+def _fittings(sku: str | None, group: BillGroup, quantity: int = 1) -> tuple[Fitting, ...]:
+    return (Fitting(sku=sku, quantity=quantity, group=group),) if sku else ()
+
+
+def link_groups(assembly: Assembly, wiring: Wiring, places: Places) -> Iterator[LinkGroup]:
+    """One for each set of parts that the wiring's lengths call for."""
+    need, group = need_of(assembly, wiring), BILL_GROUPS[wiring.network]
+    for kit, reach in _kitted(assembly, need, reaches(wiring, places, assembly.conventions)):
+        yield LinkGroup(
+            network=wiring.network,
+            role=wiring.role,
+            count=reach.links,
+            among=wiring.count,
+            gbps=wiring.gbps,
+            lower=wiring.lower,
+            upper=wiring.upper,
+            lower_cage=need.lower.cage,
+            upper_cage=need.upper.cage,
+            medium=kit.cable.medium,
+            length_m=reach.length_m,
+            in_rack=reach.in_rack,
+            longest_between=reach.racks,
+            fanout=wiring.fanout,
+            legs=kit.legs,
+            per_port=_fittings(kit.upper and kit.upper.sku, group),
+            per_cable=_fittings(kit.cable.sku, group, kit.strands),
+            per_link=_fittings(kit.lower and kit.lower.sku, group),
+            checked=kit.checked,
+            quoted=assembly.is_quoted(group),
         )

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from sizing.engine.catalog.parts import Switch
+from sizing.engine.catalog.ports import speaks
 from sizing.engine.catalog.snapshot import Catalog
 from sizing.engine.cluster.assembly import Assembly, Wiring
 from sizing.engine.common.exact import divide_up
@@ -44,8 +45,8 @@ class Core(NamedTuple):
 
 
 def switches_from(gbps: int, catalog: Catalog) -> list[Switch]:
-    """Those whose ports run at this speed or faster, cheapest first."""
-    return [switch for switch in catalog.best_buys(Switch) if switch.port_gbps >= gbps]
+    """The Ethernet switches whose ports run at this speed or faster, cheapest first."""
+    return [each for each in catalog.best_buys(Switch) if each.port_gbps >= gbps and speaks(each, "ethernet")]
 
 
 def plan_core(runs: Sequence[Leaves], spine_ports: int) -> Core:

@@ -5,10 +5,12 @@ from decimal import Decimal
 
 from sizing.engine.catalog.memo import once_per_catalog
 from sizing.engine.catalog.parts import Switch
+from sizing.engine.catalog.ports import port_of
 from sizing.engine.catalog.snapshot import Catalog, CatalogGapError
 from sizing.engine.cluster.assembly import Assembly, Wiring
-from sizing.engine.cluster.networks.cables import FABRIC_MEDIA, Need, cheapest_kit
+from sizing.engine.cluster.fittings import least_nics_usd, nics_of
 from sizing.engine.cluster.networks.clos import Core, Leaves, add_core, explain_core, plan_core, switches_from
+from sizing.engine.cluster.networks.kits import Need, fitting_kits
 from sizing.engine.common.exact import divide_up
 from sizing.engine.common.words import count
 from sizing.engine.compute.pools import Compute, PoolPlan
@@ -50,7 +52,7 @@ def add_fabric(assembly: Assembly, pool: PoolPlan, horizon: Network | None) -> N
 
     if horizon:
         switch, shape = assembly.catalog.switch(horizon.switch), horizon.shape
-    elif usable := fabric_switches(assembly.catalog, gbps):
+    elif usable := fabric_switches(assembly.catalog, pool.server.sku, gbps):
         switch, shape = choose_switch(usable, pool, options)
     else:
         raise CatalogGapError(f"a switch with {gbps}G ports")
@@ -108,11 +110,22 @@ def add_fabric(assembly: Assembly, pool: PoolPlan, horizon: Network | None) -> N
 
 
 @once_per_catalog
-def fabric_switches(catalog: Catalog, gbps: int) -> list[Switch]:
-    """Those with the slowest ports that will do, cheapest first."""
+def fabric_switches(catalog: Catalog, server: str, gbps: int) -> list[Switch]:
+    """Those with the slowest ports that will do, cheapest first. If any can be cabled, only those."""
     usable = [switch for switch in switches_from(gbps, catalog) if not switch.uplink_ports]
-    slowest = min((switch.port_gbps for switch in usable), default=None)
-    return [switch for switch in usable if switch.port_gbps == slowest]
+    cabled = [
+        switch
+        for switch in usable
+        if all(fitting_kits(catalog, need) for need in fabric_needs(catalog, server, switch, gbps))
+    ]
+    slowest = min((switch.port_gbps for switch in cabled or usable), default=None)
+    return [switch for switch in cabled or usable if switch.port_gbps == slowest]
+
+
+def fabric_needs(catalog: Catalog, server: str, switch: Switch, gbps: int) -> tuple[Need, Need]:
+    """A link from a server, and one between switches."""
+    uplink = Need(port_of(switch), port_of(switch), gbps, fabric=True, copper=False)
+    return uplink._replace(lower=nics_of(catalog, server, "fabric").port, to_server=True), uplink
 
 
 def _is_wanted(pool: PoolPlan, requirement: Requirement) -> bool:
@@ -208,23 +221,33 @@ def least_fabric_usd(compute: Compute, requirement: Requirement, catalog: Catalo
         return ZERO
     if not _is_wanted(pool, requirement):
         return ZERO
-    switches, link_usd = fabric_switches(catalog, gbps), _fabric_link_usd(catalog, gbps)
+    server = pool.server.sku
+    try:
+        switches = fabric_switches(catalog, server, gbps)
+    except CatalogGapError:
+        return ZERO
     if not switches:
         return ZERO
     switch, shape = choose_switch(switches, pool, options)
+    grows = bool(requirement.growth.extra_gpus or requirement.growth.load_factor)
+    # Day one of a larger cluster takes the horizon's switch, which may be any of them.
+    prices = [
+        _link_usd(catalog, server, each.sku, gbps, copper=options.copper)
+        for each in (switches if grows else [switch])
+    ]
+    host_usd, uplink_usd = min(each[0] for each in prices), min(each[1] for each in prices)
+    hosts_usd = pool.gpus * host_usd + pool.nodes * least_nics_usd(catalog, server, "fabric")
     if pool.gpus <= switch.ports:
-        return switch.price + pool.gpus * link_usd
+        return switch.price + hosts_usd
     leaves, _ = plan_leaves(shape, pool, switch.ports // 2)
     # Half of each leaf's ports go up, to at least half as many spines.
-    return (leaves + leaves // 2) * switch.price + (pool.gpus + leaves * (switch.ports // 2)) * link_usd
+    return (leaves + leaves // 2) * switch.price + hosts_usd + leaves * (switch.ports // 2) * uplink_usd
 
 
 @once_per_catalog
-def _fabric_link_usd(catalog: Catalog, gbps: int) -> Decimal:
-    c = catalog.sizing
-    kits = (
-        cheapest_kit(catalog, Need(gbps, length_m, 1, to_server, FABRIC_MEDIA))
-        for length_m in (c.in_rack_m, c.host_to_leaf_m, c.leaf_to_spine_m)
-        for to_server in (True, False)
+def _link_usd(catalog: Catalog, server: str, switch: str, gbps: int, *, copper: bool) -> list[Decimal]:
+    """The least that each of `fabric_needs` costs, however short."""
+    needs = (
+        need._replace(copper=copper) for need in fabric_needs(catalog, server, catalog.switch(switch), gbps)
     )
-    return min((kit.price(1) for kit in kits if kit), default=ZERO)
+    return [min((kit.link_usd(need) for kit in fitting_kits(catalog, need)), default=ZERO) for need in needs]

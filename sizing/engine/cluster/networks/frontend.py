@@ -1,14 +1,20 @@
 """Which hosts go on the front-end, and which on a storage network of their own."""
 
 from decimal import Decimal
+from functools import partial
 from typing import cast
 
-from sizing.engine.catalog.parts import Host, Nic
-from sizing.engine.catalog.snapshot import Catalog, CatalogGapError
+from sizing.engine.catalog.parts import Host
+from sizing.engine.catalog.ports import port_of
+from sizing.engine.catalog.snapshot import Catalog
 from sizing.engine.cluster.assembly import Assembly
+from sizing.engine.cluster.fittings import cheapest_nic
 from sizing.engine.cluster.networks.clos import switches_from
 from sizing.engine.cluster.networks.mlag import add_mlag
-from sizing.engine.cluster.networks.pairs import Hosts
+from sizing.engine.cluster.networks.pairs import Hosts, has_uplink_bank
+from sizing.engine.cluster.racks.floor_plan import longest_host_run_m
+from sizing.engine.cluster.racks.packing import Room
+from sizing.engine.cluster.racks.room import Limits
 from sizing.engine.cluster.storage.tiers import Storage
 from sizing.engine.common.exact import exact, round_up
 from sizing.engine.common.words import count, number
@@ -19,7 +25,7 @@ from sizing.engine.request.requirement import Requirement
 from sizing.engine.values import ZERO
 
 
-def _hosts(assembly: Assembly, role: DeviceRole, bank: Bank = "frontend") -> list[Hosts]:
+def _hosts(assembly: Assembly, role: DeviceRole, empty: Room, bank: Bank = "frontend") -> list[Hosts]:
     return [
         Hosts(
             group.id,
@@ -27,82 +33,76 @@ def _hosts(assembly: Assembly, role: DeviceRole, bank: Bank = "frontend") -> lis
             group.count,
             cast(Host, assembly.catalog.by_sku[group.sku]).port_gbps,
             bank,
-            role == "storage",
+            is_storage=role == "storage",
+            port=assembly.port(group.id, bank),
+            a_rack=max(1, empty.holds(group)),
+            fills_racks=role == "gpu_node",
         )
         for group in assembly.with_role(role)
     ]
 
 
 def add_host_networks(
-    assembly: Assembly, storage: Storage, horizon: Networks, *, has_oob: bool
+    assembly: Assembly, storage: Storage, horizon: Networks, limits: Limits
 ) -> tuple[Networks, tuple[str, ...]]:
-    """The front-end and the storage network, and the ports that the customer must provide."""
-    servers, management = _hosts(assembly, "gpu_node"), _hosts(assembly, "management")
-    storage_hosts = _hosts(assembly, "storage", "storage" if storage.own_network else "frontend")
+    """The front-end and the storage network, and the ports that the customer must provide for them."""
+    servers, management = (_hosts(assembly, role, limits.empty) for role in ("gpu_node", "management"))
+    storage_hosts = _hosts(
+        assembly, "storage", limits.empty, "storage" if storage.own_network else "frontend"
+    )
     # A platform that will need switches starts with them, unless it starts as one server.
     switchless = 1 if horizon.frontend else assembly.build.switchless_servers
     if not storage_hosts and sum(each.hosts for each in (*servers, *management)) <= switchless:
-        _check_links(assembly, storage, servers)
+        _check_links(assembly, storage, servers, [])
         return Networks(), _ports_in_place_of_switches(assembly, [*servers, *management])
 
     clients = _with_storage_nic(assembly, servers) if storage.own_network else servers
-    _check_links(assembly, storage, clients)
+    _check_links(assembly, storage, clients, storage_hosts)
     supplied = _supplied_storage(storage, max(each.gbps for each in clients))
-    own: Network | None = None
-    if storage.own_network:
-        own = add_mlag(
-            assembly, "storage", [*supplied, *storage_hosts, *clients], horizon.storage, has_oob=has_oob
-        )
-    shared = [] if own else [*supplied, *storage_hosts]
-    frontend = add_mlag(
-        assembly, "frontend", [*shared, *management, *servers], horizon.frontend, has_oob=has_oob
+    add = partial(add_mlag, assembly, reach_m=longest_host_run_m(assembly, limits), has_oob=bool(limits.oob))
+    own = (
+        add("storage", [*supplied, *storage_hosts, *clients], horizon.storage)
+        if storage.own_network
+        else None
     )
-
-    ports = _customer_ports(assembly, frontend, supplied, has_oob=has_oob)
-    return Networks(frontend=frontend, storage=own), ports
+    shared = [] if own else [*supplied, *storage_hosts]
+    frontend = add("frontend", [*shared, *management, *servers], horizon.frontend)
+    return Networks(frontend=frontend, storage=own), _customer_ports(assembly, frontend, supplied)
 
 
 def _ports_in_place_of_switches(assembly: Assembly, hosts: list[Hosts]) -> tuple[str, ...]:
     where = (
         "one on each of two switches" if assembly.build.survives_a_server else "on two switches if possible"
     )
-    devices = sum(group.count for group in assembly.devices.values())
-    if devices == 1:
-        return f"2 x {hosts[0].gbps}G for the server, {where}", "1 x 1G RJ45 for its management port"
-    return (
-        *(f"{2 * each.hosts} x {each.gbps}G for the {each.label}: two each, {where}" for each in hosts),
-        f"{devices} x 1G RJ45 for the management ports",
+    ports = [assembly.port(each.devices or "", "frontend")._replace(gbps=each.gbps).label for each in hosts]
+    if sum(each.hosts for each in hosts) == 1:
+        return (f"2 x {ports[0]} for the server, with their cables, {where}",)
+    return tuple(
+        f"{2 * each.hosts} x {port} for the {each.label}, with their cables: two each, {where}"
+        for each, port in zip(hosts, ports, strict=True)
     )
 
 
-def _customer_ports(
-    assembly: Assembly, frontend: Network, supplied: list[Hosts], *, has_oob: bool
-) -> tuple[str, ...]:
+def _customer_ports(assembly: Assembly, frontend: Network, supplied: list[Hosts]) -> tuple[str, ...]:
     gbps = frontend.uplink_gbps or max(hosts.gbps for hosts in frontend.hosts)
-    ports = [
-        f"{assembly.conventions.customer_ports} uplinks of up to {gbps}G, to ports kept free on the front-end"
-    ]
-    ports += [
-        f"{2 * each.hosts:,} x {each.gbps}G from your storage, to ports kept free for it" for each in supplied
-    ]
-    if has_oob:
-        return (*ports, "1 x 1G RJ45 for the out-of-band network")
-    # The leaves of a pair spend their management ports on the heartbeat.
-    paired = sum(2 * wiring.count for wiring in assembly.wirings if wiring.role == "heartbeat")
-    devices = sum(group.count for group in assembly.devices.values())
-    return (*ports, f"{devices - paired} x 1G RJ45 for the management ports of servers and switches")
+    leaf = assembly.catalog.switch(frontend.switch)
+    cage = (leaf.uplink_cage if has_uplink_bank(leaf, assembly.conventions) else leaf.cage) or "spare"
+    uplinks = f"{assembly.conventions.customer_ports} uplinks of up to {gbps}G, with their cables"
+    return (
+        f"{uplinks}, to {cage} ports kept free on the front-end",
+        *(
+            f"{2 * each.hosts:,} x {each.gbps}G from your storage, to ports kept free for it"
+            for each in supplied
+        ),
+    )
 
 
 def _with_storage_nic(assembly: Assembly, servers: list[Hosts]) -> list[Hosts]:
-    gbps = assembly.conventions.storage_nic_gbps
-    nic = next(
-        (nic for nic in assembly.catalog.on_sale(Nic) if nic.ports >= 2 and nic.port_gbps == gbps), None
-    )
-    if not nic:
-        raise CatalogGapError(f"a 2 x {gbps}G NIC")
+    nic = cheapest_nic(assembly.catalog, 2, assembly.conventions.storage_nic_gbps)
+    assembly.storage_port = port_of(nic)
     for group in assembly.with_role("gpu_node"):
         assembly.fit(group.id, Fitting(sku=nic.sku, quantity=1, group="storage_network"))
-    return [each._replace(gbps=gbps, bank="storage") for each in servers]
+    return [each._replace(gbps=nic.port_gbps, bank="storage", port=port_of(nic)) for each in servers]
 
 
 def _supplied_storage(storage: Storage, gbps: int) -> list[Hosts]:
@@ -114,13 +114,15 @@ def _supplied_storage(storage: Storage, gbps: int) -> list[Hosts]:
     return [Hosts(None, "the customer’s storage", ports, gbps, is_storage=True)]
 
 
-def _check_links(assembly: Assembly, storage: Storage, clients: list[Hosts]) -> None:
+def _check_links(
+    assembly: Assembly, storage: Storage, clients: list[Hosts], storage_hosts: list[Hosts]
+) -> None:
     if not storage.fast:
         return
     demand_gb_s = max(storage.fast.read_gb_s, storage.fast.write_gb_s)
     sides = [
         (clients, "GPU server"),
-        ([each for each in _hosts(assembly, "storage") if each.devices == "storage"], "storage node"),
+        ([each for each in storage_hosts if each.devices == "storage"], "storage node"),
     ]
     for hosts, noun in sides:
         if not hosts:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from sizing.engine.catalog.parts import Switch
+from sizing.engine.catalog.ports import Port, port_of
 from sizing.engine.catalog.snapshot import CatalogGapError
 from sizing.engine.cluster.assembly import Assembly, Wiring
 from sizing.engine.cluster.networks.clos import (
@@ -16,7 +17,8 @@ from sizing.engine.cluster.networks.clos import (
     plan_core,
     switches_from,
 )
-from sizing.engine.cluster.networks.pairs import Hosts, PairRun, has_uplink_bank, plan_pairs, with_breakout
+from sizing.engine.cluster.networks.kits import Need, fitting_kits
+from sizing.engine.cluster.networks.pairs import Hosts, PairRun, has_uplink_bank, plan_pairs, with_breakouts
 from sizing.engine.common.exact import divide_up
 from sizing.engine.common.words import count, number
 from sizing.engine.design.inventory import Bank, End
@@ -24,13 +26,23 @@ from sizing.engine.design.networks import Attached, Network, NetworkName, Shape
 
 
 def add_mlag(
-    assembly: Assembly, name: NetworkName, hosts: Sequence[Hosts], horizon: Network | None, *, has_oob: bool
+    assembly: Assembly,
+    name: NetworkName,
+    hosts: Sequence[Hosts],
+    horizon: Network | None,
+    reach_m: float,
+    *,
+    has_oob: bool,
 ) -> Network:
+    """`reach_m` is the furthest that a host may be from its leaves."""
     c, first_wiring = assembly.conventions, len(assembly.wirings)
     leaf = assembly.catalog.switch(horizon.switch) if horizon else _cheapest_leaf(assembly, hosts)
     bank: Bank = "uplink" if has_uplink_bank(leaf, c) else "port"
     gbps = leaf.uplink_gbps if bank == "uplink" and leaf.uplink_gbps else leaf.port_gbps
-    hosts = [with_breakout(each, leaf, assembly.catalog) for each in hosts]
+    hosts = with_breakouts(hosts, leaf, assembly.catalog, reach_m)
+    for each in hosts:
+        if each.devices and each.fanout > 1 and each.may_split and not each.fills_racks:
+            assembly.together[each.devices] = min(each.fanout, each.hosts)
     kept_free = c.customer_ports if name == "frontend" and bank == "port" else 0
 
     runs: list[PairRun]
@@ -51,12 +63,13 @@ def add_mlag(
     )
     _attach(assembly, name, hosts, runs, sides)
     if sides == 2:
+        assembly.together[f"{PREFIXES[name]}-leaf"] = 2  # for the peer link
         _join_pairs(assembly, name, pairs, gbps, bank, square=shape == "mlag_square", has_oob=has_oob)
 
     core, spine, uplinks, core_links = Core(), None, 0, 0
     if shape == "leaf_spine":
         leaves = [Leaves(2 * run.pairs, run.uplinks) for run in runs]
-        spine, core = _spines(assembly, leaves, gbps, horizon)
+        spine, core = _spines(assembly, leaves, assembly.port(f"{PREFIXES[name]}-leaf", bank), horizon)
         uplinks, core_links = add_core(assembly, name, leaves, core, spine, gbps, bank)
     attached = tuple(
         Attached(label=h.label, devices=h.hosts, links=h.hosts * sides, gbps=h.gbps)
@@ -89,20 +102,29 @@ def add_mlag(
 
 def _cheapest_leaf(assembly: Assembly, hosts: Sequence[Hosts]) -> Switch:
     fastest = max(each.gbps for each in hosts)
-    if leaves := switches_from(fastest, assembly.catalog):
-        return leaves[0]
-    raise CatalogGapError(f"a switch with {fastest}G ports")
+    if not (leaves := switches_from(fastest, assembly.catalog)):
+        raise CatalogGapError(f"a switch with {fastest}G ports")
+    cabled = (
+        leaf
+        for leaf in leaves
+        if all(fitting_kits(assembly.catalog, each.need(each.port, leaf)) for each in hosts if each.port)
+    )
+    # If none can be cabled, the gap will name the ports of the cheapest.
+    return next(cabled, leaves[0])
 
 
 def _spines(
-    assembly: Assembly, leaves: list[Leaves], gbps: int, horizon: Network | None
+    assembly: Assembly, leaves: list[Leaves], uplink: Port, horizon: Network | None
 ) -> tuple[Switch, Core]:
     if horizon and horizon.spine_switch:
         spine = assembly.catalog.switch(horizon.spine_switch)
         return spine, plan_core(leaves, spine.ports) if horizon.pods else Core(horizon.spines)
-    models = switches_from(gbps, assembly.catalog)
-    if not models:
+    catalog, gbps = assembly.catalog, uplink.gbps
+    if not (models := switches_from(gbps, catalog)):
         raise CatalogGapError(f"a switch with {gbps}G ports")
+    models = [
+        model for model in models if fitting_kits(catalog, Need(uplink, port_of(model), gbps))
+    ] or models
     # A super-spine needs a port for every pod.
     reaching = (model for model in models if plan_core(leaves, model.ports).pods <= model.ports)
     spine = next(reaching, max(models, key=lambda model: model.ports))
@@ -132,8 +154,9 @@ def _attach(
                         every=run.host_ports * each.fanout,
                         step=sides,
                     )
+                    sharing = each.fanout, each.may_split
                     assembly.wirings.append(
-                        Wiring(name, "host", links, each.gbps, lower, upper, "host_to_leaf", each.fanout)
+                        Wiring(name, "host", links, each.gbps, lower, upper, "host_to_leaf", *sharing)
                     )
             first_cage, first_pair = end_cage, first_pair + run.pairs
         start += each.cages

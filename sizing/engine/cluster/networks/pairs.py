@@ -5,8 +5,9 @@ from typing import NamedTuple
 
 from sizing.engine.catalog.conventions import Conventions
 from sizing.engine.catalog.parts import Switch
+from sizing.engine.catalog.ports import Port, port_of
 from sizing.engine.catalog.snapshot import Catalog
-from sizing.engine.cluster.networks.cables import Need, cheapest_kit
+from sizing.engine.cluster.networks.kits import Need, join
 from sizing.engine.common.exact import divide_up, round_down, round_up
 from sizing.engine.design.inventory import Bank
 from sizing.engine.design.networks import Shape
@@ -24,12 +25,26 @@ class Hosts(NamedTuple):
     gbps: int
     bank: Bank = "frontend"
     is_storage: bool = False
+    port: Port | None = None
+    a_rack: int = 1  # how many one rack holds
+    fills_racks: bool = False  # whether each rack must hold that many, whatever the breakouts
     fanout: int = 1
+    may_split: bool = True
 
     @property
     def cages(self) -> int:
         """On one side of the pairs."""
         return divide_up(self.hosts, self.fanout)
+
+    def need(self, port: Port, leaf: Switch) -> Need:
+        return Need(port, port_of(leaf), self.gbps, self.fanout, to_server=True, may_split=self.may_split)
+
+    def legs_in_one_rack(self, legs: int) -> int:
+        """How many legs of each breakout can be used, so that they all end in one rack."""
+        if self.hosts <= self.a_rack:
+            return legs
+        usable = range(min(legs, self.a_rack), 0, -1)
+        return next(used for used in usable if not self.fills_racks or self.a_rack % used == 0)
 
 
 class PairRun(NamedTuple):
@@ -40,13 +55,29 @@ class PairRun(NamedTuple):
     uplinks: int = 0
 
 
-def with_breakout(hosts: Hosts, leaf: Switch, catalog: Catalog) -> Hosts:
-    """Slower hosts share a port where a breakout reaches them; otherwise each has one, run at its speed."""
-    for fanout in _FANOUTS if hosts.devices and hosts.hosts > 1 else ():
-        need = Need(hosts.gbps, catalog.sizing.host_to_leaf_m, fanout, to_server=True)
-        if hosts.gbps * fanout <= leaf.port_gbps and cheapest_kit(catalog, need):
-            return hosts._replace(fanout=fanout)
-    return hosts
+def with_breakouts(hosts: Sequence[Hosts], leaf: Switch, catalog: Catalog, reach_m: float) -> list[Hosts]:
+    """Slower hosts share a port where parts for that reach them; otherwise each has one, run at its speed."""
+    most_links = leaf.logical_ports or leaf.ports * max(_FANOUTS)
+    spare_links, shared = most_links - leaf.ports, []
+    for each in hosts:
+        ways = [
+            way
+            for fanout in (_FANOUTS if each.hosts > 1 else ())
+            if fanout * leaf.ports <= most_links or each.hosts <= spare_links
+            for way in _ways_to_share(each, fanout)
+            if each.gbps * fanout <= leaf.port_gbps
+        ]
+        cabled = (way for way in ways if way.port and join(catalog, way.need(way.port, leaf), reach_m))
+        shared.append(next(cabled, each))
+        spare_links -= shared[-1].hosts - shared[-1].cages
+    return shared
+
+
+def _ways_to_share(hosts: Hosts, fanout: int) -> list[Hosts]:
+    """The two fibres of a twin-port module may go to different racks, and a breakout's legs may not."""
+    legs = hosts.legs_in_one_rack(fanout)
+    ways = [] if legs == fanout else [hosts._replace(fanout=fanout, may_split=False)]
+    return ways + ([hosts._replace(fanout=legs)] if legs > 1 else [])
 
 
 def has_uplink_bank(leaf: Switch, c: Conventions) -> bool:

@@ -1,7 +1,9 @@
 """Where the racks meet the limits of the site."""
 
+from sizing.engine.catalog.parts import GpuServer
 from sizing.engine.cluster.assembly import Assembly
-from sizing.engine.cluster.racks.plan import RackPlan, nodes_per_rack
+from sizing.engine.cluster.racks.plan import RackPlan
+from sizing.engine.cluster.racks.room import nodes_per_rack
 from sizing.engine.common.exact import divide_up, round_up
 from sizing.engine.common.words import count, kilowatts, number
 from sizing.engine.design.inventory import DeviceGroup
@@ -11,6 +13,7 @@ LIQUID_QUESTIONS = "who maintains the loop, what a leak does, what water quality
 
 def check_site(assembly: Assembly, rack_plan: RackPlan, node: DeviceGroup, *, acts_as_one: bool) -> None:
     _check_power(assembly, rack_plan, node, acts_as_one=acts_as_one)
+    _check_supplies(assembly)
     c, site, racks, trace = assembly.conventions, assembly.requirement.site, rack_plan.racks, assembly.trace
     if site.rack_positions and racks.count > site.rack_positions:
         denser = "raise the power a rack so that each holds more, " if racks.bound_by == "power" else ""
@@ -45,6 +48,19 @@ def check_site(assembly: Assembly, rack_plan: RackPlan, node: DeviceGroup, *, ac
             f"{heaviest}, more than the {number(c.raised_floor_kg_m2)} that a standard raised floor takes."
         )
         trace.warn("floor_unconfirmed", message, "Have a structural engineer confirm the floor in writing.")
+
+
+def _check_supplies(assembly: Assembly) -> None:
+    for group in assembly.with_role("gpu_node"):
+        server = assembly.catalog.by_sku[group.sku]
+        if isinstance(server, GpuServer) and (server.psu_needed or 0) > server.psu_count // 2:
+            assembly.trace.note(
+                "one_feed_short",
+                f"The {server.name} needs {server.psu_needed} of its {server.psu_count} power supplies to "
+                f"run at full speed, and one feed has {server.psu_count // 2}. If a feed fails, it slows "
+                "down or stops.",
+                "Ask its maker for more supplies, or cap the GPUs' power to what one feed carries.",
+            )
 
 
 def _check_power(assembly: Assembly, rack_plan: RackPlan, node: DeviceGroup, *, acts_as_one: bool) -> None:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
+from sizing.engine.cluster.racks.feeds import Feed
 from sizing.engine.common.exact import divide_up, exact, round_down
 from sizing.engine.design.inventory import DeviceGroup
 from sizing.engine.design.site import RackRole
@@ -14,25 +15,32 @@ class Room(NamedTuple):
     ru: float
     kw: float
     kg: float
-    devices: float  # each takes an outlet on both PDUs, and an out-of-band port
+    ports: float  # on its out-of-band switch
+    feed: Feed  # the largest at the site, by which a device's share of the PDUs is judged
+
+    def _ports_for(self, group: DeviceGroup) -> float:
+        """A device's own management ports, and its share of those of the A and B PDUs."""
+        outlets = max(1, self.feed.pdu.outlets(group.outlet))
+        return group.mgmt_ports + 2 * max(group.kw / self.feed.kw, group.cords_a_feed / outlets)
 
     def holds(self, group: DeviceGroup) -> int:
-        most = min(self.ru / group.height_ru, self.kw / group.kw, self.kg / group.weight_kg, self.devices)
-        return max(0, round_down(most))
+        by_size = self.ru / group.height_ru, self.kw / group.kw, self.kg / group.weight_kg
+        return max(0, round_down(min(*by_size, self.ports / self._ports_for(group))))
 
     def without(self, group: DeviceGroup, devices: int) -> "Room":
         return Room(
             self.ru - devices * group.height_ru,
             round(self.kw - devices * group.kw, 9),
             self.kg - devices * group.weight_kg,
-            self.devices - devices,
+            self.ports - devices * self._ports_for(group),
+            self.feed,
         )
 
     def holds_all(self, groups: Iterable[DeviceGroup]) -> bool:
         room = self
         for group in groups:
             room = room.without(group, group.count)
-        return exact(min(room)) >= 0
+        return exact(min(room.ru, room.kw, room.kg, room.ports)) >= 0
 
 
 class Row(NamedTuple):
@@ -43,22 +51,18 @@ class Row(NamedTuple):
     room: Room
     contents: dict[str, int]
     feed: tuple[str, int] | None = None  # circuit and pairs, where the horizon has settled them
+    horizon_first: int = 0  # in a first tranche, the number that its first rack has at the horizon
 
     def adding(self, group: DeviceGroup, devices: int, racks: int) -> "Row":
         contents = self.contents | {group.id: self.contents.get(group.id, 0) + devices}
         return Row(self.role, racks, self.room.without(group, devices), contents)
 
 
-def unit_of(group: DeviceGroup) -> int:
-    """The leaves of an MLAG pair share a rack, for their peer link."""
-    return 2 if group.role == "leaf" and group.group != "gpu_fabric" and group.count > 1 else 1
-
-
 class Hall:
-    """The racks filled so far. `empty` is the room in a new one."""
+    """The racks filled so far. `empty` is the room in a new one, and `together` is `Assembly.together`."""
 
-    def __init__(self, empty: Room) -> None:
-        self.empty = empty
+    def __init__(self, empty: Room, together: Mapping[str, int]) -> None:
+        self.empty, self._together = empty, together
         self.rows: list[Row] = []
 
     @property
@@ -69,7 +73,7 @@ class Hall:
         self, group: DeviceGroup, role: RackRole, beside: Iterable[RackRole] = (), devices: int = 0
     ) -> None:
         """Fill racks of the `beside` roles in that order, then open racks of `role`."""
-        left, unit = devices or group.count, unit_of(group)
+        left, unit = devices or group.count, self._together.get(group.id, 1)
         for row in [row for wanted in beside for row in self.rows if row.role == wanted]:
             if left and (each := row.room.holds(group) // unit * unit):
                 at = next(place for place, other in enumerate(self.rows) if other is row)
@@ -92,7 +96,7 @@ def _fill(row: Row, group: DeviceGroup, each: int, devices: int) -> list[Row]:
 
 def first_tranche(rows: Iterable[Row], counts: Mapping[str, int]) -> list[Row]:
     """The racks that hold the first `counts` devices of each group, every device where it will stay."""
-    left, kept = dict(counts), []
+    left, kept, first = dict(counts), [], 1
     for row in rows:
         ends = {row.racks}
         for name, each in row.contents.items():
@@ -104,6 +108,7 @@ def first_tranche(rows: Iterable[Row], counts: Mapping[str, int]) -> list[Row]:
             for name, each in contents.items():
                 left[name] -= each * (end - start)
             if contents:
-                kept.append(row._replace(racks=end - start, contents=contents))
+                kept.append(row._replace(racks=end - start, contents=contents, horizon_first=first + start))
             start = end
+        first += row.racks
     return kept

@@ -4,7 +4,6 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass
 
 from sizing.engine.catalog.parts import Rack, Switch
-from sizing.engine.catalog.snapshot import CatalogGapError
 from sizing.engine.cluster.assembly import Assembly
 from sizing.engine.cluster.networks.oob import (
     GATHERING_SWITCHES,
@@ -12,9 +11,11 @@ from sizing.engine.cluster.networks.oob import (
     add_oob_switches,
     gathering_tiers,
 )
-from sizing.engine.cluster.racks.feeds import choose_feed, fewest_outlets
-from sizing.engine.cluster.racks.packing import Hall, Room, Row, first_tranche, unit_of
-from sizing.engine.common.exact import exact, round_down, round_up
+from sizing.engine.cluster.racks.feeds import Cords, choose_feed, feed_of
+from sizing.engine.cluster.racks.floor_plan import first_tranche_floor, plan_floor
+from sizing.engine.cluster.racks.packing import Hall, Room, Row, first_tranche
+from sizing.engine.cluster.racks.room import Limits, footprint_m2, nodes_per_rack
+from sizing.engine.common.exact import exact, round_up
 from sizing.engine.common.words import say
 from sizing.engine.design.inventory import DeviceGroup
 from sizing.engine.design.site import RackRole, Racks, RackType, Slot
@@ -32,56 +33,35 @@ class RackPlan:
     oob_kw: float
 
 
-def nodes_per_rack(node: DeviceGroup, rack_kw: float, usable_ru: int, oob_kw: float = 0) -> tuple[int, bool]:
-    """How many a rack holds, and whether power is the tighter limit, as it is on a tie."""
-    by_power, by_space = max(0, round_down((rack_kw - oob_kw) / node.kw)), usable_ru // node.height_ru
-    return min(by_power, by_space), by_power <= by_space
-
-
-def plan_racks(
-    assembly: Assembly, node: DeviceGroup, oob: Switch | None, horizon: RackPlan | None
-) -> RackPlan:
+def plan_racks(assembly: Assembly, node: DeviceGroup, limits: Limits, horizon: RackPlan | None) -> RackPlan:
     """`node` is the server of the largest pool. Where power is short, racks are shown as if it were not."""
-    c, site, trace = assembly.conventions, assembly.requirement.site, assembly.trace
-    limit_kw = trace.given(site.rack_kw, c.rack_kw, "site.rack_kw", "Power a rack", "kW")
-    volts: int = trace.given(site.voltage, c.voltage, "site.voltage", "Site voltage", "V")
-    oob_kw, oob_ru, oob_kg = (oob.power_w / 1000, oob.height_ru, oob.weight_kg) if oob else (0, 0, 0)
-    cabinet = next(
-        (rack for rack in assembly.catalog.on_sale(Rack) if rack.height_ru >= c.rack_usable_ru + oob_ru), None
-    )
-    if not cabinet:
-        raise CatalogGapError(f"a rack of {c.rack_usable_ru + oob_ru} U or more")
-    least_kw = exact(max(group.kw * unit_of(group) for group in assembly.devices.values()) + oob_kw)
-    per_rack, by_power = nodes_per_rack(node, limit_kw, c.rack_usable_ru, oob_kw)
-    most_kg = cabinet.static_load_kg - oob_kg
-    if site.floor_kg_m2:
-        # Other equipment spreads out to suit the floor, down to the weight of a rack of servers.
-        floor_kg = site.floor_kg_m2 * _footprint_m2(cabinet) - cabinet.weight_kg - oob_kg
-        most_kg = min(most_kg, max(floor_kg, node.weight_kg * max(1, min(per_rack, node.count))))
-    outlets = fewest_outlets(volts, assembly.catalog)
-    devices = min(outlets, oob.ports) - 1 if oob else outlets
-    empty = Room(c.rack_usable_ru, max(limit_kw, least_kw) - oob_kw, most_kg, devices)
-
-    rows = _first_tranche(assembly, horizon.rows, oob) if horizon else None
-    rows = rows or _pack(assembly, empty, oob)
+    cabinet, oob, oob_kw, together = limits.cabinet, limits.oob, limits.oob_kw, assembly.together
+    least_kw = exact(max(g.kw * together.get(g.id, 1) for g in assembly.devices.values()) + oob_kw)
+    per_rack, by_power = nodes_per_rack(node, limits.kw, assembly.conventions.rack_usable_ru, oob_kw)
+    kept = _first_tranche(assembly, horizon.rows, oob) if horizon else None
+    rows = kept or _pack(assembly, limits.empty._replace(kw=max(limits.kw, least_kw) - oob_kw), oob)
+    floor = plan_floor(assembly, rows, limits)
+    if floor and kept and horizon and horizon.racks.floor_plan:
+        floor = first_tranche_floor(horizon.racks.floor_plan, kept)
     racks = sum(row.racks for row in rows)
     if oob:
         add_oob_switches(assembly, oob, RACK_SWITCHES, racks)
-    types = _types(assembly, rows, cabinet, volts)
+    types = _types(assembly, rows, cabinet, limits.volts)
     result = Racks(
         count=racks,
         nodes_per_rack=per_rack,
         bound_by="power" if by_power else "space",
         total_kw=exact(sum(group.kw * group.count for group in assembly.devices.values())),
         typical_kw=exact(sum(group.typical_kw * group.count for group in assembly.devices.values())),
-        limit_kw=limit_kw,
-        voltage=volts,
+        limit_kw=limits.kw,
+        voltage=limits.volts,
         cabinet=cabinet.sku,
         height_ru=cabinet.height_ru,
-        supplied_by=site.racks_from,
+        supplied_by=assembly.requirement.site.racks_from,
         types=types,
+        floor_plan=floor,
     )
-    if trace.explains:
+    if assembly.trace.explains:
         _explain(assembly, result, node, oob_kw)
     rows = [
         row._replace(feed=(kind.circuit, kind.circuit_pairs)) for row, kind in zip(rows, types, strict=True)
@@ -89,16 +69,12 @@ def plan_racks(
     return RackPlan(result, rows, least_kw, oob_kw)
 
 
-def _footprint_m2(cabinet: Rack) -> float:
-    return cabinet.width_mm * cabinet.depth_mm / 1e6
-
-
 def _pack(assembly: Assembly, empty: Room, oob: Switch | None) -> list[Row]:
     groups = list(assembly.devices.values())
     if empty.holds_all(groups):
         role: RackRole = "compute" if all(group.role == "gpu_node" for group in groups) else "mixed"
         return [Row(role, 1, empty, {group.id: group.count for group in groups})]
-    hall = Hall(empty)
+    hall = Hall(empty, assembly.together)
     for group in assembly.with_role("gpu_node"):
         hall.place(group, "compute")
     for group in assembly.with_role("storage"):
@@ -155,10 +131,10 @@ def _types(assembly: Assembly, rows: list[Row], cabinet: Rack, volts: int) -> tu
         kw = exact(sum(group.kw * each for group, each in held))
         weight_kg = cabinet.weight_kg + sum(group.weight_kg * each for group, each in held)
         if row.feed:
-            circuit, pairs = row.feed
+            feed, pairs = feed_of(row.feed[0], assembly.catalog), row.feed[1]
         else:
-            feed, pairs = choose_feed(kw, volts, assembly.catalog)
-            circuit = feed.circuit.sku
+            loads = [Cords(group.outlet, group.cords_a_feed * each, group.kw * each) for group, each in held]
+            feed, pairs = choose_feed(loads, volts, assembly.catalog)
         types.append(
             RackType(
                 role=row.role,
@@ -167,9 +143,10 @@ def _types(assembly: Assembly, rows: list[Row], cabinet: Rack, volts: int) -> tu
                 used_ru=sum(group.height_ru * each for group, each in held),
                 kw=kw,
                 weight_kg=round(weight_kg, 2),
-                floor_kg_m2=round_up(weight_kg / _footprint_m2(cabinet)),
-                circuit=circuit,
+                floor_kg_m2=round_up(weight_kg / footprint_m2(cabinet)),
+                circuit=feed.circuit.sku,
                 circuit_pairs=pairs,
+                pdu=feed.pdu.sku,
                 contents=tuple(
                     Slot(devices=group.id, first=placed[group.id], count=each) for group, each in held
                 ),

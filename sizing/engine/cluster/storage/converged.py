@@ -1,6 +1,8 @@
 """A parallel file system on drives added to the GPU servers themselves."""
 
-from sizing.engine.catalog.parts import Drive, StorageNode
+from typing import cast
+
+from sizing.engine.catalog.parts import Drive, Host, StorageNode
 from sizing.engine.cluster.assembly import Assembly
 from sizing.engine.cluster.nodes import Node
 from sizing.engine.cluster.storage.protection import plannable_tb
@@ -16,7 +18,7 @@ def converged_tier(
     """None where it can't meet the demand. A drive is given the rate that it has in a storage node."""
     c = assembly.conventions
     references = [each for each in assembly.catalog.best_buys(StorageNode) if each.media == "nvme"]
-    kits = []
+    server, kits = cast(Host, assembly.catalog.by_sku[assembly.devices[node.name].sku]), []
     # Drives planned for the horizon's servers would not be there on day one.
     growth = assembly.requirement.growth
     grows = growth.extra_gpus or growth.load_factor
@@ -28,6 +30,7 @@ def converged_tier(
             for drive in assembly.catalog.best_buys(Drive)
             for bays in range(1, node.free_bays + 1)
             if drive.media == "nvme"
+            and drive.fits(server)
             and exact(read * bays) >= demand.read_gb_s
             and exact(write * bays) >= demand.write_gb_s
             and plannable_tb("erasure", servers, bays, drive.capacity_tb, c) >= demand.needed_tb

@@ -67,6 +67,7 @@ def cheapest_fill(
     fills = [
         fill_for(node, drive, demand, protection, fewest, catalog.sizing)
         for node, drive in product(nodes, drives)
+        if drive.fits(node)
     ]
     if not fills:
         raise CatalogGapError(

@@ -5,10 +5,15 @@ from decimal import Decimal
 import pytest
 
 from sizing.engine.report.ownership.buying import at_price
-from tests.engine.properties.proving import sized
+from tests.engine.cluster.designs import catalog_with, design
 
-# $323,685, drawing 8.2 kW when busy and provisioned at 10.2 kW.
+# $323,685 with its card and cords, drawing 8.2 kW when busy and provisioned at 10.2 kW.
+CATALOG = catalog_with(changed={"hgx-h200": {"price": 323_685 - 5_499 - 8 * 22}})
 ONE_SERVER = {"gpus": 8, "platform": "h200", "site": {"racks_from": "customer"}}
+
+
+def sized(request):
+    return design(catalog=CATALOG, **request)
 
 
 def owning(base=ONE_SERVER, **inputs):

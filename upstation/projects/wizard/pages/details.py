@@ -15,10 +15,12 @@ from upstation.projects.wizard.pages.base import Page
 WHY = {
     "hardware": "We recommend the cheapest design that does the work, unless you have already decided.",
     "site": "The power that a rack can take decides how many you need, and whether a node fits at all.",
+    "floor": "These give the plan of the room, and the length of every cable.",
     "data": "What you keep sets the size of the drives.",
     "storage": "GPUs sit idle when storage can’t feed them, or while a checkpoint is written.",
     "nodes": "These change what is in each server, and how many stand by.",
     "network": "These change the fabric that lets GPUs in different nodes work as one.",
+    "extras": "Each is priced from the design, and stays outside the total until you say yes.",
     "ownership": "These set the cost of owning against renting. They don’t change the design or its price.",
 }
 WORK_WHY = "Everything we can take into account about this work, including a speed that you have measured."

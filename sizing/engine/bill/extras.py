@@ -1,0 +1,145 @@
+"""Spares, support, installation and licences, worked out from the inventory."""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+from decimal import ROUND_HALF_UP, Decimal
+from typing import NamedTuple
+
+from sizing.engine.bill.builder import BillBuilder, line_of
+from sizing.engine.catalog import parts as p
+from sizing.engine.catalog.snapshot import Catalog
+from sizing.engine.common.exact import round_up
+from sizing.engine.common.words import count, dollars, listing, number
+from sizing.engine.design.bill import GROUP_NAMES, Line, Offer
+from sizing.engine.design.inventory import Inventory
+from sizing.engine.design.trace import Trace
+from sizing.engine.request.requirement import EXTRAS, Extra, Requirement
+from sizing.engine.values import CENT, ZERO
+
+
+class Purchase(NamedTuple):
+    """What the extras are for. A desk-side box has no inventory, and so nothing to install."""
+
+    requirement: Requirement
+    catalog: Catalog
+    hardware: BillBuilder
+    gpus: Sequence[tuple[p.Gpu, int]]
+    inventory: Inventory = Inventory()
+    racks: int = 0
+
+
+def support_fraction(requirement: Requirement, catalog: Catalog) -> float:
+    stated = requirement.ownership.support_fraction
+    return catalog.sizing.support_fraction if stated is None else stated
+
+
+def yearly_support(hardware: Decimal, fraction: float) -> Decimal:
+    """The one figure for support, on the bill and in the cost of ownership.
+
+    >>> yearly_support(Decimal(1_000_000), 0.05)
+    Decimal('50000.00')
+    """
+    return (hardware * Decimal(repr(fraction))).quantize(CENT, ROUND_HALF_UP)
+
+
+def _support(purchase: Purchase) -> tuple[str, list[Line]]:
+    fraction, years = (
+        support_fraction(purchase.requirement, purchase.catalog),
+        purchase.catalog.sizing.support_years,
+    )
+    hardware, rate = purchase.hardware.subtotal(), f"{number(fraction * 100)}%"
+    price = yearly_support(hardware, fraction)
+    year = p.PricedPart(sku="support", name="Hardware support, a year", price=price, estimated=("price",))
+    line = line_of("support", year, years, [f"{count(years, 'year')} at {rate} of {dollars(hardware)}"])
+    return f"{count(years, 'year')}, at {rate} of the hardware's list price a year", [line] if price else []
+
+
+def _spares(purchase: Purchase) -> tuple[str, list[Line]]:
+    c = purchase.catalog.sizing
+    rules: dict[type[p.Part], tuple[str, float, int]] = {
+        p.Optic: ("modules", c.spare_links_fraction, c.fewest_spare_links),
+        p.Cable: ("cables", c.spare_links_fraction, c.fewest_spare_links),
+        p.Nic: ("network cards", c.spare_nics_fraction, 1),
+        p.Drive: ("drives", c.spare_drives_fraction, 1),
+    }
+    lines, kinds = [], {}
+    for part, used in purchase.hardware.bought():
+        noun, fraction, fewest = rules.get(type(part), ("", 0, 0))
+        if fraction:
+            kinds[noun] = f"{number(fraction * 100)}% of {noun}"
+            basis = f"{number(fraction * 100)}% of {used:,}, and at least {fewest}"
+            lines.append(line_of("spares", part, max(fewest, round_up(used * fraction)), [basis]))
+    return f"{listing(list(kinds.values()))}, rounded up for each type", lines
+
+
+def _installation(purchase: Purchase) -> tuple[str, list[Line]]:
+    if not purchase.racks:
+        return "", []
+    c, roles = purchase.catalog.sizing, Counter[str]()
+    for group in purchase.inventory.devices:
+        roles[group.role] += group.count * group.quoted
+    links = (group for group in purchase.inventory.links if group.quoted)
+    units = {
+        "gpu_server": roles["gpu_node"],
+        "small_device": roles.total() - roles["gpu_node"],
+        "rack": purchase.racks if purchase.requirement.site.racks_from == "upstation" else 0,
+        "cable": sum(group.cables * group.per_cable[0].quantity for group in links),
+        "server": roles["gpu_node"] + roles["management"] + roles["storage"],
+        "day": c.bring_up_days if purchase.racks > 1 else c.one_rack_bring_up_days,
+    }
+    services = {service.unit: service for service in reversed(purchase.catalog.on_sale(p.Service))}
+    lines = [line_of("installation", services[u], units[u]) for u in services if units[u]]
+    order = [services[unit].sku for unit in units if unit in services]
+    return "racking, cabling, burn-in and the acceptance test", sorted(
+        lines, key=lambda x: order.index(x.sku)
+    )
+
+
+def _licences(purchase: Purchase) -> tuple[str, list[Line]]:
+    """The term nearest to that of support. Consumer cards can't be licensed."""
+    years, stacks, lines = purchase.catalog.sizing.support_years, Counter[str](), []
+    for gpu, gpus in purchase.gpus:
+        stacks[gpu.software_stack] += 0 if gpu.consumer else gpus
+    for stack, gpus in (+stacks).items():
+        fitting = (each for each in purchase.catalog.on_sale(p.Licence) if each.software_stack == stack)
+        if licence := min(fitting, key=lambda each: abs(each.term_years - years), default=None):
+            lines.append(line_of("licences", licence, gpus, ["one for each GPU"]))
+    names = listing([line.description for line in lines])
+    return f"{names}. The suggested software runs without it", lines
+
+
+_WORKED_OUT: dict[Extra, Callable[[Purchase], tuple[str, list[Line]]]] = {
+    "spares": _spares,
+    "support": _support,
+    "installation": _installation,
+    "licences": _licences,
+}
+
+
+def chosen_lines(purchase: Purchase, trace: Trace) -> list[Line]:
+    """Of the extras that the request puts in the total."""
+    lines = []
+    for extra in EXTRAS:
+        if extra in purchase.requirement.options.extras:
+            lines += (found := _WORKED_OUT[extra](purchase)[1])
+            if not found:
+                message = f"The total has no {extra}: the catalog prices none for this design."
+                trace.warn("extra_not_priced", message, "Ask us to quote for it.")
+    return lines
+
+
+def offers(purchase: Purchase) -> tuple[Offer, ...]:
+    """The rest."""
+    left = (extra for extra in EXTRAS if extra not in purchase.requirement.options.extras)
+    found = ((extra, *_WORKED_OUT[extra](purchase)) for extra in left)
+    return tuple(
+        Offer(
+            extra=extra,
+            name=GROUP_NAMES[extra],
+            description=words[0].upper() + words[1:],
+            total=sum((line.total for line in lines), ZERO),
+            lines=tuple(lines),
+        )
+        for extra, words, lines in found
+        if lines
+    )

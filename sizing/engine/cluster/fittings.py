@@ -1,0 +1,87 @@
+"""What every device needs in order to be plugged in: its network cards and its power cords."""
+
+from decimal import Decimal
+from typing import Literal, NamedTuple, cast
+
+from sizing.engine.catalog.memo import once_per_catalog
+from sizing.engine.catalog.parts import Cord, GpuServer, Host, Nic, Racked
+from sizing.engine.catalog.ports import Port, port_of, speaks
+from sizing.engine.catalog.snapshot import Catalog, CatalogGapError
+from sizing.engine.common.exact import divide_up
+from sizing.engine.design.inventory import BillGroup, Fitting
+from sizing.engine.values import ZERO
+
+Use = Literal["frontend", "fabric"]
+
+
+class Nics(NamedTuple):
+    """A server's cards for one network. There is no `nic` where the catalog doesn't name one."""
+
+    port: Port
+    nic: Nic | None = None
+    quantity: int = 0
+    included: bool = False
+
+    @property
+    def usd(self) -> Decimal:
+        return self.nic.price * self.quantity if self.nic and not self.included else ZERO
+
+
+def cheapest_nic(catalog: Catalog, ports: int, gbps: int) -> Nic:
+    for nic in catalog.on_sale(Nic):
+        if nic.ports >= ports and nic.port_gbps == gbps and speaks(nic, "ethernet"):
+            return nic
+    raise CatalogGapError(f"a {ports} x {gbps}G NIC")
+
+
+@once_per_catalog
+def nics_of(catalog: Catalog, sku: str, use: Use) -> Nics:
+    """The card that the server names; or, if that is too slow or must be bought and can't be, another."""
+    host = cast(Host, catalog.by_sku[sku])
+    named, included, gbps, ports = host.frontend_nic, host.frontend_nic_included, host.port_gbps, 2
+    if use == "fabric" and isinstance(host, GpuServer) and host.fabric_port_gbps:
+        named, included = host.fabric_nic, host.fabric_nic_included
+        gbps, ports = host.fabric_port_gbps, host.gpu_count
+    if not named:
+        return Nics(Port(host.name, gbps))
+    nic = catalog.by_sku.get(named)
+    if not isinstance(nic, Nic) or nic.port_gbps < gbps or (nic.retired and not included):
+        nic, included = cheapest_nic(catalog, 2 if use == "frontend" else 1, gbps), False
+    return Nics(port_of(nic), nic, divide_up(ports, nic.ports), included)
+
+
+def _cord(catalog: Catalog, part: Racked) -> Cord | None:
+    """None only in a catalog that has never listed cords."""
+    for cord in catalog.on_sale(Cord):
+        if cord.inlet == part.psu_inlet and cord.length_m >= catalog.sizing.cord_m:
+            return cord
+    if any(isinstance(each, Cord) for each in catalog.parts):
+        reach = f"{catalog.sizing.cord_m:g} m"
+        raise CatalogGapError(f"a power cord of {reach} for the {part.psu_inlet} inlets of the {part.name}")
+    return None
+
+
+@once_per_catalog
+def standard_fittings(
+    catalog: Catalog, sku: str, group: BillGroup, *, on_fabric: bool
+) -> tuple[Fitting, ...]:
+    """Fabric cards are bought only for a server that joins a fabric, and listed whenever it has them."""
+    part, cards = cast(Racked, catalog.by_sku[sku]), []
+    if isinstance(part, GpuServer) and part.fabric_port_gbps and (on_fabric or part.fabric_nic_included):
+        cards.append(nics_of(catalog, sku, "fabric"))
+    if isinstance(part, Host):
+        cards.append(nics_of(catalog, sku, "frontend"))
+    fittings = [
+        Fitting(sku=c.nic.sku, quantity=c.quantity, group=group, included=c.included) for c in cards if c.nic
+    ]
+    if cord := _cord(catalog, part):
+        fittings.append(Fitting(sku=cord.sku, quantity=part.psu_count * part.inlets_per_psu, group=group))
+    return tuple(fittings)
+
+
+@once_per_catalog
+def least_nics_usd(catalog: Catalog, sku: str, use: Use) -> Decimal:
+    try:
+        return nics_of(catalog, sku, use).usd
+    except CatalogGapError:
+        return ZERO

@@ -1,0 +1,58 @@
+"""What one empty rack can take at this site."""
+
+from typing import NamedTuple
+
+from sizing.engine.catalog.parts import Rack, Switch
+from sizing.engine.catalog.snapshot import CatalogGapError
+from sizing.engine.cluster.assembly import Assembly
+from sizing.engine.cluster.racks.feeds import feeds_at
+from sizing.engine.cluster.racks.packing import Room
+from sizing.engine.common.exact import round_down
+from sizing.engine.design.inventory import DeviceGroup
+
+# The out-of-band switch's own uplink, and two pairs of PDUs beyond the devices' exact shares of them.
+_KEPT_PORTS = 1 + 4
+
+
+class Limits(NamedTuple):
+    cabinet: Rack
+    kw: float
+    volts: int
+    oob: Switch | None
+    empty: Room  # what is left beside the out-of-band switch
+
+    @property
+    def oob_kw(self) -> float:
+        return self.oob.power_w / 1000 if self.oob else 0
+
+
+def nodes_per_rack(node: DeviceGroup, rack_kw: float, usable_ru: int, oob_kw: float = 0) -> tuple[int, bool]:
+    """How many a rack holds, and whether power is the tighter limit, as it is on a tie."""
+    by_power, by_space = max(0, round_down((rack_kw - oob_kw) / node.kw)), usable_ru // node.height_ru
+    return min(by_power, by_space), by_power <= by_space
+
+
+def footprint_m2(cabinet: Rack) -> float:
+    return cabinet.width_mm * cabinet.depth_mm / 1e6
+
+
+def rack_limits(assembly: Assembly, node: DeviceGroup, oob: Switch | None) -> Limits:
+    """`node` is the server of the largest pool."""
+    c, site, trace = assembly.conventions, assembly.requirement.site, assembly.trace
+    limit_kw = trace.given(site.rack_kw, c.rack_kw, "site.rack_kw", "Power a rack", "kW")
+    volts: int = trace.given(site.voltage, c.voltage, "site.voltage", "Site voltage", "V")
+    oob_kw, oob_ru, oob_kg = (oob.power_w / 1000, oob.height_ru, oob.weight_kg) if oob else (0, 0, 0)
+    cabinet = next(
+        (rack for rack in assembly.catalog.on_sale(Rack) if rack.height_ru >= c.rack_usable_ru + oob_ru), None
+    )
+    if not cabinet:
+        raise CatalogGapError(f"a rack of {c.rack_usable_ru + oob_ru} U or more")
+    most_kg = cabinet.static_load_kg - oob_kg
+    if site.floor_kg_m2:
+        # Other equipment spreads out to suit the floor, down to the weight of a rack of servers.
+        per_rack, _ = nodes_per_rack(node, limit_kw, c.rack_usable_ru, oob_kw)
+        floor_kg = site.floor_kg_m2 * footprint_m2(cabinet) - cabinet.weight_kg - oob_kg
+        most_kg = min(most_kg, max(floor_kg, node.weight_kg * max(1, min(per_rack, node.count))))
+    ports = oob.ports - _KEPT_PORTS if oob else float("inf")
+    empty = Room(c.rack_usable_ru, limit_kw - oob_kw, most_kg, ports, feeds_at(assembly.catalog, volts)[-1])
+    return Limits(cabinet, limit_kw, volts, oob, empty)

@@ -1,0 +1,85 @@
+"""Every power cord: from which supply, to which outlet of which PDU."""
+
+from collections import Counter
+from collections.abc import Iterator
+from functools import cache
+from itertools import product
+from typing import NamedTuple, cast
+
+from sizing.engine.catalog.parts import OUTLET_FOR, Cord, Pdu, Racked
+from sizing.engine.common.exact import divide_up
+from sizing.engine.design.inventory import DeviceGroup
+from sizing.engine.design.places import Spot, pdu_name, stacks_of
+from sizing.engine.design.result import Design
+from sizing.engine.design.site import RackType
+from sizing.engine.report.cable_schedule import places_of
+
+
+class PowerLink(NamedTuple):
+    """`kw` is the cord's share of its device when the other feed is lost."""
+
+    spot: Spot
+    group: DeviceGroup
+    supply: str
+    inlet: str
+    feed: str
+    pdu: str
+    outlet: str
+    cord: Cord | None
+    kw: float
+
+
+def has_power_plan(design: Design) -> bool:
+    """A design that was stored before outlets were planned names no PDU."""
+    return bool(design.racks and all(kind.pdu for kind in design.racks.types))
+
+
+def supply_names(part: Racked) -> list[tuple[str, int]]:
+    """Each inlet's name, and its feed: 0 for A, which has the odd supplies, and 1 for B."""
+    inlets = product(range(part.psu_count), "abcd"[: part.inlets_per_psu])
+    return [(f"PSU {psu + 1}{inlet if part.inlets_per_psu > 1 else ''}", psu % 2) for psu, inlet in inlets]
+
+
+@cache
+def _outlet_order(outlets: int, phases: int) -> list[int]:
+    """A PDU's outlets come in a bank for each phase. Going round the banks spreads the load over them.
+
+    >>> _outlet_order(6, 3)
+    [1, 3, 5, 2, 4, 6]
+    """
+    bank = divide_up(outlets, phases)
+    return sorted(range(1, outlets + 1), key=lambda outlet: (outlet - 1) % bank)
+
+
+def power_links(design: Design) -> Iterator[PowerLink]:
+    """Rack by rack, from the floor up."""
+    places, racks = places_of(design), design.racks
+    if not (places and racks and has_power_plan(design)):
+        return
+    groups = {group.id: group for group in design.inventory.devices}
+    for kind in racks.types:
+        stacks = stacks_of(kind, groups, racks.height_ru)
+        for index in range(kind.count):
+            held = [
+                (places.spots(stack.devices)[device], groups[stack.devices])
+                for stack in stacks
+                for device in stack.in_rack(index)
+            ]
+            yield from _in_rack(design, kind, held)
+
+
+def _in_rack(design: Design, kind: RackType, held: list[tuple[Spot, DeviceGroup]]) -> Iterator[PowerLink]:
+    pdu, phases = cast(Pdu, design.parts[kind.pdu or ""]), getattr(design.parts[kind.circuit], "phases", 1)
+    dealt: Counter[tuple[int, str]] = Counter()
+    for spot, group in held:
+        part = cast(Racked, design.parts[group.sku])
+        fitted = (design.parts.get(fitting.sku) for fitting in group.fittings)
+        cord = next((each for each in fitted if isinstance(each, Cord)), None)
+        outlet, supplies = OUTLET_FOR[part.psu_inlet], supply_names(part)
+        on_feed = Counter(feed for _, feed in supplies)
+        for supply, feed in supplies:
+            turn, pair = divmod(dealt[feed, outlet], kind.circuit_pairs)
+            dealt[feed, outlet] += 1
+            number = _outlet_order(pdu.outlets(outlet), phases)[turn]
+            source = "AB"[feed], pdu_name(spot.rack, 2 * pair + feed), f"{outlet}-{number}"
+            yield PowerLink(spot, group, supply, part.psu_inlet, *source, cord, group.kw / on_feed[feed])
