@@ -10,6 +10,8 @@ atexit.register(shutil.rmtree, _folder, ignore_errors=True)
 for _name in [name for name in os.environ if name.startswith("UPSTATION_")]:
     del os.environ[_name]
 os.environ["UPSTATION_DATA_DIR"] = _folder
+# No test reaches Hugging Face: those of fetching turn it on, against a stand-in.
+os.environ["UPSTATION_FETCH_MODELS"] = "false"
 # Playwright runs an event loop in the test's thread, which Django takes for asynchronous code.
 os.environ["DJANGO_ALLOW_ASYNC_UNSAFE"] = "true"
 

@@ -136,7 +136,11 @@ RATE_LIMITS = {
     "quotes": environment.rate("UPSTATION_LIMIT_QUOTES", "60/hour"),
     "pdfs": environment.rate("UPSTATION_LIMIT_PDFS", "600/hour"),
     "api": environment.rate("UPSTATION_LIMIT_API", "10000/hour"),
+    "fetches": environment.rate("UPSTATION_LIMIT_FETCHES", "120/hour"),
 }
+
+FETCH_MODELS = environment.flag("UPSTATION_FETCH_MODELS", default=True)
+HUB_ENDPOINT = environment.text("HF_ENDPOINT", "https://huggingface.co").rstrip("/")
 
 DRAFT_EXPIRY_DAYS = environment.whole_number("UPSTATION_DRAFT_DAYS", 90, 1, 3650)
 

@@ -5,8 +5,10 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse_lazy
 from playwright.sync_api import expect
 
+from sizing.starter import starter_catalog
 from tests.catalog.edits import edit_part
 from upstation.catalog.versions import load_starter
+from upstation.explore.question import ask
 
 pytestmark = pytest.mark.django_db
 URL = reverse_lazy("explore:hardware")
@@ -60,6 +62,13 @@ def test_an_uploaded_config_is_sized_and_stays_in_the_form(client):
     response = client.post(URL, {"source": "config", "upload": upload})
     assert response.context["prediction"].params_b == pytest.approx(8.03, abs=0.01)
     assert json.loads(response.context["form"]["config"].value()) == LLAMA_8B
+
+
+def test_the_files_beside_a_config_count(client):
+    beside = {"quant_config": '{"quantization": {"quant_algo": "FP8"}}', "total_size": "9,081,202,688"}
+    form = client.post(URL, {"source": "config", "config": json.dumps(LLAMA_8B), **beside}).context["form"]
+    prediction = ask(form.cleaned_data, starter_catalog()).prediction
+    assert (prediction.precision, prediction.weights_gb) == ("fp8", pytest.approx(9.08, abs=0.01))
 
 
 def test_a_configs_name_stays_text(client):

@@ -11,13 +11,13 @@ from tools.architectures.comparison import Outcome, compare
 from tools.architectures.samples import Architecture
 
 
-def measure(folder: Path, names: list[str], configs: list[Path]) -> int:
+def measure(folder: Path, names: list[str], configs: list[Path], *, vary: bool) -> int:
     from tools.architectures import library  # noqa: PLC0415 - only this command needs torch
 
     library.quieten()
     folder.mkdir(parents=True, exist_ok=True)
     for name in names or ([] if configs else library.model_types()):
-        found = library.describe(name)
+        found = library.describe(name, vary=vary)
         (folder / f"{name}.json").write_text(found.model_dump_json())
         print(name, found.failure or f"{len(found.samples)} configs", flush=True)
     for path in configs:
@@ -33,6 +33,8 @@ def report(folder: Path, *, write: bool) -> int:
         path.stem: Architecture.model_validate_json(path.read_bytes()) for path in sorted(folder.iterdir())
     }
     families = [found for name, found in measured.items() if not name.startswith("file-")]
+    if write and not all(found.is_varied for found in families):
+        sys.exit("families.json needs measurements that were made without --quick.")
     if write:
         table.rewrite(families)
     architectures: Counter[str] = Counter()
@@ -69,12 +71,13 @@ def main() -> int:
     measuring.add_argument("folder", type=Path)
     measuring.add_argument("--only", nargs="+", default=[], metavar="MODEL_TYPE")
     measuring.add_argument("--configs", nargs="+", default=[], type=Path, help="real config.json files")
+    measuring.add_argument("--quick", action="store_true", help="don't vary each key in turn")
     comparing = commands.add_parser("compare", help="read the same configs, and count the differences")
     comparing.add_argument("folder", type=Path)
     comparing.add_argument("--write", action="store_true", help="first rewrite families.json")
     options = parser.parse_args()
     if options.command == "measure":
-        return measure(options.folder, options.only, options.configs)
+        return measure(options.folder, options.only, options.configs, vary=not options.quick)
     return report(options.folder, write=options.write)
 
 

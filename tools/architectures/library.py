@@ -57,7 +57,7 @@ def model_types() -> list[str]:
     return sorted({*_ENCODERS, *_WRITERS, *inner})
 
 
-def describe(model_type: str) -> Architecture:
+def describe(model_type: str, *, vary: bool) -> Architecture:
     text, tower = _section_type(model_type, "text_config"), _section_type(model_type, "vision_config")
     found = Architecture(
         model_type=model_type,
@@ -67,6 +67,7 @@ def describe(model_type: str) -> Architecture:
         tower_type=tower,
         inner_defaults={name: _defaults(name) for name in (text, tower) if name},
         is_encoder=model_type in _ENCODERS,
+        is_varied=vary,
     )
     try:
         default = CONFIG_MAPPING[model_type](**_BLANKS.get(model_type, {}))
@@ -80,8 +81,8 @@ def describe(model_type: str) -> Architecture:
     if names[0] in sizes:
         bare = {"model_type": model_type, **sizes, **_BLANKS.get(model_type, {})}
         found.samples += _resized(bare, names[0], "num_layers" if "num_layers" in sizes else names[1])
-        # A value with which the model no longer runs is one that no real config has.
-        found.samples += [sample for sample in _varied(bare, found.defaults) if sample.cache is not None]
+        if vary:  # a value with which the model no longer runs is one that no real config has
+            found.samples += [sample for sample in _varied(bare, found.defaults) if sample.cache is not None]
     return found
 
 

@@ -25,5 +25,6 @@ class Architecture(BaseModel):
     tower_type: str = ""
     inner_defaults: dict[str, dict[str, Any]] = {}  # of those two
     is_encoder: bool = False
+    is_varied: bool = True  # each of its keys, one at a time
     samples: list[Sample] = []
     failure: str = ""

@@ -11,8 +11,9 @@ from django.utils.datastructures import MultiValueDict
 
 from sizing.engine.catalog.snapshot import Catalog
 from sizing.engine.models.config.errors import ConfigError
-from sizing.engine.models.config.reader import model_from_config
-from sizing.engine.models.config.text import MAX_BYTES, parse_config
+from sizing.engine.models.config.files import MAX_TOTAL_SIZE, parsed, read_model
+from sizing.engine.models.config.shortening import shorten
+from sizing.engine.models.config.text import MAX_BYTES
 from sizing.engine.values import Precision
 from sizing.readers.numbers import BILLIONS, NumberError, Unit, counting, read_number, write_number
 
@@ -22,7 +23,7 @@ _MOST_TOKENS = 16_000_000
 _SOURCE_FIELDS = {
     "catalog": ("model",),
     "size": ("params_b", "active_params_b"),
-    "config": ("config", "upload"),
+    "config": ("config", "upload", "quant_config", "total_size"),
 }
 _SERVING_FIELDS = ("concurrent_requests", "input_tokens", "output_tokens", "kv_precision")
 _JOB_FIELDS = ("sequence_tokens",)
@@ -91,6 +92,19 @@ class HardwareForm(forms.Form):
         widget=forms.Textarea({"rows": 6, "spellcheck": "false"}),
     )
     upload = forms.FileField(label="Or upload it", help_text="Up to 8 MB. It is not kept.", required=False)
+    quant_config = forms.CharField(
+        label="Its hf_quant_config.json, if it has one",
+        help_text="Some FP4 and FP8 models say only there that they are quantised.",
+        required=False,
+        widget=forms.Textarea({"rows": 2, "spellcheck": "false"}),
+    )
+    total_size = NumberField(
+        "Size of its weights, if known",
+        "The “total_size” in model.safetensors.index.json, in bytes.",
+        counting("bytes"),
+        1,
+        MAX_TOTAL_SIZE,
+    )
     precision = forms.ChoiceField(
         label="Precision of the weights",
         required=False,
@@ -176,22 +190,25 @@ class HardwareForm(forms.Form):
             self.add_error(name, message)
 
     def _read_config(self) -> None:
-        if "upload" in self.errors or "config" in self.errors:
+        if self.errors.keys() & set(_SOURCE_FIELDS["config"]):
             return
         upload = self.cleaned_data["upload"]
         if not upload and not self.cleaned_data["config"].strip():
             self.add_error("config", "Paste the model’s config.json, or upload it.")
             return
+        said = self.cleaned_data
         try:
-            config = parse_config(upload.read(MAX_BYTES + 1) if upload else self.cleaned_data["config"])
-            model_from_config(config)
+            config = parsed(upload.read(MAX_BYTES + 1) if upload else said["config"])
+            config, beside = shorten(config, parsed(said["quant_config"] or None, "quant_config"))
+            if upload:
+                # A browser forgets the file, so its text stays in the form for the next question.
+                self._answers["config"] = json.dumps(config, separators=(",", ":"), ensure_ascii=False)
+            if said["total_size"]:
+                read_model(config, beside, int(said["total_size"]))
         except ConfigError as error:
-            self.add_error("upload" if upload else "config", str(error))
+            self.add_error("upload" if upload and error.file == "config" else error.file, str(error))
             return
-        self.cleaned_data["config"] = config
-        if upload:
-            # A browser forgets the file, so its text stays in the form for the next question.
-            self._answers["config"] = json.dumps(config, separators=(",", ":"), ensure_ascii=False)
+        said |= {"config": config, "quant_config": beside}
 
 
 def _preferred(key: str, choices: list[tuple[str, str]]) -> str:

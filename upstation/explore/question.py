@@ -42,7 +42,7 @@ def ask(answers: Mapping[str, Any], catalog: Catalog) -> Answer:
 
 def _model_choice(answers: Mapping[str, Any]) -> ModelChoice:
     if answers["source"] == "config":
-        return ModelConfig(config=answers["config"])
+        return ModelConfig(**{name: answers[name] for name in ModelConfig.model_fields})
     if answers["source"] == "size":
         return ModelSize(params_b=answers["params_b"], active_params_b=answers["active_params_b"])
     return str(answers["model"])

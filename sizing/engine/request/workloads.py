@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import Discriminator, Field, Tag, model_validator
 
-from sizing.engine.models.config.files import read_model
+from sizing.engine.models.config.files import MAX_TOTAL_SIZE, read_model
 from sizing.engine.models.shape import AiModel
 from sizing.engine.values import (
     MAX_GPUS,
@@ -52,7 +52,7 @@ class ModelConfig(Frozen):
     quant_config: dict[str, Any] | str | None = Field(
         None, description="The hf_quant_config.json beside it, if there is one"
     )
-    total_size: Annotated[int, whole(1, 10**15), WHOLE] | None = Field(
+    total_size: Annotated[int, whole(1, MAX_TOTAL_SIZE), WHOLE] | None = Field(
         None, description="The checkpoint's bytes: `metadata.total_size` in model.safetensors.index.json"
     )
 

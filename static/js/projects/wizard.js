@@ -4,7 +4,7 @@
   const SETTLE_MS = 350;
   const GIVE_UP_MS = 10000;
   const LOOK_EVERY_MS = 3000;
-  const NOT_SENT_WHILE_TYPING = ["config", "config_file"];
+  const NOT_SENT_WHILE_TYPING = ["config", "config_file", "quant_file", "index_file"];
 
   const byId = (id) => document.getElementById(id);
   const form = byId("question");
@@ -41,7 +41,15 @@
   addEventListener("hashchange", reveal);
 
   function checkSize(input) {
-    const tooLarge = input.files[0]?.size > Number(input.dataset.maxBytes);
+    const [file] = input.files;
+    const endBytes = Number(input.dataset.endBytes);
+    // An index of weights may be too large to send, and only its two ends are read.
+    if (file?.size > 2 * endBytes) {
+      const chosen = new DataTransfer();
+      chosen.items.add(new File([file.slice(0, endBytes), file.slice(-endBytes)], file.name));
+      input.files = chosen.files;
+    }
+    const tooLarge = file?.size > Number(input.dataset.maxBytes);
     byId(`${input.id}_error`).textContent = tooLarge ? input.dataset.tooLarge : "";
     if (tooLarge) input.value = "";
   }

@@ -157,7 +157,7 @@ def test_an_expression_that_would_backtrack_for_ever_is_just_matched():
 
 def test_too_many_patterns_are_refused():
     with pytest.raises(ConfigError, match="more patterns"):
-        read_model(quantized(LLAMA, NVFP4, ignore=["*"] * 10_000))
+        read_model(quantized(LLAMA, NVFP4, ignore=[f"*{n}*" for n in range(10_000)]))
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,7 @@ from typing import Any
 from sizing.engine.catalog.snapshot import Catalog
 from sizing.engine.models.config.errors import ConfigError
 from sizing.engine.request.requirement import Requirement
-from sizing.engine.request.workloads import GpuHours, Hpc, Inference, ModelSize, Other, Training
+from sizing.engine.request.workloads import GpuHours, Hpc, Inference, ModelConfig, ModelSize, Other, Training
 from sizing.readers.numbers import NumberError, read_number, say_number, write_number
 from upstation.projects.answers.keys import (
     BY_CONFIG,
@@ -18,7 +18,7 @@ from upstation.projects.answers.keys import (
     workload_key,
     workloads_of,
 )
-from upstation.projects.answers.models import compact_config, model_of
+from upstation.projects.answers.models import model_of, stored_files
 from upstation.projects.answers.project import PROJECT_QUESTIONS, UNSURE
 from upstation.projects.answers.question import YES_NO, Choices, Question, Setting, schema_of
 from upstation.projects.answers.work import KINDS, WORK_QUESTIONS
@@ -27,12 +27,14 @@ NOT_SURE = ("?", "not sure", "unsure", "unknown", "don't know", "don’t know", 
 
 WORK_SCHEMA: dict[str, dict[str, Any]] = {
     **schema_of(ModelSize),
+    **schema_of(ModelConfig),
     **schema_of(Inference),
     **schema_of(GpuHours),
     **schema_of(Training),
     **schema_of(Hpc),
     **schema_of(Other),
     "config": {"type": "string"},
+    "quant_config": {"type": "string"},
     "load": {"type": "string"},
     "left_out": {"type": "boolean"},
 }
@@ -63,6 +65,10 @@ class Asked:
     @property
     def applies(self) -> bool:
         return self.question.when(self.setting)
+
+    @property
+    def is_file(self) -> bool:
+        return self.question.name in ("config", "quant_config")
 
     @property
     def value(self) -> Any:
@@ -111,6 +117,8 @@ class Asked:
         if self.question.name == "config":
             model = model_of({"model": BY_CONFIG, "config": value}, self.setting.catalog)
             return model.name if model else "a config.json"
+        if self.question.name == "quant_config":
+            return "an hf_quant_config.json"
         if (choices := self.choices) is not None:
             return choices.get(value, str(value))
         return value if isinstance(value, str) else say_number(value, self.question.unit)
@@ -126,11 +134,18 @@ class Asked:
         if (choices := self.choices) is not None:
             return self._choice(typed, choices)
         try:
-            if self.question.name == "config":
-                return compact_config(text)
+            if self.is_file:
+                return self._file(text)
             return self._number(typed) if is_number else self._words(typed)
         except (NumberError, ConfigError) as error:
             raise AnswerError(str(error)) from None
+
+    def _file(self, text: str) -> str:
+        name = self.question.name
+        files: dict[str, Any] = {"config": self.setting.work.get("config"), name: text}
+        if files["config"] is None:
+            raise AnswerError("Give the model’s config.json first.")
+        return str(stored_files(**files).get(name, "{}"))
 
     def _choice(self, typed: str, choices: Choices) -> Value:
         for value in choices:

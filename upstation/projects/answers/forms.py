@@ -46,7 +46,7 @@ def look_of(asked: Asked) -> Look:
         unit="" if question.unit in (PERCENT, BILLIONS) else question.unit.name,
         options=None if is_typed else tuple(_options(asked)),
         placeholder=asked.write(asked.default) if is_typed else "",
-        is_long=question.name == "config",
+        is_long=asked.is_file,
         reshapes=question.reshapes,
     )
 

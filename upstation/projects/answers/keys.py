@@ -13,7 +13,8 @@ Changes = dict[str, Any]
 BY_SIZE = "~size"
 BY_CONFIG = "~config"
 BY_HOURS = "~hours"  # a job that is no language model's
-MODEL_FIELDS = ("model", "params_b", "active_params_b", "config")
+FILE_FIELDS = ("config", "quant_config", "total_size")
+MODEL_FIELDS = ("model", "params_b", "active_params_b", *FILE_FIELDS)
 
 _WORKLOAD_KEY = re.compile(r"workloads\.([0-9a-z-]{1,24})\.([a-z0-9_]+)")
 

@@ -10,7 +10,6 @@ from sizing.engine.request.requirement import Requirement
 from sizing.engine.values import FieldError, RequestError, parse
 from upstation.projects.answers.asked import Questionnaire
 from upstation.projects.answers.keys import (
-    BY_CONFIG,
     BY_HOURS,
     BY_SIZE,
     MODEL_FIELDS,
@@ -20,7 +19,7 @@ from upstation.projects.answers.keys import (
     workload_key,
     workloads_of,
 )
-from upstation.projects.answers.models import compact_config, model_choice
+from upstation.projects.answers.models import model_choice, stored_files
 
 # The request's own messages name its fields, which a customer has never seen.
 _PLAIN_MESSAGES = {
@@ -108,9 +107,9 @@ def _flat_work(work: dict[str, Any], field: str) -> dict[str, Any]:
     if "config" not in model:
         return {**work, **model, "model": BY_SIZE}
     try:
-        return {**work, "model": BY_CONFIG, "config": compact_config(model["config"])}
+        return work | stored_files(**model)
     except ConfigError as error:
-        raise RequestError.at(field, str(error)) from None
+        raise RequestError.at(f"{field}.{error.file}", str(error)) from None
 
 
 def answers_from(request: object) -> dict[str, Any]:
@@ -131,5 +130,5 @@ def answers_from(request: object) -> dict[str, Any]:
         answers["growth.outlook"] = "platform"
     for index, work in enumerate(requirement.workloads):
         own = {**work.model_dump(mode="json", exclude_defaults=True), "kind": work.kind}
-        answers |= add_workload(f"{index + 1:04d}", _flat_work(own, f"workloads.{index}.model.config"))
+        answers |= add_workload(f"{index + 1:04d}", _flat_work(own, f"workloads.{index}.model"))
     return answers

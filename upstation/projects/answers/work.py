@@ -95,6 +95,20 @@ MODEL = (
         required=True,
     ),
     Question(
+        "quant_config",
+        "Its hf_quant_config.json",
+        "Some FP4 and FP8 models say only there that they are quantised.",
+        when=_given_as(BY_CONFIG),
+    ),
+    Question(
+        "total_size",
+        "Size of its weights",
+        "The “total_size” in model.safetensors.index.json.",
+        counting("bytes", "16,060,522,496"),
+        otherwise="as its config describes them",
+        when=_given_as(BY_CONFIG),
+    ),
+    Question(
         "precision",
         "Precision",
         "Fewer bits need less memory, at some cost in quality.",

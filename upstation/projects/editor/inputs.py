@@ -13,12 +13,13 @@ from django.template.loader import render_to_string
 from upstation.projects.answers.asked import Asked, Questionnaire
 from upstation.projects.answers.forms import Look, LookField, look_of
 from upstation.projects.answers.jobs import in_hours
-from upstation.projects.answers.keys import split_key
+from upstation.projects.answers.keys import MODEL_FIELDS, split_key
 from upstation.projects.answers.project import SECTIONS
 
 # The questions that come up on most calls. A workload's others are folded away until one is answered.
 USUAL_QUESTIONS = {
-    *("model", "params_b", "active_params_b", "config", "precision"),
+    *MODEL_FIELDS,
+    "precision",
     *("preset", "concurrent_requests", "input_tokens", "output_tokens", "max_ttft_ms", "max_itl_ms"),
     *("objective", "gpu_hours", "tokens_b", "steps", "response_tokens", "days", "runs_per_month", "method"),
     *("gpus", "coupled", "fp64", "memory_gb", "demand", "rate_per_gpu"),

@@ -99,6 +99,8 @@ class Visit:
         if self.draft.is_closed or verb in LOOKING:
             self._keep_typed()
             return self._show()
+        if self.page.may_fetch and (refused := refusal(self.request, "fetches")):
+            return refused
         said = self.typed | self.page.pressed(action)
         dropped = self._drop_faults() if verb in LEAVING else []
         if verb == "continue" and not self.page.stays:

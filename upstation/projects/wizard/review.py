@@ -8,7 +8,7 @@ from django.urls import reverse
 from sizing.engine.values import FieldError
 from upstation.projects.answers.asked import Asked, Questionnaire
 from upstation.projects.answers.jobs import JOBS
-from upstation.projects.answers.keys import split_key, workload_key
+from upstation.projects.answers.keys import MODEL_FIELDS, split_key, workload_key
 from upstation.projects.answers.load import FIGURES, LIVE, stated_load
 from upstation.projects.answers.project import SECTIONS
 from upstation.projects.answers.work import KINDS, SERVING, WORK_QUESTIONS
@@ -142,10 +142,7 @@ class Review:
         kind = use_of(self.questions.workloads[workload_id])
         shown = {
             "kind",
-            "model",
-            "params_b",
-            "active_params_b",
-            "config",
+            *MODEL_FIELDS,
             "precision",
             "load",
             *USES[kind][1],

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from sizing.engine.catalog.snapshot import Catalog
 from sizing.engine.models.shape import AiModel
 from upstation.projects.answers.models import well_known
+from upstation.projects.hub.names import Repository, repository_meant
 
 MOST_SHOWN = 8
 
@@ -42,7 +43,8 @@ def _is_near(word: str, model: AiModel) -> bool:
 def find_models(query: str, catalog: Catalog, *, show_all: bool = False) -> Found:
     """Every word must match. A Hugging Face name such as `meta-llama/Llama-3.1-8B` works too."""
     listed = sorted((m for m in catalog.ai_models if not m.retired), key=lambda m: m.name.casefold())
-    name = query.casefold().rpartition("/")[2]
+    repository = repository_meant(query)
+    name = (repository.name if repository else query).casefold().rpartition("/")[2]
     if words := re.findall(r"[^\s_-]+", name):
         matching = [model for model in listed if all(_matches(word, model) for word in words)]
         if not matching:
@@ -57,5 +59,10 @@ def find_models(query: str, catalog: Catalog, *, show_all: bool = False) -> Foun
 def model_meant(query: str, catalog: Catalog) -> AiModel | None:
     """The model that these words name, if they can mean only one."""
     matching = find_models(query, catalog, show_all=True).models
+    if repository := repository_meant(query):
+        # A checkpoint is named in full: Gemma 4 31B is not its NVFP4 copy, and nor is another branch.
+        name = _squeezed(repository.name.rpartition("/")[2])
+        same = [model for model in matching if _squeezed(model.name) == name]
+        return same[0] if same and repository == Repository(repository.name) else None
     exact = [model for model in matching if _squeezed(query) in map(_squeezed, (model.name, model.slug))]
     return (exact or matching)[0] if len(exact or matching) == 1 else None

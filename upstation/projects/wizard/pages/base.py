@@ -50,6 +50,11 @@ class Page:
         """What it asks about. After a change that brings a new one, it is asked on the way back to Check."""
         return set()
 
+    @property
+    def may_fetch(self) -> bool:
+        """Whether sending it can make a request to another site."""
+        return False
+
     def make_form(self) -> AnswersForm:
         raise NotImplementedError
 

@@ -3,13 +3,12 @@
 from typing import Any, NamedTuple
 
 from django import forms
+from django.conf import settings
 from django.template.loader import render_to_string
 
 from sizing.engine.common.words import number
 from sizing.engine.compute.memory import planning_gb
 from sizing.engine.models.cache import cache_on_gpu
-from sizing.engine.models.config.errors import ConfigError
-from sizing.engine.models.config.text import MAX_BYTES, TOO_LARGE
 from sizing.engine.models.shape import AiModel
 from sizing.engine.models.weights import weigh
 from sizing.engine.request.requirement import MAX_WORKLOADS
@@ -18,7 +17,6 @@ from sizing.readers.numbers import BILLIONS, say_number
 from upstation.projects.answers.asked import AnswerError, Asked, Questionnaire
 from upstation.projects.answers.forms import AnswerField, AnswersForm
 from upstation.projects.answers.keys import (
-    BY_CONFIG,
     BY_SIZE,
     MODEL_FIELDS,
     Changes,
@@ -29,14 +27,17 @@ from upstation.projects.answers.keys import (
     remove_workload,
     workload_key,
 )
-from upstation.projects.answers.models import compact_config, model_of, well_known
+from upstation.projects.answers.models import model_of, well_known
 from upstation.projects.answers.work import PRECISIONS
+from upstation.projects.hub.names import Repository, repository_meant
 from upstation.projects.wizard.lineup import ENDINGS, ModelUses, lineup
+from upstation.projects.wizard.model_files import UPLOADS, fetched_model, upload_fields, uploaded_model
 from upstation.projects.wizard.pages.base import Page
 from upstation.projects.wizard.search import Found, find_models, model_meant
 
 KNOWN_COUNT = ("gpus", "nodes", "platform", "coupled", "budget_usd")
 UNLISTED = ("params_b", "active_params_b", "config")
+LONGEST_QUERY = 300
 
 
 class Card(NamedTuple):
@@ -96,8 +97,9 @@ class ModelsPage(Page):
         fields = self.form.fields
         fields["q"] = forms.CharField(
             label="Search by name, or type a size",
+            help_text="A Hugging Face name or address works too." if settings.FETCH_MODELS else "",
             required=False,
-            max_length=100,
+            max_length=LONGEST_QUERY,
             widget=forms.SearchInput({"autocomplete": "off", "placeholder": "Llama 3.1, Qwen, 70B…"}),
         )
         # Enter in the search box reloads the page, and the matches are the next stops after it.
@@ -105,10 +107,7 @@ class ModelsPage(Page):
         fields |= {name: AnswerField(self._unlisted(name)) for name in UNLISTED}
         fields["config"].label = "Paste it here"
         fields["config"].help_text = ""
-        attrs = {"accept": ".json,application/json", "data-max-bytes": MAX_BYTES, "data-too-large": TOO_LARGE}
-        fields["config_file"] = forms.Field(
-            label="Or choose the file", required=False, widget=forms.FileInput(attrs)
-        )
+        fields |= upload_fields()
 
     def _card(self, uses: ModelUses) -> Card:
         key = workload_key(uses.lead, "precision")
@@ -150,7 +149,19 @@ class ModelsPage(Page):
 
     @property
     def query(self) -> str:
-        return str(self.form["q"].value() or "").strip()[:100]
+        return str(self.form["q"].value() or "").strip()[:LONGEST_QUERY]
+
+    @property
+    def repository(self) -> Repository | None:
+        """The search, if it names a model on Hugging Face that may be fetched."""
+        return repository_meant(self.query) if settings.FETCH_MODELS else None
+
+    @property
+    def shows_files(self) -> bool:
+        """Whether they are in use, or are the way on for a model that couldn't be fetched."""
+        fields = self.form.bound(["config", *UPLOADS.values()])
+        not_fetched = self.form["q"].errors and repository_meant(self.query)
+        return bool(not_fetched) or any(field.value() or field.errors for field in fields)
 
     @property
     def found(self) -> Found:
@@ -178,24 +189,16 @@ class ModelsPage(Page):
     def is_picking(self) -> bool:
         """Whether the picker was in use when the page was sent, and so should be open."""
         searched = self.data is not None and self.data.get("action") in ("search", "all")
-        fields = self.form.bound(["q", "config_file", *UNLISTED])
+        fields = self.form.bound(["q", *UPLOADS.values(), *UNLISTED])
         return searched or any(field.value() or field.errors for field in fields)
-
-    def _upload(self) -> str | None:
-        upload = self.files.get("config_file")
-        try:
-            if upload and upload.size > MAX_BYTES:
-                raise ConfigError(TOO_LARGE)
-            return compact_config(upload.read()) if upload else None
-        except ConfigError as error:
-            self.form.add_error("config_file", str(error))
-            return None
 
     def _picked(self, choice: str) -> dict[str, Any] | None:
         if choice in self.catalog.models and not self.catalog.models[choice].retired:
             return {"model": choice}
         if choice == BY_SIZE and self.typed_size:
             return {"model": BY_SIZE, "params_b": self._unlisted("params_b").read(self.query)}
+        if choice == "~hub" and self.repository:
+            return fetched_model(self.form, self.repository)
         self.form.add_error("q", "Choose a model from the list.")
         return None
 
@@ -208,9 +211,9 @@ class ModelsPage(Page):
             models.append({"model": BY_SIZE, **{name: typed.get(name) for name in UNLISTED[:2]}})
         elif "params_b" in typed and (action == "size" or typed.get("active_params_b")):
             self.form.add_error("params_b", "Enter the model’s size, such as 70B.")
-        if config := self._upload() or typed.get("config"):
-            models.append({"model": BY_CONFIG, "config": config})
-        elif action == "config" and not {"config", "config_file"} & set(self.form.errors):
+        if model := uploaded_model(self.form, self.files):
+            models.append(model)
+        elif action == "config" and not {"config", *UPLOADS.values()} & set(self.form.errors):
             self.form.add_error("config", "Paste a config.json, or choose the file.")
         return models
 
@@ -237,9 +240,15 @@ class ModelsPage(Page):
         """A name left in the search box is added, or else asked about."""
         if model := model_meant(self.query, self.catalog):
             return [{"model": model.slug}]
+        if self.repository:
+            return list(filter(None, [fetched_model(self.form, self.repository)]))
         advice = "Choose a model from the list, or empty the search box."
         self.form.add_error("q", f"“{self.query}” hasn’t been added. {advice}")
         return []
+
+    @property
+    def may_fetch(self) -> bool:
+        return self.repository is not None
 
     def typed(self) -> Changes:
         return {key: value for key, value in super().typed().items() if key not in UNLISTED}

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
+from sizing.engine.models.config.checkpoint.experts import for_first_expert
 from sizing.engine.models.config.checkpoint.formats import MXFP4, PLAIN, Format, is_mlx, stated_format
 from sizing.engine.models.config.checkpoint.matching import Matcher
 from sizing.engine.models.config.checkpoint.names import ELSEWHERE, Naming
@@ -16,7 +17,6 @@ _SKIP_KEYS = ("modules_to_not_convert", "ignored_layers", "llm_int8_skip_modules
 _IGNORE_KEYS = ("ignore", "exclude_modules", "exclude")
 _NEVER_BY_DEFAULT = ("router", "embedding", "output", "table")
 _LAYER = re.compile(r"layers\.(\d{1,4})\.")
-_EXPERT = re.compile(r"experts\.(\d{1,6})\b")
 _SMALL = re.compile(
     r"norm|conv|gate\b|router|bias|index|embed|_log|\.D$|sink|scal|per_layer|hc_|[fgb]_(a_|b_)?proj"
 )
@@ -36,8 +36,9 @@ def assign_formats(keys: Keys, section: Keys, modules: Sequence[Placed]) -> list
     lists_targets = bool(broad) or section.has("quantized_layers")
     # A second quantisation of an FP8 checkpoint leaves what it ignores as it found it.
     base = _fp8_base(section) if lists_targets else PLAIN
-    skipped = [(rule, base) for rule in _listed(section, _IGNORE_KEYS)]
+    skipped: list[Rule] = [(rule, base) for rule in _listed(section, _IGNORE_KEYS)]
     skipped += [(rule, PLAIN) for rule in _listed(section, _SKIP_KEYS)]
+    broad, narrow, skipped = (for_first_expert(keys, group) for group in (broad, narrow, skipped))
     rules = [*broad, *narrow, *skipped]
     matcher = _matcher(keys, [rule for rule, _ in rules], modules)
     default = base if lists_targets else usual or PLAIN
@@ -117,7 +118,7 @@ def _matcher(keys: Keys, rules: list[str], modules: Sequence[Placed]) -> Matcher
 
 
 def _note_misses(keys: Keys, unreadable: list[str], unmatched: list[str], modules: Sequence[Placed]) -> None:
-    """A rule may name what is not weighed here: a tower, a draft layer, a norm, or a later expert."""
+    """A rule may name what is not weighed here: a tower, a draft layer or a norm."""
     last = max(layer or 0 for layer, _ in modules)
     missed = unreadable + [
         rule
@@ -125,7 +126,6 @@ def _note_misses(keys: Keys, unreadable: list[str], unmatched: list[str], module
         if (layer := _LAYER.search(rule))
         and int(layer[1]) <= last
         and not (ELSEWHERE.search(rule) or _SMALL.search(rule))
-        and not ((expert := _EXPERT.search(rule)) and int(expert[1]))
     ]
     if missed:
         keys.assume(

@@ -1,0 +1,1 @@
+"""Reads a model's small files from Hugging Face, given its name or address."""
