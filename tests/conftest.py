@@ -6,6 +6,7 @@ from django.test import Client
 from hypothesis import settings as hypothesis_settings
 
 from upstation.accounts.models import User
+from upstation.core.mail import courier
 
 pytest_plugins = ["tests.command", "tests.selection"]
 
@@ -14,6 +15,19 @@ WCAG_22_AA = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"]
 
 hypothesis_settings.register_profile("repeatable", derandomize=True, deadline=None, database=None)
 hypothesis_settings.load_profile("repeatable")
+
+
+@pytest.fixture(autouse=True)
+def mail_goes_at_once(monkeypatch):
+    """No thread may outlive its test, so mail is sent by the one that stores it."""
+    monkeypatch.setattr(courier, "call", courier.send_waiting)
+
+
+@pytest.fixture
+def mail_waits(monkeypatch, mail_goes_at_once):
+    """Until the test calls what this gives."""
+    monkeypatch.setattr(courier, "call", lambda: None)
+    return courier.send_waiting
 
 
 @pytest.fixture

@@ -5,6 +5,7 @@ A new form fails here until `typed` has what it needs to go through.
 
 import re
 from copy import deepcopy
+from datetime import timedelta
 from urllib.parse import urlsplit
 
 from django.core.files.uploadedfile import SimpleUploadedFile
@@ -12,6 +13,8 @@ from django.db import connection, transaction
 from django.test import Client
 from django.test.utils import CaptureQueriesContext
 from django.urls import resolve, reverse
+from django.utils.timezone import now
+from post_office.models import STATUS, Email
 
 from sizing.documents.pdf import Pdf
 from tests.catalog.edits import edit_part
@@ -24,11 +27,14 @@ from upstation.accounts.models import User
 from upstation.catalog.models import Upload
 from upstation.projects.answers.requirement import answers_from
 from upstation.projects.services.creating import create_project
+from upstation.projects.services.issuing import issue
+from upstation.projects.services.mailing import send_proposal
 from upstation.projects.services.saving import save
 from upstation.projects.services.scenarios import copy_scenario
 
 NEW_PASSWORD = "another long password"
 PRICES = b"sku,price\nhgx-b300,100\n"
+REPLY = {"name": "Buyer", "email": "buyer@example.com", "text": "Why?"}
 BERT = {
     "slug": "new",
     "name": "New",
@@ -65,6 +71,10 @@ def typed(route):
         "catalog:import": {"file": SimpleUploadedFile("prices.csv", PRICES)},
         "projects:about": {"customer": "Acme", "text": "Call back"},
         "projects:ask": {"contact_name": "Buyer", "contact_email": "buyer@example.com"},
+        "projects:send": {"to": "buyer@example.com"},
+        "projects:question": REPLY,
+        "projects:decline": REPLY,
+        "projects:accept": REPLY | {"title": "CFO", "order_number": "PO-1", "agreed": "on"},
         "projects:erase": {"extent": "everything", "sure": "on"},
     }.get(route, {})
 
@@ -126,6 +136,15 @@ def test_every_form_is_safe_to_send_twice(engineer, rf, mailoutbox, monkeypatch)
             walk.page(
                 staff if route.who >= ADMINISTRATOR and "visitor" not in route.who else visitor, address
             )
+
+    proposal = issue(link.project.scenario, engineer).proposal
+    sent = {"buyer@example.com": "sign"}
+    send_proposal(proposal, sent, "Here it is.", engineer, "http://testserver")
+    Email.objects.update(status=STATUS.requeued, message="Words", scheduled_time=now() + timedelta(days=1))
+    walk.page(staff, reverse("accounts:mail"))
+    walk.page(staff, reverse("projects:staff_proposal", args=[link.project.pk, 1]))
+    for name in "question", "decline", "accept":
+        walk.page(visitor, reverse(f"projects:{name}", args=[link.token, 1]))
 
     only_posted = {name for name, route in known.items() if route.method == "POST"}
     assert walk.went_through == ({route for route, _ in walk.tried} | only_posted) - CALCULATORS

@@ -1,4 +1,4 @@
-"""Walks every URL of the site in five roles. A new URL fails here until it has a line in `routes`."""
+"""Walks every URL of the site in six roles. A new URL fails here until it has a line in `routes`."""
 
 from copy import deepcopy
 from dataclasses import dataclass, field
@@ -20,7 +20,8 @@ NOBODY = set()
 ADMINISTRATOR = {"administrator"}
 STAFF = {"engineer", *ADMINISTRATOR}
 EDIT_LINK = {"edit link"}
-ANY_LINK = {"read-only link", *EDIT_LINK}
+REPLYING = {"link to accept", *EDIT_LINK}
+ANY_LINK = {"read-only link", *REPLYING}
 EVERYONE = {"visitor", *ANY_LINK, *STAFF}
 
 # Stands for the role's own link. A visitor, and staff, hold only a made-up one.
@@ -59,7 +60,7 @@ def routes(project, user, version):
         "account_change_password": Route(STAFF),
         "accounts:setup": Route(NOBODY, path=setup_path()),
         "accounts:logo": Route(EVERYONE, gives=(404,)),
-        **each("accounts:", "people company", ADMINISTRATOR),
+        **each("accounts:", "people company mail", ADMINISTRATOR),
         "accounts:person": Route(ADMINISTRATOR, [user.pk]),
         "accounts:invite": Route(ADMINISTRATOR, [user.pk], **posted),
         # The catalog
@@ -81,11 +82,13 @@ def routes(project, user, version):
         "projects:proposal": Route(ANY_LINK, [TOKEN, 1]),
         "projects:proposal_file": Route(ANY_LINK, [TOKEN, 1, "proposal.pdf"]),
         **each("projects:", "ask share check", EDIT_LINK, [TOKEN]),
+        **each("projects:", "question decline accept", REPLYING, [TOKEN, 1]),
         "projects:step": Route(EDIT_LINK, [TOKEN, "models"]),
         "projects:details": Route(EDIT_LINK, [TOKEN, "site"]),
         "projects:adopt": Route(EDIT_LINK, [TOKEN], **posted),
         # The workspace
-        "projects:list": Route(STAFF),
+        **each("projects:", "list export", STAFF),
+        "projects:send": Route(STAFF, [*own, 1], gives=(302,)),
         "projects:new": Route(STAFF, **posted),
         "projects:open": Route(STAFF, own, gives=(302,)),
         **each("projects:", "about staff_compare", STAFF, own),
@@ -147,6 +150,7 @@ def test_every_url_is_known_and_opens_only_for_its_roles(
     project = link.project
     project.notes.create(author=engineer, text=NOTE)
     issue(project.scenario, engineer)
+    mailed = project.links.create(kind="sign", recipient="buyer@example.com")
     # Handed back, so that the edit link edits.
     change(project, owner=None)
 
@@ -156,8 +160,13 @@ def test_every_url_is_known_and_opens_only_for_its_roles(
     for_staff_only = [COST, f"{int(COST):,}", NOTE]
     roles = {
         "visitor": (Client(), "made-up", [*for_staff_only, link.token]),
-        "read-only link": (Client(), ensure_link(project, "view").token, [*for_staff_only, link.token]),
-        "edit link": (Client(), link.token, for_staff_only),
+        "read-only link": (
+            Client(),
+            ensure_link(project, "view").token,
+            [*for_staff_only, link.token, mailed.token],
+        ),
+        "link to accept": (Client(), mailed.token, [*for_staff_only, link.token]),
+        "edit link": (Client(), link.token, [*for_staff_only, mailed.token]),
         "engineer": (engineer_client, "made-up", []),
         "administrator": (administrator_client, "made-up", []),
     }

@@ -18,6 +18,7 @@ INSTALLED_APPS = [
     "allauth",
     "allauth.account",
     "django_htmx",
+    "post_office",
     "template_partials",
     "django.contrib.auth",
     "django.contrib.contenttypes",
@@ -157,7 +158,6 @@ AUTH_PASSWORD_VALIDATORS = [
 ACCOUNT_ADAPTER = "upstation.accounts.adapter.StaffAdapter"
 ACCOUNT_EMAIL_SUBJECT_PREFIX = ""
 ACCOUNT_EMAIL_UNKNOWN_ACCOUNTS = False
-ACCOUNT_FORMS = {"reset_password": "upstation.accounts.password_reset.ResetForm"}
 ACCOUNT_LOGIN_ON_PASSWORD_RESET = True
 ACCOUNT_PASSWORD_RESET_TOKEN_GENERATOR = "upstation.accounts.tokens.PasswordKeys"  # noqa: S105
 ACCOUNT_SESSION_REMEMBER = True
@@ -176,17 +176,35 @@ EMAIL_HOST_USER = _mail["EMAIL_HOST_USER"]
 EMAIL_HOST_PASSWORD = _mail["EMAIL_HOST_PASSWORD"]
 EMAIL_USE_TLS = _mail.get("EMAIL_USE_TLS", False)
 EMAIL_USE_SSL = _mail.get("EMAIL_USE_SSL", False)
-EMAIL_TIMEOUT = 10
-DEFAULT_FROM_EMAIL = environment.mail_sender(f"upstation@{_url.hostname if _url else 'localhost'}")
+# No page waits for this. Giving up on a slow server that has taken the mail would send it twice.
+EMAIL_TIMEOUT = 120
+_host = _url.hostname if _url else "localhost"
+DEFAULT_FROM_EMAIL = environment.mail_sender(f"upstation@{_host}")
+POST_OFFICE = {
+    # A batch is recorded only at its end, so a crash would send all of it again.
+    "BATCH_SIZE": 1,
+    "BATCH_DELIVERY_TIMEOUT": 240,
+    # A mail that has never been tried goes before one that keeps failing.
+    "SENDING_ORDER": ["status", "pk"],
+    # Three days, with the pauses that core/mail/courier.py sets.
+    "MAX_RETRIES": 148,
+    "MESSAGE_ID_ENABLED": True,
+    "MESSAGE_ID_FQDN": _host,
+}
 
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
     "formatters": {"private": {"()": "upstation.core.logs.PrivateFormatter"}},
-    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "private"}},
+    "handlers": {
+        "stderr": {"class": "logging.StreamHandler", "formatter": "private"},
+        "nowhere": {"class": "logging.NullHandler"},
+    },
     "root": {"handlers": ["stderr"], "level": "WARNING"},
     "loggers": {
         "upstation": {"level": "INFO"},
+        # Its tracebacks hold customers' addresses. The courier logs each failure without them.
+        "post_office": {"handlers": ["nowhere"], "propagate": False},
         "django": {"handlers": [], "level": "WARNING"},
         # Each request already has a line of ours, so these two speak only of failures.
         "django.request": {"level": "ERROR"},

@@ -19,7 +19,7 @@ def test_only_administrators_get_in(client, engineer_client, path):
 
 
 def test_an_invited_engineer_chooses_their_own_password(administrator_client, mailoutbox, password):
-    assert "has been sent a link" in administrator_client.post(PEOPLE, NEWCOMER, follow=True).text
+    assert "is on its way" in administrator_client.post(PEOPLE, NEWCOMER, follow=True).text
     newcomer = Client()
     form = newcomer.get(re.search(r"http://\S+", mailoutbox[0].body)[0]).url
     user = newcomer.post(form, {"password1": password, "password2": password}, follow=True).context["user"]

@@ -7,6 +7,7 @@ import sys
 from contextlib import ExitStack, contextmanager
 
 from tests.deployment.programs import HOST, ROOT, Nginx, free_ports, postgresql, program, stop, wait_for
+from tests.mailbox import smtp_server
 
 API_LIMIT = 4
 
@@ -40,13 +41,14 @@ class Instance:
 
 
 class Site:
-    def __init__(self, folder, database_url, certificate, key):
+    def __init__(self, folder, database_url, mailbox, certificate, key):
         port, *ports = free_ports(3)
-        self.url, self.certificate = f"https://{HOST}:{port}", certificate
+        self.url, self.certificate, self.mailbox = f"https://{HOST}:{port}", certificate, mailbox
         settings = {
             "DATABASE_URL": database_url,
             "UPSTATION_URL": self.url,
             "UPSTATION_TRUSTED_PROXIES": "1",
+            "UPSTATION_EMAIL_URL": mailbox.url,
             "UPSTATION_WORKERS": "1",
             "UPSTATION_LIMIT_API": f"{API_LIMIT}/hour",
         }
@@ -75,7 +77,8 @@ class Site:
 def running_site(folder, certificate, key):
     program("nginx")
     with ExitStack() as running:
-        site = Site(folder, running.enter_context(postgresql()), certificate, key)
+        database_url, mailbox = running.enter_context(postgresql()), running.enter_context(smtp_server())
+        site = Site(folder, database_url, mailbox, certificate, key)
         for server in *site.instances, site.nginx:
             running.callback(server.stop)
         site.start(site.instances)

@@ -15,6 +15,7 @@ from PIL import Image
 
 from tests.deployment.site import API_LIMIT, running_site
 from tests.deployment.visitor import Visitor
+from tests.mailbox import link_in
 
 OWNER = {"name": "Owner", "email": "owner@example.com", "password": "a long enough password"}
 SIGN_IN = "/accounts/login/"
@@ -54,6 +55,12 @@ def owner(first_run):
 @pytest.fixture
 def visitor(site):
     return Visitor(site)
+
+
+def mailed_reset(site, visitor, headers=None, *, on):
+    before = len(site.mailbox.mails)
+    visitor.post("/accounts/password/reset/", {"email": OWNER["email"]}, headers, on=on)
+    return link_in(site.mailbox.wait_for(before + 1)[-1].get_content())
 
 
 def hidden(page, name):
@@ -142,10 +149,22 @@ def test_an_issued_pdf_is_the_same_file_on_the_other(owner, one, other):
 @pytest.mark.usefixtures("owner")
 @pytest.mark.parametrize("host", [None, "localhost"])
 def test_a_mailed_link_has_the_public_address_and_works_on_the_other(site, visitor, one, other, host):
-    visitor.post("/accounts/password/reset/", {"email": OWNER["email"]}, host and {"Host": host}, on=one)
-    link = one.last_printed_link()
+    link = mailed_reset(site, visitor, host and {"Host": host}, on=one)
     assert link.startswith(f"{site.url}/accounts/password/reset/key/")
     assert 'name="password1"' in visitor.get(visitor.get(link, on=other).location, on=one).text
+
+
+def test_both_instances_send_mail_and_none_goes_twice(site, owner):
+    """The server is slow, so that both instances find mail waiting while one is sending."""
+    people, before = [f"person{number}@example.com" for number in range(8)], len(site.mailbox.mails)
+    site.mailbox.fault = "is slow"
+    for number, email in enumerate(people):
+        form = {"name": "New", "email": email, "role": "engineer"}
+        assert owner.post("/staff/people/", form, on=site.instances[number % 2]).status == 302
+    site.mailbox.wait_for(before + len(people))
+    site.mailbox.fault = None
+    mailed_reset(site, Visitor(site), on=site.instances[0])
+    assert site.mailbox.recipients[before:] == [[email] for email in (*people, OWNER["email"])]
 
 
 def test_a_limit_is_shared_and_a_forged_address_does_not_dodge_it(site, visitor):
@@ -173,8 +192,7 @@ def test_wrong_passwords_are_counted_together_whatever_the_client_claims(site, v
 
 def test_the_site_answers_while_one_is_stopped_and_no_log_holds_a_link(site, first_run, visitor, one, other):
     owner, project = first_run.owner, new_project(visitor, on=one)
-    visitor.post("/accounts/password/reset/", {"email": OWNER["email"]}, on=other)
-    reset = other.last_printed_link()
+    reset = mailed_reset(site, visitor, on=other)
     links = [project, reset, *first_run.links]
     for link in links:
         visitor.get(link)

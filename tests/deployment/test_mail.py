@@ -1,56 +1,32 @@
 """Mail goes through a real SMTP server, with the settings that UPSTATION_EMAIL_URL gives."""
 
-import re
 import runpy
 import socket
 import ssl
 from contextlib import ExitStack
-from email import message_from_bytes, policy
+from datetime import timedelta
 from urllib.parse import quote
 
 import pytest
 from aiosmtpd.controller import Controller
-from aiosmtpd.smtp import AuthResult
 from django.test import Client
+from django.utils import timezone
 
 from tests.deployment.programs import ROOT, free_ports
+from tests.forms import button
+from tests.mailbox import PASSWORD, USER, Mailbox, link_in
+from upstation.core.mail import courier
 from upstation.environment import BadSettingError
 from upstation.projects.services.creating import create_project
 
 pytestmark = pytest.mark.filterwarnings("ignore:Session.login_data is deprecated")
 
-USER, PASSWORD = "mailer@example.com", "p@ss:w/rd #?%41+&"
 SENDER = "Café Racks <quotes@example.com>"
 NEWCOMER = {"name": "New Engineer", "email": "new@example.com", "role": "engineer"}
 CONTACT = {"contact_name": "Head of IT", "contact_email": "buyer@example.com", "customer": "Example Labs"}
 HEADERS = {"Content-Type", "MIME-Version", "Content-Transfer-Encoding", "Date", "Message-ID"}
 RESET = "/accounts/password/reset/"
 UNUSABLE = ["down", "wrong password", "unknown certificate", "no STARTTLS"]
-REFUSING = ["refuses the recipient", "refuses the message"]
-
-
-class Mailbox:
-    def __init__(self, fault):
-        self.fault, self.mails, self.recipients, self.sessions = fault, [], [], set()
-
-    async def handle_RCPT(self, server, session, envelope, address, options):  # noqa: N802
-        if self.fault == "refuses the recipient":
-            return "550 No such mailbox"
-        envelope.rcpt_tos.append(address)
-        return "250 OK"
-
-    async def handle_DATA(self, server, session, envelope):  # noqa: N802
-        if self.fault == "refuses the message":
-            return "451 Try again later"
-        self.mails.append(message_from_bytes(envelope.content, policy=policy.default))
-        self.recipients.append(envelope.rcpt_tos)
-        encrypted = server.transport.get_extra_info("ssl_object") is not None
-        self.sessions.add((encrypted, bool(session.authenticated)))
-        return "250 OK"
-
-    def authenticate(self, server, session, envelope, mechanism, given):
-        known = (given.login.decode(), given.password.decode()) == (USER, PASSWORD)
-        return AuthResult(success=known and self.fault != "wrong password", handled=False)
 
 
 @pytest.fixture
@@ -98,10 +74,6 @@ def mail_server(certificate, monkeypatch, read_settings, settings):
         yield start
 
 
-def link_in(text):
-    return re.search(r"http://[^\s<]+", text)[0]
-
-
 def choose_password(link, password):
     """Gives the address of the person whom the link signs in."""
     client = Client()
@@ -118,7 +90,7 @@ def test_every_mail_arrives_with_a_link_that_works(
     mail_server, administrator_client, client, password, scheme
 ):
     mailbox = mail_server(scheme)
-    assert "has been sent a link" in administrator_client.post("/staff/people/", NEWCOMER, follow=True).text
+    assert "is on its way" in administrator_client.post("/staff/people/", NEWCOMER, follow=True).text
     assert choose_password(link_in(mailbox.mails[0].get_content()), password) == NEWCOMER["email"]
 
     assert "Check your mail" in client.post(RESET, {"email": NEWCOMER["email"]}, follow=True).text
@@ -132,12 +104,13 @@ def test_every_mail_arrives_with_a_link_that_works(
     assert mailbox.recipients == [
         newcomer,
         newcomer,
-        ["administrator@example.com", *newcomer],
+        ["administrator@example.com"],
+        newcomer,
         [CONTACT["contact_email"]],
     ]
     assert mailbox.sessions == {(False, False) if scheme == "smtp" else (True, True)}
     for mail in mailbox.mails:
-        assert sorted(mail.keys()) == sorted({*HEADERS, "From", "To", "Subject"})
+        assert set(mail.keys()) - {"Reply-To"} == {*HEADERS, "From", "To", "Subject"}
         assert (mail["From"], mail.get_content_type()) == (SENDER, "text/plain")
 
 
@@ -149,43 +122,54 @@ def test_a_customers_words_add_no_header_or_recipient(mail_server, engineer, cli
     ask_for_quote(client, customer=f"{name}{line_break}Bcc: other@example.com", message=message)
     mail, _ = mailbox.mails
     assert mailbox.recipients == [[engineer.email], [CONTACT["contact_email"]]]
-    assert sorted(mail.keys()) == sorted({*HEADERS, "From", "To", "Subject"})
+    assert sorted(mail.keys()) == sorted({*HEADERS, "From", "To", "Reply-To", "Subject"})
     assert f"from {name}" in mail["Subject"]
     assert message.split() == mail.get_content().partition("Their message:")[2].split()
 
 
-@pytest.mark.parametrize("fault", UNUSABLE + REFUSING)
-def test_an_invitation_or_a_quote_request_outlives_a_failure(
-    mail_server, administrator_client, client, password, caplog, fault
+@pytest.mark.parametrize("fault", [*UNUSABLE, "is busy", "greylists"])
+def test_mail_outlives_a_failure_and_goes_once_the_server_is_back(
+    mail_server, administrator_client, client, caplog, monkeypatch, fault
 ):
-    mailbox = mail_server(fault=fault)
-    page = administrator_client.post("/staff/people/", NEWCOMER, follow=True).text
-    assert choose_password(link_in(page.partition("No mail went out")[2]), password) == NEWCOMER["email"]
-
+    mail_server(fault=fault)
     assert "A quote was requested" in ask_for_quote(client).text
-    assert "Example Labs" in administrator_client.get("/staff/projects/", {"show": "inbox"}).text
-    assert mailbox.mails == []
+    assert "2 mails are not getting through" in administrator_client.get("/staff/projects/").text
+    assert administrator_client.get("/staff/mail/").text.count(">Delayed<") == 2
     assert "Check UPSTATION_EMAIL_URL" in caplog.text
     assert PASSWORD not in caplog.text
+    assert CONTACT["contact_email"] not in caplog.text
+
+    mailbox, later = mail_server(), timezone.now() + timedelta(minutes=1)
+    monkeypatch.setattr(timezone, "now", lambda: later)
+    for _ in range(2):
+        courier.send_waiting()
+    assert mailbox.recipients == [["administrator@example.com"], [CONTACT["contact_email"]]]
+    assert "No mail is waiting" in administrator_client.get("/staff/mail/").text
 
 
-@pytest.mark.parametrize("fault", UNUSABLE)
-@pytest.mark.parametrize("email", ["engineer@example.com", "nobody@example.com"])
-def test_a_reset_tells_everyone_alike_that_mail_is_down(mail_server, engineer, client, email, fault):
-    mail_server(fault=fault)
-    response = client.post(RESET, {"email": email})
-    assert response.status_code == 503
-    assert "No link was sent" in response.text
-
-
-@pytest.mark.parametrize("fault", REFUSING)
-def test_a_refused_reset_is_logged_and_does_not_give_the_account_away(
-    mail_server, engineer, client, caplog, fault
+@pytest.mark.parametrize(
+    ("fault", "words"),
+    [("refuses the recipient", "550 No such mailbox"), ("refuses the message", "554 Spam")],
+)
+def test_a_refusal_for_good_is_shown_at_once_and_can_be_tried_again(
+    mail_server, administrator_client, fault, words
 ):
+    mailbox = mail_server(fault=fault)
+    administrator_client.post("/staff/people/", NEWCOMER)
+    page = administrator_client.get("/staff/mail/")
+    assert ">Not sent<" in page.text
+    assert f"The mail server answered: {words}<" in page.text
+    assert "/key/" not in page.text
+    mailbox.fault = None
+    button(page, "Try new@example.com again").press(administrator_client)
+    assert mailbox.recipients == [[NEWCOMER["email"]]]
+
+
+@pytest.mark.parametrize("fault", ["down", "refuses the recipient"])
+def test_a_failed_reset_does_not_give_the_account_away(mail_server, engineer, client, fault):
     mail_server(fault=fault)
     known, unknown = (client.post(RESET, {"email": email}) for email in (engineer.email, "no@example.com"))
     assert known.url == unknown.url
-    assert "Mail could not be sent" in caplog.text
 
 
 @pytest.mark.parametrize(

@@ -8,6 +8,7 @@ from upstation.projects.models import Link, Scenario
 from upstation.projects.services.creating import create_project
 from upstation.projects.services.issuing import issue
 from upstation.projects.services.links import ensure_link
+from upstation.projects.services.mailing import proposal_url, send_proposal
 from upstation.projects.services.saving import save
 
 
@@ -86,3 +87,21 @@ def renders(monkeypatch):
 @pytest.fixture
 def issued(scenario, engineer, renders):
     return issue(scenario, engineer).proposal
+
+
+@pytest.fixture
+def send(issued, engineer):
+    """Mails the latest proposal, and gives the address of its page for that recipient."""
+
+    def mail(recipient="buyer@example.com", kind=Link.Kind.SIGN):
+        latest = issued.project.proposals.first()
+        send_proposal(latest, {recipient: kind}, "Here it is.", engineer, "http://testserver")
+        return proposal_url("", Link.objects.get(recipient=recipient, revoked_at=None), latest)
+
+    return mail
+
+
+@pytest.fixture
+def accept(client):
+    signed = {"name": "Zelda Buyer", "title": "CFO", "order_number": "PO-4711", "agreed": "on"}
+    return lambda url, **typed: client.post(f"{url}accept/", signed | typed)

@@ -1,13 +1,16 @@
 from pathlib import Path
 
 import pytest
+from django.apps import apps
 from django.conf import settings
+from django.contrib.sessions.models import Session
 from django.db import connection
 from django.http import Http404
 from django.urls import reverse
 
 from sizing.documents.pdf import Pdf
-from upstation.projects.models import KeptPdf, Project, Proposal, Revision
+from upstation.core.backup.archive import stored_models
+from upstation.projects.models import Acceptance, KeptPdf, Project, Proposal, Revision
 from upstation.projects.services.creating import duplicate_project
 from upstation.projects.services.erasing import delete_project, erase_details
 from upstation.projects.services.issuing import issue
@@ -41,6 +44,34 @@ def test_erasing_details_leaves_only_the_design_and_issued_proposals(
 def test_erasing_everything_takes_the_proposals_too(erase):
     erase(extent="everything", sure="on")
     assert not any(model.objects.exists() for model in (Project, Proposal, Revision, KeptPdf))
+
+
+@pytest.mark.parametrize("extent", ["details", "everything"])
+def test_mail_and_replies_are_erased_and_waiting_mail_never_goes(
+    erase, extent, send, accept, client, mail_waits, mailoutbox
+):
+    url = send("private@example.com")
+    client.get(url)
+    client.post(f"{url}question/", {"name": "private", "text": "private"})
+    accept(url)
+    erase(extent=extent, sure="on")
+    mail_waits()
+    assert mailoutbox == []
+    tables = stored_models(apps).values()
+    assert "private" not in str(
+        [list(model._base_manager.values()) for model in tables if model is not Session]
+    )
+    assert Acceptance.objects.filter(name="Zelda Buyer").exists() == (extent == "details")
+
+
+def test_the_erasing_page_finds_a_recipient_who_is_another_projects_contact(
+    administrator_client, project, send
+):
+    send("zelda@example.com")
+    other = Project.objects.create(contact_email="Zelda@example.com")
+    assert list(administrator_client.get(reverse("projects:erase", args=[project.pk])).context["others"]) == [
+        other
+    ]
 
 
 def test_nothing_is_erased_without_confirming(erase):

@@ -4,9 +4,13 @@ from io import StringIO
 
 import pytest
 from django.core.management import call_command
+from post_office.models import Email
 
 from upstation.accounts.models import User
-from upstation.projects.models import Project, Scenario
+from upstation.cli.prepare import prepare_database
+from upstation.core.backup.counters import keeping_counters
+from upstation.core.mail import outbox
+from upstation.projects.models import Acceptance, Project, Scenario
 from upstation.projects.services.creating import create_project
 from upstation.projects.services.erasing import delete_project, erase_details
 from upstation.projects.services.issuing import issue
@@ -104,3 +108,66 @@ def test_the_history_says_that_it_was_restored(back_up, edit, engineer, client, 
     restore("--replace")
     client.force_login(engineer)
     assert "Restored from a backup of" in client.get(at("history")).text
+
+
+@pytest.mark.parametrize("into", ["the live database", "an empty one"])
+def test_mail_that_was_waiting_in_the_backup_is_not_sent_again(into, back_up, send, mail_waits, mailoutbox):
+    send()
+    restore = back_up()
+    mail_waits()
+    send("later@example.com")
+    if into == "an empty one":
+        empty_the_database()
+    said = restore("--replace")
+    mail_waits()
+    assert len(mailoutbox) == 1
+    state = outbox.state_of(Email.objects.get())
+    if into == "an empty one":
+        assert (state.label, state.can_retry, "held back" in said) == ("Not sent", True, True)
+    else:
+        assert (state.label, "are dropped: 1." in said) == ("Sent", True)
+
+
+def test_an_acceptance_outlasts_a_restore(back_up, send, accept):
+    restore = back_up()
+    accept(send())
+    columns = ["name", "order_number", "accepted_at", "pdf_sha256", "link__recipient"]
+    before = Acceptance.objects.values(*columns).get()
+    for _ in range(2):
+        assert "was accepted since the backup, and stays so" in restore("--replace")
+        assert Acceptance.objects.values(*columns).get() == before
+        assert Project.objects.get().status == "won"
+
+
+def test_an_accepted_revision_that_the_backup_lacks_is_set_aside_and_still_supersedes(
+    back_up, send, accept, edit, scenario, engineer, settings, tmp_path
+):
+    settings.DATA_DIR, first = tmp_path, send()
+    restore = back_up()
+    edit({"gpus": 24})
+    second = issue(scenario, engineer).proposal
+    accept(send())
+    said = restore("--replace")
+    assert f"NOT IN THE BACKUP: {second}" in said
+    assert "Zelda Buyer, CFO, with order PO-4711" in said
+    (kept,) = tmp_path.glob("accepted-*.pdf")
+    assert (kept.read_bytes(), kept.stat().st_mode & 0o077) == (second.pdf, 0)
+    assert "A later revision replaces it" in accept(first).text
+
+
+def test_a_proposal_can_be_accepted_after_a_move_to_another_database(back_up, send, accept):
+    url, restore = send(), back_up()
+    empty_the_database()
+    assert "may be open again" in restore()
+    assert accept(url).status_code == 302
+
+
+@pytest.mark.parametrize("others", [0, 1])
+def test_an_upgrade_does_not_reuse_the_number_of_a_deleted_project(others):
+    *_, deleted = (create_project().project for _ in range(others + 1))
+    number = deleted.pk
+    delete_project(deleted)
+    with keeping_counters():
+        call_command("migrate", "projects", "0004", verbosity=0)
+    prepare_database()
+    assert create_project().project.pk > number

@@ -42,9 +42,11 @@ class Browser(requests.Session):
         assert reply.status_code == 200, f"{path}\n{self.site.log.read_text()[-3000:]}"
         return reply
 
+    def token_on(self, path):
+        return re.search(r'name="csrfmiddlewaretoken" value="(\w+)"', self.page(path).text)[1]
+
     def sign_in(self, email):
-        form = self.page("/accounts/login/").text
-        token = re.search(r'name="csrfmiddlewaretoken" value="(\w+)"', form)[1]
+        token = self.token_on("/accounts/login/")
         self.post(
             "/accounts/login/", data={"login": email, "password": PASSWORD, "csrfmiddlewaretoken": token}
         )

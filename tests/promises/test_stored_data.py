@@ -2,6 +2,8 @@
 
 import hashlib
 import json
+import sqlite3
+from contextlib import closing
 from decimal import ROUND_HALF_UP, Decimal
 
 import pytest
@@ -37,6 +39,21 @@ def check_customers_links(visitor, project):
             visitor.page(path)
 
 
+def accept_latest(visitor, project):
+    proposal = max(project["proposals"], key=lambda each: each["revision"])
+    address = f"{project['links']['edit']}proposals/{proposal['revision']}/accept/"
+    signed = {
+        "name": "Buyer",
+        "email": "buyer@example.com",
+        "title": "CFO",
+        "order_number": "1",
+        "agreed": "on",
+    }
+    page = visitor.post(address, data=signed | {"csrfmiddlewaretoken": visitor.token_on(address)}).text
+    assert proposal["pdf_sha256"] in page
+    assert proposal["total"] in page
+
+
 def check_staff_pages(staff, project):
     assert project["number"] in staff.page(f"/staff/projects/{project['id']}/about/").text
     for scenario in project["scenarios"]:
@@ -53,11 +70,15 @@ def test_every_link_and_page_of_a_released_site_opens(kept_as, upstation, servin
         assert restored.returncode == 0, restored.stderr
     else:
         released.unpack_data_folder(tmp_path / "data")
+    with closing(sqlite3.connect(tmp_path / "data/upstation.sqlite3")) as database, database:
+        # So that they are still valid whenever this runs.
+        database.execute("UPDATE projects_proposal SET valid_until = '2999-01-01'")
     with serving(UPSTATION_WORKERS="1") as site:
         visitor, staff = Browser(site), Browser(site).sign_in("administrator@example.com")
         for project in SITE["projects"]:
             check_customers_links(visitor, project)
             check_staff_pages(staff, project)
+        accept_latest(visitor, next(project for project in SITE["projects"] if project["proposals"]))
         assert visitor.get(SITE["revoked_link"]).status_code == 404
         assert "Example Clinic" in staff.page("/staff/projects/").text
         assert "/accounts/" in Browser(site).sign_in("closed@example.com").get("/staff/projects/").url

@@ -1,4 +1,3 @@
-import logging
 from typing import Any
 
 from allauth.account.adapter import DefaultAccountAdapter
@@ -10,8 +9,7 @@ from django.urls import reverse
 
 from upstation.accounts.sign_in import too_many_wrong_passwords
 from upstation.core.limits import client_address
-
-logger = logging.getLogger(__name__)
+from upstation.core.mail import outbox
 
 
 class StaffAdapter(DefaultAccountAdapter):  # type: ignore[misc]
@@ -37,8 +35,5 @@ class StaffAdapter(DefaultAccountAdapter):  # type: ignore[misc]
             raise ImmediateHttpResponse(too_many_wrong_passwords(request, account)) from None
 
     def send_mail(self, template_prefix: str, email: str, context: dict[str, Any]) -> None:
-        """A failure shown to the visitor would tell them that the address has an account."""
-        try:
-            super().send_mail(template_prefix, email, context)
-        except OSError:
-            logger.exception("Mail could not be sent. Check UPSTATION_EMAIL_URL.")
+        message = self.render_mail(template_prefix, email, context)
+        outbox.send(message.subject, message.body, email)

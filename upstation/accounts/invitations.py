@@ -7,7 +7,7 @@ from django.template.loader import render_to_string
 from django.urls import reverse
 
 from upstation.accounts.models import User
-from upstation.core import mail
+from upstation.core.mail import outbox
 
 
 def password_link(request: HttpRequest, person: User) -> str:
@@ -15,7 +15,6 @@ def password_link(request: HttpRequest, person: User) -> str:
     return request.build_absolute_uri(reverse("account_reset_password_from_key", kwargs=key))
 
 
-def send_invitation(request: HttpRequest, person: User, link: str) -> bool:
-    """Says whether the mail left this machine."""
+def send_invitation(request: HttpRequest, person: User, link: str) -> None:
     body = render_to_string("accounts/invitation.txt", {"person": person, "link": link}, request)
-    return mail.send("Choose your UpStation password", body, [person.email])
+    outbox.send("Choose your UpStation password", body, person.email)

@@ -1,5 +1,7 @@
 """A restore gives nobody back an account, a role, an address or a password that was taken from them."""
 
+from datetime import datetime
+
 from allauth.account.models import EmailAddress
 
 from upstation.accounts.models import Role, User
@@ -7,7 +9,7 @@ from upstation.core.backup.carrying import Restored
 
 
 class Carrier:
-    def __init__(self) -> None:
+    def __init__(self, taken_at: datetime) -> None:
         self.people = User.objects.in_bulk()
 
     def apply(self, restored: Restored) -> list[str]:

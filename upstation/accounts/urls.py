@@ -1,6 +1,6 @@
 from django.urls import path
 
-from upstation.accounts import views
+from upstation.accounts import mail, views
 
 app_name = "accounts"
 urlpatterns = [
@@ -9,5 +9,6 @@ urlpatterns = [
     path("staff/people/<int:pk>/", views.person, name="person"),
     path("staff/people/<int:pk>/invite/", views.invite, name="invite"),
     path("staff/company/", views.company, name="company"),
+    path("staff/mail/", mail.unsent_mail, name="mail"),
     path("logo.png", views.logo, name="logo"),
 ]

@@ -10,6 +10,7 @@ from upstation.accounts.access import administrator_required, signed_in_user
 from upstation.accounts.invitations import password_link, send_invitation
 from upstation.accounts.models import Company, User
 from upstation.core.errors import problem
+from upstation.core.mail import courier
 
 form_page = require_http_methods(["GET", "HEAD", "POST"])
 
@@ -44,8 +45,10 @@ def people(request: HttpRequest) -> HttpResponse:
 
 def _invite(request: HttpRequest, person: User) -> HttpResponse:
     link = password_link(request, person)
-    if send_invitation(request, person, link):
-        messages.success(request, f"{person.email} has been sent a link to choose a password.")
+    send_invitation(request, person, link)
+    if courier.has_server():
+        spare = "If it doesn’t arrive, their page here has it too."
+        messages.success(request, f"A link to choose a password is on its way to {person.email}. {spare}")
     else:
         messages.warning(request, f"No mail went out. Give {person} this link to choose a password: {link}")
     return redirect("accounts:people")

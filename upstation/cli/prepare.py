@@ -7,6 +7,7 @@ from django.db.migrations.executor import MigrationExecutor
 
 from upstation import environment
 from upstation.catalog.versions import load_starter
+from upstation.core.backup.counters import keeping_counters
 from upstation.core.failures import failure_behind
 from upstation.core.models import SharedSecret
 
@@ -31,7 +32,8 @@ def prepare_database() -> None:
         if connection.vendor == "postgresql":
             # Instances that start together take turns. Closing the connection lets go.
             connection.cursor().execute("SELECT pg_advisory_lock(%s)", [MIGRATION_LOCK])
-        call_command("migrate", verbosity=0)
+        with keeping_counters():
+            call_command("migrate", verbosity=0)
         load_starter()
     finally:
         connection.close()

@@ -24,6 +24,7 @@ from upstation.cli.pango import pango_problem
 from upstation.cli.prepare import prepare_database, share_secret_key
 from upstation.core import housekeeping
 from upstation.core.logs import PrivateFormatter
+from upstation.core.mail import courier
 
 # A request that waits for a PDF holds a thread but no processor, so there are threads to spare.
 THREADS = 12
@@ -82,6 +83,7 @@ def _prepare_arbiter(arbiter: Any) -> None:
 def _start_worker(worker: object) -> None:
     warm_up()
     housekeeping.start()
+    courier.start()
 
 
 def _finish_reading(worker: object, request: Any, environ: dict[str, Any], response: Any) -> None:
@@ -121,6 +123,7 @@ def serve(host: str, port: int) -> None:
             "on_starting": _prepare_arbiter,
             "when_ready": lambda arbiter: print(greeting, flush=True),
             "post_worker_init": _start_worker,
+            "worker_exit": lambda arbiter, worker: courier.stop(),
             "post_request": _finish_reading,
         }
     ).run()

@@ -11,6 +11,7 @@ from django.utils import timezone
 
 from upstation.core import operations
 from upstation.core.limits import seconds_to_wait
+from upstation.core.mail import outbox
 from upstation.core.models import CacheEntry, RateWindow
 from upstation.core.scrubbing import scrub
 
@@ -27,6 +28,7 @@ def tidy_if_due() -> bool:
     RateWindow.objects.filter(ends_s__lt=time.time()).delete()
     CacheEntry.objects.filter(expires__lt=timezone.now()).delete()
     operations.forget_expired()
+    outbox.forget_old_text()
     call_command("clearsessions")
     report = StringIO()
     call_command("expire_drafts", stdout=report)

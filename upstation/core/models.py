@@ -46,6 +46,16 @@ class Operation(models.Model):
         return self.id
 
 
+class Lease(models.Model):
+    """A job that one worker at a time may do. If that worker dies, its turn runs out."""
+
+    job = models.CharField(primary_key=True, max_length=20)
+    until = models.DateTimeField()
+
+    def __str__(self) -> str:
+        return self.job
+
+
 class Fork(models.Model):
     """A restore into a database that didn't know what had happened since the backup.
 

@@ -26,7 +26,7 @@ from upstation.projects.services.kept_pdfs import keep_pdf
 from upstation.projects.staleness import retired_parts
 
 
-def _attachment(content: bytes, filename: str, content_type: str) -> FileResponse:
+def attachment(content: bytes, filename: str, content_type: str) -> FileResponse:
     response = FileResponse(
         BytesIO(content), as_attachment=True, filename=filename, content_type=content_type
     )
@@ -36,15 +36,15 @@ def _attachment(content: bytes, filename: str, content_type: str) -> FileRespons
 
 
 def pdf_response(content: bytes, filename: str) -> FileResponse:
-    return _attachment(content, filename, "application/pdf")
+    return attachment(content, filename, "application/pdf")
 
 
 def spreadsheet(name: str, design: Design, quote: Quote, *, stem: str, title: str) -> HttpResponseBase:
     filename = f"{stem}-{name}"
     if name == "bill.csv":
-        return _attachment(bill_csv(quote, design.findings), filename, CSV_TYPE)
+        return attachment(bill_csv(quote, design.findings), filename, CSV_TYPE)
     if name == "bill.xlsx":
-        return _attachment(bill_workbook(quote, title, design.findings), filename, XLSX_TYPE)
+        return attachment(bill_workbook(quote, title, design.findings), filename, XLSX_TYPE)
     if name != "cables.csv":
         raise Http404
     response = StreamingHttpResponse(cable_schedule(design), content_type=CSV_TYPE)

@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
+from django.db.models.functions import Lower
 
 from upstation.projects.commercials import CUSTOM, TERMS
-from upstation.projects.models import Fields, Project, Revision
+from upstation.projects.models import Acceptance, Fields, Link, Project, Reply, Revision
 from upstation.projects.services.creating import copied_from
 
 
@@ -22,6 +23,8 @@ def _own_words(fields: Fields) -> Iterator[tuple[str, str]]:
 def words_kept(project: Project) -> list[tuple[str, str]]:
     """All that anyone typed freely into its designs, now or in their history, and where it stands."""
     found = {("Scenario", scenario.name) for scenario in project.scenarios.all()}
+    for each in Acceptance.objects.filter(proposal__project=project):
+        found.add(("Acceptance", f"{each.name}, {each.title}, order {each.order_number}"))
     for revision in Revision.objects.filter(scenario__project=project).iterator():
         found.update(_own_words(revision.fields))
         if revision.event.startswith(copied_from("")):
@@ -39,3 +42,16 @@ def words_kept(project: Project) -> list[tuple[str, str]]:
 def copies_of(project: Project) -> QuerySet[Project]:
     firsts = Revision.objects.filter(number=1, event=copied_from(project.number))
     return Project.objects.filter(pk__in=firsts.values("scenario__project")).exclude(pk=project.pk)
+
+
+def sharing_an_address(project: Project) -> QuerySet[Project]:
+    """Other projects whose contact, recipients or repliers include one of this one's."""
+    mailed = project.links.values_list("recipient", flat=True)
+    replied = Reply.objects.filter(proposal__project=project).values_list("email", flat=True)
+    known = {address.lower() for address in (project.contact_email, *mailed, *replied) if address}
+    links = Link.objects.filter(recipient__in=known).values("project")
+    replies = (
+        Reply.objects.alias(address=Lower("email")).filter(address__in=known).values("proposal__project")
+    )
+    others = Project.objects.alias(address=Lower("contact_email")).exclude(pk=project.pk)
+    return others.filter(Q(address__in=known) | Q(pk__in=links) | Q(pk__in=replies)).order_by("pk")

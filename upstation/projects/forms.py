@@ -5,6 +5,7 @@ import unicodedata
 from typing import TYPE_CHECKING, Any
 
 from django import forms
+from django.http import HttpRequest
 
 from upstation.projects.models import Project
 from upstation.projects.services.details import CrossedError
@@ -18,6 +19,16 @@ else:
 def one_line(text: str) -> str:
     """Text that is safe in a mail header or a file name: no line breaks or other control characters."""
     return " ".join("".join(" " if unicodedata.category(c) == "Cc" else c for c in text).split())
+
+
+class LineField(forms.CharField):
+    def to_python(self, value: Any) -> str:
+        return one_line(super().to_python(value) or "")
+
+
+def site_of(request: HttpRequest) -> str:
+    """What the links in a mail start with."""
+    return request.build_absolute_uri("/").removesuffix("/")
 
 
 def whole_number(text: str | None) -> int:

@@ -1,5 +1,6 @@
-"""A restore revives no revoked link or erased customer, and lets no revision's number come round again."""
+"""A restore revives no revoked link or erased customer, loses no acceptance unsaid, and reuses no number."""
 
+from datetime import datetime
 from itertools import islice
 
 from django.db.models import F, Max
@@ -8,6 +9,7 @@ from django.utils import timezone
 
 from upstation.core.backup.carrying import Restored
 from upstation.projects.models import DeletedProject, Link, Project, Revision, Scenario
+from upstation.projects.proposals.carrying import CarriedAcceptances
 from upstation.projects.services.erasing import delete_project, erase_details
 
 # Where nothing says how far they had got, these skip so many for each day of the backup's age, begun.
@@ -15,8 +17,8 @@ PROPOSALS_A_DAY, SAVES_A_DAY = 10, 10_000
 AT_ONCE = 500
 
 
-def _last_proposal() -> Greatest:
-    return Greatest(Coalesce(Max("proposals__revision"), 0), "spent_revision")
+def _last_proposal(column: str = "spent_revision") -> Greatest:
+    return Greatest(Coalesce(Max("proposals__revision"), 0), column)
 
 
 def _passed(restored: dict[int, int], replaced: dict[int, int], skip: int) -> dict[int, int]:
@@ -42,12 +44,14 @@ def _mark_restored(reached: dict[int, int], restored: Restored) -> None:
 
 
 class Carrier:
-    def __init__(self) -> None:
+    def __init__(self, taken_at: datetime) -> None:
         self.links = list(Link.objects.all())
         self.deleted = list(DeletedProject.objects.all())
         self.erased = dict(Project.objects.exclude(erased_at=None).values_list("pk", "erased_at"))
         self.proposals = dict(Project.objects.values_list("pk", _last_proposal()))
         self.versions = dict(Scenario.objects.values_list("pk", "version"))
+        self.issued = dict(Project.objects.values_list("pk", _last_proposal("lost_revision")))
+        self.accepted = CarriedAcceptances(taken_at)
 
     def apply(self, restored: Restored) -> list[str]:
         days = max(0, (timezone.now() - restored.taken_at).days) + 1
@@ -55,6 +59,7 @@ class Carrier:
         if restored.same_site:
             self._erase_again()
             self._keep_links()
+            self._keep_superseded()
         else:
             self.proposals, self.versions = {}, {}
         proposals = Project.objects.values_list("pk", _last_proposal())
@@ -63,12 +68,20 @@ class Carrier:
         Project.objects.bulk_update(projects, ["spent_revision"], AT_ONCE)
         versions = Scenario.objects.values_list("pk", "version")
         _mark_restored(_passed(dict(versions), self.versions, unknown_days * SAVES_A_DAY), restored)
+        accepted = self.accepted.apply(restored)
         if restored.knows_what_followed:
-            return ["Revoked links stay revoked, and erased customers stay erased."]
+            return ["Revoked links stay revoked, and erased customers stay erased.", *accepted]
         return [
+            *accepted,
             f"Redo what was done after {restored.when}: revoke links, and erase customers.",
             f"Each project's next proposal skips {days * PROPOSALS_A_DAY:,} revision numbers.",
         ]
+
+    def _keep_superseded(self) -> None:
+        """A revision that a lost one replaced must not be open to acceptance again."""
+        restored = dict(Project.objects.values_list("pk", _last_proposal("lost_revision")))
+        lost = [Project(pk=pk, lost_revision=last) for pk, last in _passed(restored, self.issued, 0).items()]
+        Project.objects.bulk_update(lost, ["lost_revision"], AT_ONCE)
 
     def _erase_again(self) -> None:
         DeletedProject.objects.bulk_create(self.deleted, ignore_conflicts=True)
@@ -94,5 +107,5 @@ class Carrier:
             ):
                 link.pk = None
                 made_since.append(link)
-        # A project has one live link of each kind, and the backup's stands.
+        # A project has one live link of each kind and recipient, and the backup's stands.
         Link.objects.bulk_create(made_since, AT_ONCE, ignore_conflicts=True)

@@ -2,11 +2,12 @@ from django.urls import include, path
 
 from upstation.accounts.access import administrator_required
 from upstation.projects.access import for_staff, through_link
-from upstation.projects.customer import following, quote_request, sharing
+from upstation.projects.customer import following, quote_request, replies, sharing
 from upstation.projects.downloads import draft_file
 from upstation.projects.editor import folded, issue
 from upstation.projects.editor import views as editor
 from upstation.projects.editor.panes import PANES
+from upstation.projects.proposals.sending import send
 from upstation.projects.proposals.views import compare_revisions, proposal, proposal_file
 from upstation.projects.staff import actions, details, erasing, history, listing, repricing, scenarios
 
@@ -20,6 +21,10 @@ by_link = [
     path("proposals/compare/", through_link(compare_revisions), name="compare"),
     path("proposals/<int:revision>/", through_link(proposal), name="proposal"),
     path("proposals/<int:revision>/<name>", through_link(proposal_file), name="proposal_file"),
+    *(
+        path(f"proposals/<int:revision>/{kind}/", through_link(replies.reply), {"kind": kind}, name=kind)
+        for kind in replies.FORMS
+    ),
 ]
 
 by_project = [
@@ -30,6 +35,7 @@ by_project = [
     path("proposals/compare/", for_staff(compare_revisions), name="staff_compare"),
     path("proposals/<int:revision>/", for_staff(proposal), name="staff_proposal"),
     path("proposals/<int:revision>/<name>", for_staff(proposal_file), name="staff_proposal_file"),
+    path("proposals/<int:revision>/send/", for_staff(send), name="send"),
 ]
 
 by_scenario = [
@@ -47,6 +53,7 @@ by_scenario = [
 
 urlpatterns = [
     path("staff/projects/", listing.project_list, name="list"),
+    path("staff/projects/pipeline.xlsx", listing.export, name="export"),
     path("staff/projects/new/", listing.new_project, name="new"),
     path("staff/projects/<int:project>/", include(by_project)),
     path("staff/scenarios/<int:scenario>/", include(by_scenario)),

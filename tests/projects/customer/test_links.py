@@ -2,7 +2,6 @@ from django.urls import reverse
 
 from upstation.projects.access import by_link
 from upstation.projects.models import Link
-from upstation.projects.services.links import live_link
 
 
 def share(client, link, action):
@@ -17,13 +16,13 @@ def test_a_revoked_read_only_link_stays_dead_when_a_new_one_is_made(client, edit
     share(client, edit_link, "revoke-view")
     assert not opens(client, view_link)
     share(client, edit_link, "create-view")
-    assert opens(client, live_link(project, Link.Kind.VIEW))
+    assert opens(client, project.links.get(kind=Link.Kind.VIEW, revoked_at=None))
     assert not opens(client, view_link)
 
 
 def test_replacing_the_edit_link_shows_the_new_one(client, edit_link, view_link, project):
     page = share(client, edit_link, "replace-edit")
-    assert live_link(project, Link.Kind.EDIT).token in page.text
+    assert project.links.get(kind=Link.Kind.EDIT, revoked_at=None).token in page.text
     assert (opens(client, edit_link), opens(client, view_link)) == (False, True)
 
 

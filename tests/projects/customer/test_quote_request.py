@@ -21,7 +21,8 @@ def test_asking_fills_the_inbox_and_mails_every_engineer(
     assert ask(message="By March, please").status_code == 302
     assert "Example Labs" in engineer_client.get(reverse("projects:list"), {"show": "inbox"}).text
     mail = mailoutbox[0]
-    assert mail.to == ["colleague@example.com", "engineer@example.com"]
+    assert [each.to for each in mailoutbox[:2]] == [["colleague@example.com"], ["engineer@example.com"]]
+    assert mail.message()["Reply-To"] == CONTACT["contact_email"]
     assert "By March, please" in mail.body
     assert edit_link.project.get_absolute_url() in mail.body
     assert edit_link.token not in mail.body
@@ -49,16 +50,6 @@ def test_markup_stays_text_in_mail_headers_and_pages(ask, engineer_client, mailo
     page = engineer_client.get(reverse("projects:about", args=[project.pk])).text
     assert "<script>alert" not in page
     assert "&lt;b&gt;A&amp;B" in page
-
-
-def test_the_request_is_kept_when_mail_is_down(ask, engineer, project, monkeypatch):
-    def refuse(*arguments):
-        raise ConnectionRefusedError
-
-    monkeypatch.setattr("upstation.core.mail.send_mail", refuse)
-    assert ask().status_code == 302
-    project.refresh_from_db()
-    assert project.quote_requested_at
 
 
 def test_requests_are_rate_limited(ask, settings):

@@ -8,7 +8,7 @@ from tests.forms import button
 from upstation.projects.models import Project, Scenario
 from upstation.projects.services.erasing import erase_details
 from upstation.projects.services.lifecycle import change
-from upstation.projects.services.links import live_link, replace_link
+from upstation.projects.services.links import replace_link
 from upstation.projects.services.saving import save
 from upstation.projects.services.scenarios import copy_scenario, make_main, rename_scenario
 
@@ -104,7 +104,7 @@ def test_revoking_a_link_that_was_replaced_spares_the_new_one(opened, about, pro
     revoke = opened(about, "Revoke the edit link")
     new = replace_link(project, "edit")
     assert "replaced already" in revoke().text
-    assert live_link(project, "edit") == new
+    assert project.links.get(kind="edit", revoked_at=None) == new
 
 
 def test_restoring_overwrites_no_edit_that_it_never_saw(opened, at, edit, stored):

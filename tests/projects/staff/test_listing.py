@@ -1,10 +1,12 @@
 from datetime import timedelta
+from io import BytesIO
 
 import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 from django.utils import timezone
+from openpyxl import load_workbook
 
 from upstation.projects.models import Project
 from upstation.projects.services.lifecycle import change
@@ -39,6 +41,7 @@ def names(response):
         ({}, {"Draft", "Asked", "Issued", "Lapsed", "Won"}),
         ({"show": "inbox"}, {"Asked"}),
         ({"show": "archived"}, {"Shelved"}),
+        ({"show": "expiring"}, {"Issued"}),
         ({"status": "issued"}, {"Issued"}),
         ({"status": "expired"}, {"Lapsed"}),
         ({"status": "won"}, {"Won"}),
@@ -59,6 +62,46 @@ def test_a_project_is_found_by_its_number(listing, few):
 def test_totals_cover_what_the_filters_leave(listing, few, engineer):
     assert str(listing().context["value"]) == "700.50"
     assert str(listing(owner=engineer.pk).context["value"]) == "600.00"
+
+
+def test_the_pipeline_is_totalled_by_status(listing, few):
+    Project.objects.filter(name="Lapsed").update(total_cents=50_00)
+    assert [(each.standing, each.count, str(each.value)) for each in listing().context["stages"]] == [
+        ("draft", 2, "100.50"),
+        ("issued", 1, "200.00"),
+        ("expired", 1, "50.00"),
+        ("won", 1, "400.00"),
+        ("lost", 0, "0.00"),
+    ]
+
+
+def test_what_expires_within_a_week_is_listed_soonest_first(listing, db):
+    for days in (8, 7, 0, 1, -1):
+        Project.objects.create(status="issued", valid_until=TODAY + timedelta(days=days))
+    page = listing(show="expiring")
+    assert [each.expiring for each in page.context["page"]] == ["today", "tomorrow", "in 7 days"]
+    assert page.context["expiring"] == 3
+
+
+def test_the_spreadsheet_has_the_filtered_list_and_text_stays_text(engineer_client, engineer, few):
+    Project.objects.filter(name="Won").update(customer="=1+1", contact_name="{=A1}")
+    sent = engineer_client.get(reverse("projects:export"), {"owner": engineer.pk}).getvalue()
+    book = load_workbook(BytesIO(sent), data_only=True)
+    headings, *rows = book["Projects"].values
+    won, issued = (dict(zip(headings, row, strict=True)) for row in rows)
+    assert (won["Company"], won["Contact"], won["Status"], won["Value (USD)"]) == (
+        "=1+1",
+        "{=A1}",
+        "Won",
+        400,
+    )
+    assert issued["Valid until"].date() == TODAY
+    assert list(book["By status"].values)[-3:] == [("Won", 1, 400), ("Lost", 0, 0), ("All", 2, 600)]
+
+
+def test_too_many_projects_for_a_spreadsheet_are_refused(engineer_client, few, monkeypatch):
+    monkeypatch.setattr("upstation.projects.staff.pipeline.MAX_EXPORTED", 4)
+    assert "holds up to 4" in engineer_client.get(reverse("projects:export")).text
 
 
 def test_a_bad_filter_is_named_and_a_bad_page_is_forgiven(listing, few):

@@ -25,7 +25,8 @@ def found(client, text, **more):
 def test_the_totals_of_a_long_list_follow_the_page(engineer_client, many):
     assert "More than 1,000 projects" in engineer_client.get(LIST).text
     followed = engineer_client.get(LIST, {"totals": ""}, headers={"HX-Request": "true"})
-    assert followed.text == "<b>1,200 projects</b>, $1,200 in all"
+    assert "<b>1,200 projects</b>, $1,200 in all" in followed.text
+    assert "hx-get" not in followed.text
     assert "Page 1 of 48" in engineer_client.get(LIST, {"totals": ""}).text
 
 

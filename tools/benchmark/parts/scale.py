@@ -48,7 +48,9 @@ def _fill_projects(total: int) -> None:
             projects = Project.objects.bulk_create(_project(n, owner) for n in numbers)
             scenarios = Scenario.objects.bulk_create(Scenario(project=each, **state) for each in projects)
             Revision.objects.bulk_create(Revision(scenario=each, number=1, **state) for each in scenarios)
-            Link.objects.bulk_create(Link(project=each, kind=kind) for each in projects for kind in Link.Kind)
+            Link.objects.bulk_create(
+                Link(project=each, kind=kind) for each in projects for kind in Link.SHARED
+            )
     if connection.vendor == "postgresql":
         # As its autovacuum would have, had they come over the years.
         connection.cursor().execute("VACUUM ANALYZE")

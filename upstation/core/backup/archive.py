@@ -12,8 +12,15 @@ from pydantic import BaseModel
 
 FORMAT = 1
 MANIFEST = "manifest.json"
-# Counts, replies, sessions and keys belong to a running site, not to its data.
-LEFT_OUT = {"core.cacheentry", "core.operation", "core.ratewindow", "core.sharedsecret", "sessions.session"}
+# Counts, leases, replies, sessions and keys belong to a running site, not to its data.
+LEFT_OUT = {
+    "core.cacheentry",
+    "core.lease",
+    "core.operation",
+    "core.ratewindow",
+    "core.sharedsecret",
+    "sessions.session",
+}
 
 Model = type[models.Model]
 

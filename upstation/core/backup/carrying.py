@@ -23,12 +23,12 @@ class Restored:
 
 
 class Carrier(Protocol):
-    """Made while the old database is still there. `apply` runs once the backup is loaded and migrated."""
+    """Made, with the backup's date, while the old database is there. `apply` runs once that is replaced."""
 
     def apply(self, restored: Restored) -> list[str]:
         """Gives sentences for the operator."""
 
 
-def carriers() -> list[Carrier]:
+def carriers(taken_at: datetime) -> list[Carrier]:
     having = [app for app in apps.get_app_configs() if module_has_submodule(app.module, "restoring")]
-    return [import_module(f"{app.name}.restoring").Carrier() for app in having]
+    return [import_module(f"{app.name}.restoring").Carrier(taken_at) for app in having]

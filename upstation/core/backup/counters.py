@@ -1,5 +1,8 @@
 """The last id that each table has handed out. None may be handed out twice, even after a restore."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 from django.apps import apps
 from django.db import connection, models
 
@@ -41,3 +44,16 @@ def advance_counters(*reached: dict[str, int], skip: int = 0) -> None:
                 cursor.execute("INSERT INTO sqlite_sequence (name, seq) VALUES (%s, %s)", [table, last])
             elif last:
                 cursor.execute("SELECT setval(pg_get_serial_sequence(%s, 'id'), %s)", [table, last])
+
+
+@contextmanager
+def keeping_counters() -> Iterator[None]:
+    """For migrating. SQLite's tables are altered by copying them, which forgets the ids of deleted rows."""
+    reached = []
+    if connection.vendor == "sqlite" and connection.introspection.table_names():
+        reached = connection.cursor().execute("SELECT seq, name FROM sqlite_sequence").fetchall()
+    yield
+    for last_and_table in reached:
+        connection.cursor().execute(
+            "UPDATE sqlite_sequence SET seq = max(seq, %s) WHERE name = %s", last_and_table
+        )

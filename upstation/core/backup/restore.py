@@ -17,7 +17,7 @@ from upstation.core.backends.sqlite.base import files_of
 from upstation.core.backup import archive
 from upstation.core.backup.archive import BackupError, Manifest
 from upstation.core.backup.carrying import Restored, carriers
-from upstation.core.backup.counters import advance_counters, read_counters
+from upstation.core.backup.counters import advance_counters, keeping_counters, read_counters
 from upstation.core.backup.loading import load, read_manifest
 from upstation.core.failures import DAMAGED, failure_behind
 from upstation.core.models import Fork, SharedSecret
@@ -77,7 +77,8 @@ def _founded_at() -> datetime | None:
 
 
 def _replace_everything(source: zipfile.ZipFile, manifest: Manifest, *, replace: bool) -> list[str]:
-    call_command("migrate", verbosity=0)
+    with keeping_counters():
+        call_command("migrate", verbosity=0)
     models = archive.stored_models(apps)
     if not replace and _holds_data(models):
         raise BackupError("The database already holds data. Add --replace to overwrite all of it.")
@@ -86,13 +87,13 @@ def _replace_everything(source: zipfile.ZipFile, manifest: Manifest, *, replace:
         tables = ", ".join(connection.ops.quote_name(model._meta.db_table) for model in models.values())
         connection.cursor().execute(f"LOCK TABLE {tables}")
     founded_at, forks = _founded_at(), set(Fork.objects.all())
-    counters, carried = read_counters(models), carriers()
+    taken_at = datetime.fromisoformat(manifest.taken_at)
+    counters, carried = read_counters(models), carriers(taken_at)
     # Sessions are not kept: a user's number may now be somebody else's.
     secrets = list(SharedSecret.objects.all())
     load(source, manifest)
     SharedSecret.objects.bulk_create(secrets)
 
-    taken_at = datetime.fromisoformat(manifest.taken_at)
     same_site = founded_at is not None and founded_at == _founded_at()
     restored = Restored(
         taken_at, same_site, knows_what_followed=same_site and forks == set(Fork.objects.all())

@@ -5,19 +5,19 @@ from typing import Any
 from django import forms
 from django.contrib import messages
 from django.core.exceptions import PermissionDenied
+from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.template.loader import render_to_string
 from django.utils import timezone
 
-from upstation.accounts.models import User
-from upstation.core import mail
 from upstation.core.limits import refusal
+from upstation.core.mail import courier
 from upstation.projects.access import by_link
-from upstation.projects.forms import ContactForm
+from upstation.projects.forms import ContactForm, site_of
 from upstation.projects.models import Project
 from upstation.projects.outcome import outcome_of
 from upstation.projects.services.details import CrossedError, edit_project
+from upstation.projects.services.mailing import all_staff, mail_about
 
 
 class QuoteRequestForm(ContactForm):
@@ -43,31 +43,19 @@ class QuoteRequestForm(ContactForm):
         self.fields["contact_name"].required = self.fields["contact_email"].required = True
 
 
-def _mail_engineers(request: HttpRequest, project: Project, *, is_new: bool) -> None:
-    context = {
-        "project": project,
-        "is_new": is_new,
-        "outcome": outcome_of(project.scenario, explain=False),
-        "url": request.build_absolute_uri(project.get_absolute_url()),
-    }
-    what = "Quote request" if is_new else "Corrected quote request"
-    subject = f"{what} {project.number} from {project.customer or project.contact_name}"
-    engineers = list(User.objects.filter(is_active=True).values_list("email", flat=True))
-    mail.send(subject, render_to_string("projects/mail/quote_request.txt", context), engineers)
-
-
-def _confirm(request: HttpRequest, project: Project) -> bool:
-    body = render_to_string("projects/mail/quote_confirmation.txt", {"project": project}, request)
-    return mail.send(f"We have your quote request {project.number}", body, [project.contact_email])
-
-
 def _send(request: HttpRequest, project: Project, form: QuoteRequestForm) -> bool:
-    """Says whether a confirmation went out. Raises `CrossedError`."""
+    """Says whether a confirmation is on its way. Raises `CrossedError`."""
     is_new, address = not project.quote_requested_at, project.contact_email
     asked = {"quote_requested_at": project.quote_requested_at or timezone.now(), "archived": False}
-    edit_project(project, form.edited() | asked, None, form.seen())
-    _mail_engineers(request, project, is_new=is_new)
-    return (is_new or project.contact_email != address) and _confirm(request, project)
+    # Sized first, so that the transaction is short.
+    outcome = outcome_of(project.scenario, explain=False)
+    context = {"is_new": is_new, "outcome": outcome, "url": site_of(request) + project.get_absolute_url()}
+    with transaction.atomic():
+        edit_project(project, form.edited() | asked, None, form.seen())
+        mail_about(project, all_staff(), "quote_request", context, reply_to=project.contact_email)
+        if confirms := is_new or project.contact_email != address:
+            mail_about(project, [project.contact_email], "quote_confirmation", {})
+    return confirms and courier.has_server()
 
 
 def ask(request: HttpRequest, token: str) -> HttpResponse:
@@ -95,7 +83,7 @@ def ask(request: HttpRequest, token: str) -> HttpResponse:
             form.show_conflicts(crossed)
         else:
             thanks = f"Thank you. A sales engineer will write to {project.contact_email}."
-            check = " We have sent a confirmation there. If it doesn’t arrive, correct the address below."
+            check = " A confirmation is on its way there. If it doesn’t arrive, correct the address below."
             messages.success(request, thanks + check if is_confirmed else thanks)
             return redirect("projects:result", token)
     context = {"access": access, "form": form, "outcome": outcome_of(access.scenario, explain=False)}

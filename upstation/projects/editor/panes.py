@@ -29,7 +29,7 @@ from upstation.projects.editor.inputs import sections
 from upstation.projects.movement import last_move
 from upstation.projects.outcome import Outcome, last_complete
 from upstation.projects.proposals.content import draft_of
-from upstation.projects.proposals.views import listed
+from upstation.projects.proposals.listed import listed
 from upstation.projects.services.issuing import next_revision
 from upstation.projects.staleness import has_newer_catalog, retired_parts
 

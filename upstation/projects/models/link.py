@@ -17,9 +17,14 @@ class Link(models.Model):
     class Kind(models.TextChoices):
         EDIT = "edit", "Edit link"
         VIEW = "view", "Read-only link"
+        SIGN = "sign", "Link to accept"
+
+    # A project has one of each of these to pass around. Any other was mailed to one person.
+    SHARED = (Kind.EDIT, Kind.VIEW)
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="links")
     kind = models.CharField(max_length=4, choices=Kind)
+    recipient = models.EmailField(blank=True, default="")
     token = models.CharField(max_length=32, unique=True, default=new_token)
     created_at = models.DateTimeField(default=timezone.now)
     revoked_at = models.DateTimeField(null=True)
@@ -27,12 +32,19 @@ class Link(models.Model):
     class Meta:
         constraints = [
             models.UniqueConstraint(
-                fields=["project", "kind"], condition=models.Q(revoked_at=None), name="one_live_link_a_kind"
+                fields=["project", "kind", "recipient"],
+                condition=models.Q(revoked_at=None),
+                name="one_live_link_each",
             )
         ]
 
     def __str__(self) -> str:
-        return self.get_kind_display()
+        return self.recipient or self.get_kind_display()
 
     def get_absolute_url(self) -> str:
         return reverse("projects:result", args=[self.token])
+
+    @property
+    def can_reply(self) -> bool:
+        """Whether its holder may accept a proposal, decline it or ask about it."""
+        return self.kind != self.Kind.VIEW

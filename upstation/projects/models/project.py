@@ -14,6 +14,8 @@ if TYPE_CHECKING:
 # `archived=False` would be written as NOT archived, for which SQLite uses no index.
 IN_INBOX = models.Q(owner=None, archived__in=[False], quote_requested_at__isnull=False)
 
+EXPIRING_DAYS = 7
+
 
 class Status(models.TextChoices):
     DRAFT = "draft"
@@ -25,8 +27,8 @@ class Status(models.TextChoices):
 class Project(Totalled):
     """One customer's enquiry.
 
-    Its totals copy the latest proposal's or, before one is issued, the main scenario's, so that the list
-    reads one table.
+    Its totals copy what was last accepted, or else the latest proposal's, or else the main scenario's, so
+    that the list reads one table.
     """
 
     DETAILS = ("name", "customer", "contact_name", "contact_email", "contact_phone", "message")
@@ -57,6 +59,10 @@ class Project(Totalled):
     engine = models.CharField(max_length=16, blank=True, help_text="The engine that gave its drafts' totals.")
     spent_revision = models.PositiveIntegerField(
         default=0, help_text="Proposals up to this revision may have gone out before a restore."
+    )
+    lost_revision = models.PositiveIntegerField(
+        default=0,
+        help_text="This revision did go out, and a restore lost it. It still supersedes the others.",
     )
 
     class Meta:
@@ -113,6 +119,14 @@ class Project(Totalled):
         """The status, or "expired" once an issued proposal is past its date."""
         lapsed = self.valid_until is not None and self.valid_until < timezone.localdate()
         return "expired" if self.status == Status.ISSUED and lapsed else self.status
+
+    @property
+    def expiring(self) -> str:
+        """When an open proposal lapses, if that is soon."""
+        if self.standing != Status.ISSUED or self.valid_until is None:
+            return ""
+        days = (self.valid_until - timezone.localdate()).days
+        return "" if days > EXPIRING_DAYS else {0: "today", 1: "tomorrow"}.get(days, f"in {days} days")
 
 
 class DeletedProject(models.Model):

@@ -4,7 +4,7 @@ from django.conf import settings
 from django.db import models
 from django.utils import timezone
 
-from upstation.projects.models.project import Project, Status
+from upstation.projects.models.project import Project
 from upstation.projects.models.scenario import Scenario
 from upstation.projects.models.stored import State, Totalled
 
@@ -47,11 +47,6 @@ class Proposal(State, Totalled):
     @property
     def past_its_date(self) -> bool:
         return self.valid_until < timezone.localdate()
-
-    @property
-    def expired(self) -> bool:
-        """An offer that was taken up doesn't lapse."""
-        return self.past_its_date and self.project.status != Status.WON
 
 
 class KeptPdf(models.Model):

@@ -1,10 +1,11 @@
 """Issued proposals, as customers and staff read them. Both see the same; only the addresses differ."""
 
-from dataclasses import dataclass
+from contextlib import suppress
 
+from django.db import DatabaseError
+from django.db.models import QuerySet
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, render
-from django.urls import reverse
 from django.views.decorators.http import require_safe
 
 from sizing.documents.formats import day
@@ -14,51 +15,29 @@ from upstation.projects.access import Access
 from upstation.projects.commercials import WITH_WORKING
 from upstation.projects.comparison import Column, compare
 from upstation.projects.downloads import pdf_response, spreadsheet
-from upstation.projects.models import Link, Proposal
+from upstation.projects.models import Proposal, Reply
 from upstation.projects.proposals.content import content_of
-from upstation.projects.services.links import live_link
+from upstation.projects.proposals.listed import address, listed, pick
+from upstation.projects.proposals.sending import sending_context
+from upstation.projects.services.mailing import note_opening
 
 
-@dataclass(frozen=True)
-class Listed:
-    proposal: Proposal
-    url: str
-    superseded: bool
+def _note_opening(request: HttpRequest, access: Access, issued: Proposal) -> None:
+    if access.link and request.method == "GET" and not request.user.is_authenticated:
+        # A database that can't be written to must not keep the customer from reading.
+        with suppress(DatabaseError):
+            note_opening(issued, access.link)
 
 
-def _address(access: Access, name: str, *args: int) -> str:
-    if access.link:
-        return reverse(f"projects:{name}", args=[access.token, *args])
-    return reverse(f"projects:staff_{name}", args=[access.project.pk, *args])
-
-
-def listed(access: Access) -> list[Listed]:
-    """The project's proposals, the latest first."""
-    proposals = access.project.proposals.select_related("issued_by").defer("answers", "commercials")
-    return [
-        Listed(proposal, _address(access, "proposal", proposal.revision), superseded=place > 0)
-        for place, proposal in enumerate(proposals)
-    ]
-
-
-def _address_to_send(request: HttpRequest, access: Access, revision: int) -> str:
-    link = live_link(access.project, Link.Kind.VIEW) if access.user else None
-    return (
-        request.build_absolute_uri(reverse("projects:proposal", args=[link.token, revision])) if link else ""
-    )
-
-
-def _pick(revisions: list[Listed], revision: object) -> Listed:
-    for entry in revisions:
-        if str(entry.proposal.revision) == str(revision):
-            return entry
-    raise Http404
+def _replies(access: Access, issued: Proposal) -> QuerySet[Reply]:
+    """Staff see them all, and a customer those that came through their own link."""
+    return issued.replies.filter(link=access.link) if access.link else issued.replies.all()
 
 
 @require_safe
 def proposal(request: HttpRequest, access: Access, revision: int) -> HttpResponse:
     revisions = listed(access)
-    entry = _pick(revisions, revision)
+    entry = pick(revisions, revision)
     content = content_of(entry.proposal)
     context = {
         "access": access,
@@ -67,15 +46,19 @@ def proposal(request: HttpRequest, access: Access, revision: int) -> HttpRespons
         "content": content,
         "title": printed_title(content.title, content.design),
         "view": design_view(content.design, content.quote),
-        "customer_url": "" if entry.superseded else _address_to_send(request, access, revision),
-        "compare_url": _address(access, "compare"),
+        "replies": _replies(access, entry.proposal),
+        "compare_url": address(access, "compare"),
     }
+    if access.user:
+        context |= sending_context(request, entry)
+    _note_opening(request, access, entry.proposal)
     return render(request, "projects/proposals/proposal.html", context)
 
 
 @require_safe
 def proposal_file(request: HttpRequest, access: Access, revision: int, name: str) -> HttpResponseBase:
     issued = get_object_or_404(access.project.proposals, revision=revision)
+    _note_opening(request, access, issued)
     stem = f"{issued.number}-r{issued.revision}"
     if name == "proposal.pdf":
         return pdf_response(bytes(issued.pdf), f"{stem}-{name}")
@@ -89,8 +72,8 @@ def compare_revisions(request: HttpRequest, access: Access) -> HttpResponse:
     if not revisions:
         raise Http404
     pair = [
-        _pick(revisions, request.GET.get("from", revisions[:2][-1].proposal.revision)),
-        _pick(revisions, request.GET.get("to", revisions[0].proposal.revision)),
+        pick(revisions, request.GET.get("from", revisions[:2][-1].proposal.revision)),
+        pick(revisions, request.GET.get("to", revisions[0].proposal.revision)),
     ]
     columns = []
     for entry in pair:

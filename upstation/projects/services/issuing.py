@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from django.db import transaction
 
 from upstation.accounts.models import User
-from upstation.projects.models import Project, Proposal, Scenario, Status
+from upstation.projects.models import Acceptance, Project, Proposal, Scenario, Status
 from upstation.projects.outcome import outcome_of
 from upstation.projects.proposals.content import Draft, draft_of
 from upstation.projects.services.details import edit_project, locked
@@ -73,6 +73,9 @@ def _commit(scenario: Scenario, draft: Draft, pdf: bytes | None, user: User) -> 
             "total_cents": proposal.total_cents,
             "updated_at": proposal.issued_at,
         }
+        if Acceptance.objects.filter(proposal__project=project).exists():
+            # It is worth what was accepted, until this one is.
+            del standing["gpus"], standing["total_cents"]
         edit_project(project, taken | standing, user)
     return proposal, True
 

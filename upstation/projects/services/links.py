@@ -1,4 +1,4 @@
-"""A project has at most one live link of each kind."""
+"""A project has at most one live edit link and one read-only link to pass around."""
 
 from django.db import transaction
 from django.http import HttpRequest
@@ -7,22 +7,18 @@ from django.utils import timezone
 from upstation.projects.models import Link, Project
 
 
-def live_link(project: Project, kind: str) -> Link | None:
-    return project.links.filter(kind=kind, revoked_at=None).first()
-
-
 def addresses(request: HttpRequest, project: Project) -> dict[str, str]:
     """The full address of each live link, by its kind."""
-    live = project.links.filter(revoked_at=None)
+    live = project.links.filter(recipient="", revoked_at=None)
     return {link.kind: request.build_absolute_uri(link.get_absolute_url()) for link in live}
 
 
 def ensure_link(project: Project, kind: str) -> Link:
-    return Link.objects.get_or_create(project=project, kind=kind, revoked_at=None)[0]
+    return Link.objects.get_or_create(project=project, kind=kind, recipient="", revoked_at=None)[0]
 
 
 def revoke_link(project: Project, kind: str) -> None:
-    project.links.filter(kind=kind, revoked_at=None).update(revoked_at=timezone.now())
+    project.links.filter(kind=kind, recipient="", revoked_at=None).update(revoked_at=timezone.now())
 
 
 @transaction.atomic

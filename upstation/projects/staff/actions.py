@@ -9,11 +9,14 @@ from django.views.decorators.http import require_POST
 
 from upstation.accounts.access import signed_in_user
 from upstation.accounts.models import User
+from upstation.core.mail import outbox
 from upstation.projects.access import Access
+from upstation.projects.forms import whole_number
 from upstation.projects.models import Link, Project, Status
 from upstation.projects.services import links
 from upstation.projects.services.creating import duplicate_project
 from upstation.projects.services.details import CrossedError, edit_project
+from upstation.projects.services.mailing import emails_of, revoke_mailed
 
 
 def _columns(action: str, project: Project, user: User) -> tuple[dict[str, object], str]:
@@ -70,10 +73,16 @@ def act(request: HttpRequest, access: Access) -> HttpResponse:
         )
         return redirect(duplicate_project(project, signed_in_user(request)).scenario)
     verb, _, kind = action.partition("-")
-    if verb == "create" and kind in Link.Kind.values:
+    if verb == "create" and kind in Link.SHARED:
         links.ensure_link(project, kind)
-    elif verb == "revoke" and kind in Link.Kind.values:
+    elif verb == "revoke" and kind in Link.SHARED:
         _revoke(request, project, kind)
+    elif verb == "revoke":
+        revoke_mailed(project.links.filter(pk=whole_number(kind)))
+        messages.success(request, "That link no longer opens anything.")
+    elif verb == "retry":
+        retried = outbox.retry(emails_of(project.mails.filter(pk=whole_number(kind))))
+        messages.info(request, "Trying again now." if retried else "That has been dealt with already.")
     else:
         _change_project(request, project, action)
     back = request.POST.get("next", "")

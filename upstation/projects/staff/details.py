@@ -7,6 +7,7 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_safe
 
 from upstation.accounts.access import signed_in_user
+from upstation.core.mail import outbox
 from upstation.projects.access import Access
 from upstation.projects.forms import ContactForm
 from upstation.projects.models import Project
@@ -53,6 +54,7 @@ def details(request: HttpRequest, access: Access) -> HttpResponse:
         and _saved(request, project, form, note_form.cleaned_data["text"])
     ):
         return act(request, access) if "action" in request.POST else redirect(request.get_full_path())
+    mails = project.mails.select_related("email").prefetch_related("email__logs")
     context = {
         "access": access,
         "tab": "about",
@@ -60,6 +62,8 @@ def details(request: HttpRequest, access: Access) -> HttpResponse:
         "note_form": note_form,
         "notes": project.notes.select_related("author").order_by("-pk"),
         "changes": project.changes.select_related("author").reverse()[:CHANGES_SHOWN],
+        "mailed_links": project.links.filter(revoked_at=None).exclude(recipient="").order_by("pk"),
+        "mails": [(mail, outbox.state_of(mail.email)) for mail in mails.order_by("-pk")[:CHANGES_SHOWN]],
         "addresses": links.addresses(request, project),
     }
     return render(request, "projects/staff/details.html", context)

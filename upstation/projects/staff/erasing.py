@@ -4,8 +4,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
 from upstation.projects.access import Access
-from upstation.projects.erasure import copies_of, words_kept
-from upstation.projects.models import Project
+from upstation.projects.erasure import copies_of, sharing_an_address, words_kept
 from upstation.projects.services.erasing import delete_project, erase_details
 
 
@@ -14,8 +13,11 @@ class EraseForm(forms.Form):
         label="What to erase",
         widget=forms.RadioSelect,
         choices=[
-            ("details", "The customer's details, notes and links. The designs and issued proposals stay."),
-            ("everything", "The whole project, with its history and issued proposals."),
+            (
+                "details",
+                "The customer's details, notes, mail and links. Designs, proposals and acceptances stay.",
+            ),
+            ("everything", "The whole project, with its history, proposals and acceptances."),
         ],
     )
     sure = forms.BooleanField(label="I understand that this can't be undone")
@@ -25,11 +27,11 @@ def erase(request: HttpRequest, access: Access) -> HttpResponse:
     project = access.project
     form = EraseForm(request.POST if request.method == "POST" else None)
     if not form.is_valid():
-        same_contact = Project.objects.filter(contact_email__iexact=project.contact_email).exclude(
-            pk=project.pk
-        )
-        others = same_contact.count() if project.contact_email else 0
-        left = {"others": others, "copies": copies_of(project), "kept": words_kept(project)}
+        left = {
+            "others": sharing_an_address(project),
+            "copies": copies_of(project),
+            "kept": words_kept(project),
+        }
         return render(request, "projects/staff/erase.html", {"access": access, "form": form, **left})
     if form.cleaned_data["extent"] == "everything":
         messages.success(request, f"{project.number} is deleted.")

@@ -5,12 +5,19 @@ from django.conf import settings
 
 from sizing.documents import formats
 from sizing.engine.common.words import dollars, kilowatts
+from upstation.projects.access import Access
 from upstation.projects.models import Scenario
 from upstation.projects.movement import recomputed
+from upstation.projects.proposals.content import content_of
+from upstation.projects.proposals.listed import listed
 
 register = template.Library()
 
-_TONES = {"issued": "badge-note", "won": "badge-success", "expired": "badge-warning"}
+_TONES = {
+    **dict.fromkeys(["issued", "current"], "badge-note"),
+    **dict.fromkeys(["won", "accepted"], "badge-success"),
+    **dict.fromkeys(["expired", "declined"], "badge-warning"),
+}
 
 register.filter("percent", formats.percent)
 register.filter("power", kilowatts)
@@ -34,6 +41,13 @@ def tone(standing: str) -> str:
 @register.simple_tag
 def draft_expiry_days() -> int:
     return int(settings.DRAFT_EXPIRY_DAYS)
+
+
+@register.simple_tag
+def latest_proposal(access: Access) -> dict[str, object] | None:
+    if not (access.project.valid_until and (revisions := listed(access))):
+        return None
+    return {"entry": revisions[0], "revisions": revisions, "content": content_of(revisions[0].proposal)}
 
 
 @register.inclusion_tag("projects/recomputed.html")
