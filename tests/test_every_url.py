@@ -85,6 +85,7 @@ def routes(project, user, version):
         **each("projects:", "question decline accept", REPLYING, [TOKEN, 1]),
         "projects:step": Route(EDIT_LINK, [TOKEN, "models"]),
         "projects:details": Route(EDIT_LINK, [TOKEN, "site"]),
+        "projects:evidence": Route(EDIT_LINK, [TOKEN, "0001"], **page_or_redirect),
         "projects:adopt": Route(EDIT_LINK, [TOKEN], **posted),
         # The workspace
         **each("projects:", "list export", STAFF),
@@ -100,6 +101,7 @@ def routes(project, user, version):
         **each("projects:live_", "design pricing proposal", STAFF, scenario),
         **each("projects:", "full_design scenarios history reprice", STAFF, scenario),
         "projects:staff_file": Route(STAFF, [*scenario, "bill.csv"]),
+        "projects:staff_evidence": Route(STAFF, [*scenario, "0001"], **page_or_redirect),
         "projects:issue": Route(STAFF, scenario, method="POST", gives=(409,)),
         "projects:scenario_act": Route(STAFF, scenario, data={"action": "copy"}, **posted),
         "projects:restore": Route(STAFF, [*scenario, 1], **posted),

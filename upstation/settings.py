@@ -128,14 +128,14 @@ CONTENT_SECURITY_POLICY = {
 # Limits
 
 MAX_BODY_BYTES = 2**20
-# Room for a 10 MB catalog file and the form around it.
-MAX_UPLOAD_BODY_BYTES = 11 * 2**20
-DATA_UPLOAD_MAX_MEMORY_SIZE = MAX_UPLOAD_BODY_BYTES
+MAX_STAFF_FILES_BYTES = 10 * 2**20
+DATA_UPLOAD_MAX_MEMORY_SIZE = MAX_STAFF_FILES_BYTES + MAX_BODY_BYTES
 DATA_UPLOAD_MAX_NUMBER_FILES = 20
 RATE_LIMITS = {
     "projects": environment.rate("UPSTATION_LIMIT_PROJECTS", "600/hour"),
     "quotes": environment.rate("UPSTATION_LIMIT_QUOTES", "60/hour"),
     "pdfs": environment.rate("UPSTATION_LIMIT_PDFS", "600/hour"),
+    "logs": environment.rate("UPSTATION_LIMIT_LOGS", "60/hour"),
     "api": environment.rate("UPSTATION_LIMIT_API", "10000/hour"),
     "fetches": environment.rate("UPSTATION_LIMIT_FETCHES", "120/hour"),
 }

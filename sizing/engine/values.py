@@ -26,6 +26,7 @@ BYTES_PER_VALUE: dict[Precision, float] = {
     "fp4": 0.5,
     "int4": 0.5,
 }
+MAX_TOKENS = 16_000_000
 MAX_GPUS = 65_536
 MAX_ERRORS = 50
 CENT = Decimal("0.01")

@@ -24,7 +24,7 @@ def measured(output, work):
 
 @pytest.mark.server
 def test_the_parts_run_and_leave_the_operators_data_alone(tmp_path):
-    parts = "sizing", "pages", "crowd", "pdf", "visitors", "memory", "catalog", "scale"
+    parts = "sizing", "pages", "crowd", "pdf", "visitors", "memory", "catalog", "traffic", "scale"
     result = benchmark(*parts, UPSTATION_DATA_DIR=str(tmp_path), DATABASE_URL="not to be read")
     assert result.returncode == 0, result.stderr
     for work in (

@@ -17,7 +17,7 @@ from tools.benchmark.run import Run
 from tools.benchmark.servers import free_port
 
 # In running order. `scale` is last because it fills the database.
-PARTS = ("sizing", "pages", "crowd", "pdf", "visitors", "weight", "memory", "catalog", "scale")
+PARTS = ("sizing", "pages", "crowd", "pdf", "visitors", "weight", "memory", "catalog", "traffic", "scale")
 
 
 def _options() -> argparse.Namespace:

@@ -9,8 +9,10 @@ from django.core.exceptions import ImproperlyConfigured
 from django.core.management import CommandError, execute_from_command_line
 from django.db import Error as DatabaseError
 
+from sizing.readers.traffic.clock import UNIT_NAMES
 from upstation import __version__
 
+OWN_COMMANDS = {"size", "predict", "traffic", "serve"}
 DJANGO_COMMANDS = {
     "catalog": "import or export the catalog",
     "backup": "write everything to one file",
@@ -40,6 +42,11 @@ def _parser() -> argparse.ArgumentParser:
         command.add_argument("--catalog", type=Path, metavar="FILE", help="use a saved catalog.json")
     size.add_argument("--pdf", type=Path, metavar="OUT", help="also write the estimate as a PDF")
 
+    traffic = commands.add_parser("traffic", help="turn a request log into the load fields of a workload")
+    traffic.add_argument("file", metavar="LOG", help="CSV or JSON Lines, up to 100 MB; - for standard input")
+    traffic.add_argument("--time-unit", choices=UNIT_NAMES, help="what times that are bare numbers count")
+    traffic.add_argument("--json", action="store_true", help="print the fields alone, without the notes")
+
     serve = commands.add_parser("serve", help="prepare the data folder and database, then serve the site")
     serve.add_argument("--port", type=_port, default=8000, metavar="N", help="default: %(default)s")
     serve.add_argument("--host", default="127.0.0.1", help="the address to listen on; default: %(default)s")
@@ -62,7 +69,7 @@ def _run_django(arguments: list[str]) -> None:
 
 
 def _run(arguments: list[str]) -> int:
-    if arguments and arguments[0] not in {"size", "predict", "serve"} and not arguments[0].startswith("-"):
+    if arguments and arguments[0] not in OWN_COMMANDS and not arguments[0].startswith("-"):
         _run_django(arguments)
         return 0
     parser = _parser()
@@ -74,6 +81,10 @@ def _run(arguments: list[str]) -> int:
         from upstation.cli.serve import serve
 
         serve(options.host, options.port)
+    elif options.command == "traffic":
+        from upstation.cli.traffic import print_load
+
+        print_load(options)
     elif options.command:
         from upstation.cli.answer import answer_file
 

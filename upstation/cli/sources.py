@@ -4,7 +4,10 @@ import json
 import os
 import secrets
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
+from typing import IO
 
 import django
 from django.core.management import CommandError
@@ -18,12 +21,18 @@ MAX_FILE_BYTES = 64 * 2**20
 BAD_INPUT = 2
 
 
-def read_file(name: str) -> bytes:
+@contextmanager
+def opened(name: str) -> Iterator[IO[bytes]]:
     try:
         with sys.stdin.buffer if name == "-" else Path(name).open("rb") as file:
-            data = file.read(MAX_FILE_BYTES + 1)
+            yield file
     except OSError as error:
         raise CommandError(f"{name} can't be read: {error.strerror}.", returncode=BAD_INPUT) from None
+
+
+def read_file(name: str) -> bytes:
+    with opened(name) as file:
+        data = file.read(MAX_FILE_BYTES + 1)
     if len(data) > MAX_FILE_BYTES:
         raise CommandError(f"{name} is over 64 MB. Split it.", returncode=BAD_INPUT)
     return data

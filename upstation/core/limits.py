@@ -12,7 +12,7 @@ from django.utils.crypto import salted_hmac
 
 from upstation.core.errors import problem
 
-LimitName = Literal["projects", "quotes", "pdfs", "api", "fetches"]
+LimitName = Literal["projects", "quotes", "pdfs", "logs", "api", "fetches"]
 
 # One statement, so that two workers can't both take the last place. SQLite and PostgreSQL share the syntax.
 COUNT_REQUEST = """

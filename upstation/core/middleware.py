@@ -60,17 +60,26 @@ def too_large(request: HttpRequest, limit_bytes: int) -> HttpResponseBase:
     return problem(request, 413, "That is too much to send", advice)
 
 
-def takes_model_files(view: View) -> View:
-    """Lets anyone send this view as much as staff may: a config.json runs to 8 MB."""
-    view.takes_model_files = True  # type: ignore[attr-defined]
-    return view
+def takes_up_to(files_bytes: int) -> Callable[[View], View]:
+    """Lets anyone send a view files of this size, and the form around them."""
+
+    def mark(view: View) -> View:
+        view.files_bytes = files_bytes  # type: ignore[attr-defined]
+        return view
+
+    return mark
 
 
-def _is_for_model_files(request: HttpRequest) -> bool:
+# A config.json runs to 8 MB, and has other files beside it.
+takes_model_files = takes_up_to(settings.MAX_STAFF_FILES_BYTES)
+
+
+def _files_bytes(request: HttpRequest) -> int:
+    anywhere: int = settings.MAX_STAFF_FILES_BYTES if request.user.is_authenticated else 0
     try:
-        return hasattr(resolve(request.path_info).func, "takes_model_files")
+        return max(anywhere, getattr(resolve(request.path_info).func, "files_bytes", 0))
     except Resolver404:
-        return False
+        return anywhere
 
 
 def refuse_unreadable(get_response: Handler) -> Handler:
@@ -83,10 +92,9 @@ def refuse_unreadable(get_response: Handler) -> Handler:
         declared = str(request.META.get("CONTENT_LENGTH", ""))
         size = float(declared) if declared.isdecimal() else 0
         if size > settings.MAX_BODY_BYTES:
-            roomy = request.user.is_authenticated or _is_for_model_files(request)
-            limit = settings.MAX_UPLOAD_BODY_BYTES if roomy else settings.MAX_BODY_BYTES
-            if size > limit:
-                return too_large(request, limit)
+            files_bytes = _files_bytes(request)
+            if size > files_bytes + settings.MAX_BODY_BYTES:
+                return too_large(request, files_bytes or settings.MAX_BODY_BYTES)
         return get_response(request)
 
     return middleware

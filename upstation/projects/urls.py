@@ -7,6 +7,7 @@ from upstation.projects.downloads import draft_file
 from upstation.projects.editor import folded, issue
 from upstation.projects.editor import views as editor
 from upstation.projects.editor.panes import PANES
+from upstation.projects.evidence.views import evidence
 from upstation.projects.proposals.sending import send
 from upstation.projects.proposals.views import compare_revisions, proposal, proposal_file
 from upstation.projects.staff import actions, details, erasing, history, listing, repricing, scenarios
@@ -16,6 +17,7 @@ app_name = "projects"
 by_link = [
     path("quote/", quote_request.ask, name="ask"),
     path("share/", sharing.share, name="share"),
+    path("evidence/<slug:workload>/", through_link(evidence), name="evidence"),
     path("version/", following.version, name="version"),
     path("files/<name>", through_link(draft_file), name="file"),
     path("proposals/compare/", through_link(compare_revisions), name="compare"),
@@ -48,6 +50,7 @@ by_scenario = [
     path("act/", for_staff(scenarios.act), name="scenario_act"),
     path("history/", for_staff(history.history), name="history"),
     path("history/<int:number>/restore/", for_staff(history.restore), name="restore"),
+    path("evidence/<slug:workload>/", for_staff(evidence), name="staff_evidence"),
     path("reprice/", for_staff(repricing.reprice), name="reprice"),
 ]
 

@@ -9,6 +9,7 @@ from sizing.engine.models.config.files import MAX_TOTAL_SIZE, read_model
 from sizing.engine.models.shape import AiModel
 from sizing.engine.values import (
     MAX_GPUS,
+    MAX_TOKENS,
     WHOLE,
     Flag,
     Frozen,
@@ -28,7 +29,7 @@ from sizing.engine.values import (
 WorkKind = Literal["inference", "training", "fine_tuning", "hpc", "other"]
 Preset = Literal["chat", "reasoning", "rag", "coding", "batch"]
 MAX_DAYS = 3650
-Tokens = Annotated[int, whole(1, 16_000_000), WHOLE]
+Tokens = Annotated[int, whole(1, MAX_TOKENS), WHOLE]
 GpuCount = Annotated[int, whole(1, MAX_GPUS), WHOLE]
 Billions = Annotated[float, real(0.001, 100_000)]
 Rate = Annotated[float, real(0.001, 1e9)]
@@ -111,7 +112,7 @@ class Inference(ModelWork):
     batch_requests: Annotated[int, whole(1, 10**12), WHOLE] | None = None
     batch_hours: Annotated[float, real(0.01, 8760)] | None = None
     input_tokens: Tokens | None = None
-    output_tokens: Annotated[int, whole(0, 16_000_000), WHOLE] | None = Field(
+    output_tokens: Annotated[int, whole(0, MAX_TOKENS), WHOLE] | None = Field(
         None, description="0 for a decoder that only embeds or scores"
     )
     max_context_tokens: Tokens | None = None
@@ -120,6 +121,10 @@ class Inference(ModelWork):
     latency_at: Percentile | None = Field(None, description="What the two limits bound; default `mean`")
     cached_share: Annotated[float, real(0, 0.99)] | None = Field(
         None, description="The part of a prompt found in the prefix cache, as measured"
+    )
+    cache_pause_s: Annotated[float, real(1, 86_400)] | None = Field(
+        None,
+        description="How long memory must keep a prefix. With it, `cached_share` is the most that is reused",
     )
     speculative: Flag | None = Field(None, description="Speculative decoding; default false")
     utilization: Annotated[float, real(0.001, 1)] | None = None

@@ -7,9 +7,9 @@ from babel.numbers import format_decimal
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from sizing.readers.locales import LOCALES
 from upstation.catalog.columns import columns_of
 from upstation.catalog.sheets.cells import AmbiguousError, CellError, CellReader
-from upstation.catalog.sheets.locales import LOCALES
 
 COLUMNS = columns_of("switch")
 

@@ -9,8 +9,8 @@ from typing import TypeVar
 
 from sizing.engine.common.words import listing
 from sizing.engine.values import CENT
+from sizing.readers.dates import USUAL_EPOCH, date_readings
 from upstation.catalog.columns import Column, choice_label
-from upstation.catalog.sheets.dates import USUAL_EPOCH, date_readings
 from upstation.catalog.sheets.grid import Cell, Figure, Unreadable, quoted, squeezed, text_of
 from upstation.catalog.sheets.numbers import number_readings, why_no_number
 from upstation.catalog.sheets.units import split_unit, unit_of, worth

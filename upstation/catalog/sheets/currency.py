@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from openpyxl.utils import get_column_letter
 
+from sizing.readers.locales import DOLLARS, currency_codes, other_currency_in
 from upstation.catalog.sheets.grid import quoted, text_of
-from upstation.catalog.sheets.locales import DOLLARS, currency_codes, other_currency_in
 from upstation.catalog.sheets.matching import MONEY
 from upstation.catalog.sheets.plan import Place
 from upstation.catalog.sheets.reading import Sheet

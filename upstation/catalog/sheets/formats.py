@@ -6,7 +6,7 @@ from locale import windows_locale
 
 from babel.numbers import get_currency_symbol, get_territory_currencies
 
-from upstation.catalog.sheets.locales import DOLLARS
+from sizing.readers.locales import DOLLARS
 
 # In order: padding as wide as a character, a currency with its locale, a colour or condition, quoted text,
 # one escaped character, the digits' own codes, and a sign that stands for itself.

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from datetime import date
 from typing import NamedTuple
 
-from upstation.catalog.sheets.dates import USUAL_EPOCH
+from sizing.readers.dates import USUAL_EPOCH
 
 MAX_BYTES = 10 * 2**20
 MAX_ROWS = 50_000

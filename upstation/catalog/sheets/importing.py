@@ -6,13 +6,13 @@ from functools import cache, partial
 from openpyxl.utils import get_column_letter
 
 from sizing.engine.common.words import count
+from sizing.readers.dates import date_readings
 from upstation.catalog.changes import PLANNING_KEY, Change, Records
 from upstation.catalog.columns import SCHEMAS, columns_of
 from upstation.catalog.models import Record
 from upstation.catalog.plausibility import new_faults
 from upstation.catalog.sheets.cells import CellReader, shown_style
 from upstation.catalog.sheets.currency import other_currencies
-from upstation.catalog.sheets.dates import date_readings
 from upstation.catalog.sheets.entries import Cells, EntryReader
 from upstation.catalog.sheets.grid import quoted, text_of
 from upstation.catalog.sheets.header import KEYS

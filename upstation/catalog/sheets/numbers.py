@@ -3,7 +3,7 @@
 import re
 from decimal import Decimal
 
-from upstation.catalog.sheets.locales import DOLLARS, other_currency_in, plain_signs
+from sizing.readers.locales import DOLLARS, other_currency_in, plain_signs
 
 MAX_LENGTH = 40
 _PLAIN = re.compile(r"-?[0-9]+")

@@ -9,6 +9,7 @@ from sizing.engine.models.config.errors import ConfigError
 from sizing.engine.request.requirement import Requirement
 from sizing.engine.request.workloads import GpuHours, Hpc, Inference, ModelConfig, ModelSize, Other, Training
 from sizing.readers.numbers import NumberError, read_number, say_number, write_number
+from sizing.readers.traffic.summary import Traffic
 from upstation.projects.answers.keys import (
     BY_CONFIG,
     Answers,
@@ -36,6 +37,8 @@ WORK_SCHEMA: dict[str, dict[str, Any]] = {
     "config": {"type": "string"},
     "quant_config": {"type": "string"},
     "load": {"type": "string"},
+    # Nobody can type it.
+    "traffic": {"type": "string", "maxLength": 0},
     "left_out": {"type": "boolean"},
 }
 PROJECT_SCHEMA: dict[str, dict[str, Any]] = {
@@ -114,6 +117,8 @@ class Asked:
         """As it goes in a sentence."""
         if value is None:
             return "not said"
+        if self.question.name == "traffic":
+            return Traffic.model_validate_json(str(value)).headline
         if self.question.name == "config":
             model = model_of({"model": BY_CONFIG, "config": value}, self.setting.catalog)
             return model.name if model else "a config.json"

@@ -250,6 +250,14 @@ SERVING = (
         when=_serves,
     ),
     Question(
+        "cache_pause_s",
+        "Time before a prompt is reused",
+        "The hit rate is then only reached where memory keeps prompts this long.",
+        units.SECONDS,
+        otherwise="as for the kind of use",
+        when=_serves,
+    ),
+    Question(
         "latency_at",
         "The two speed limits hold for",
         choices={"mean": "The average request", "p90": "9 requests in 10", "p99": "99 requests in 100"},
@@ -324,6 +332,8 @@ ANY_WORK = (
         when=_takes_model,
     ),
     Question("name", "Name in documents", "Such as “Support assistant”."),
+    # The summary of the log that was last used, as JSON.
+    Question("traffic", "Request log", when=lambda _: False, in_request=False),
     # Set by unticking it on the wizard's second page. It is never asked as a field.
     Question("left_out", "Left out of the design", when=lambda _: False, in_request=False),
 )

@@ -48,6 +48,7 @@ class Section:
     name: str
     title: str
     workload_id: str | None = None
+    serves: bool = False
     usual: Group = field(default_factory=Group)
     others: Group = field(default_factory=Group)
 
@@ -67,7 +68,10 @@ def _is_usual(name: str, asked: Asked) -> bool:
 
 def sections(questions: Questionnaire) -> list[Section]:
     """One for each workload, then one for each group of questions that has any to show."""
-    works = {each: Section(f"workload-{each}", questions.title(each), each) for each in questions.workloads}
+    works = {
+        each: Section(f"workload-{each}", questions.title(each), each, work["kind"] == "inference")
+        for each, work in questions.workloads.items()
+    }
     groups = {name: Section(name, title) for name, (title, _) in SECTIONS.items()}
     homes = {question.name: groups[name] for name, (_, group) in SECTIONS.items() for question in group}
     for asked in questions:

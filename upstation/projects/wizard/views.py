@@ -65,6 +65,8 @@ def _ask_step(request: HttpRequest, draft: Draft, name: str) -> HttpResponse:
         owed = {*request.GET.getlist("ask"), *raised(draft.seen, answers)}
         if page.stays:
             return f"{step_url(token, name)}{by_way_of(owed) if returns else ''}#{page.anchor}"
+        if action.startswith("go:evidence:") and action[12:] in STEPS["load"].subjects(answers):
+            return reverse("projects:evidence", args=[token, action[12:]]) + by_way_of(owed) * returns
         if action.startswith("go:") and action[3:] in ORDER:
             return step_url(token, action[3:])
         if returns:

@@ -191,8 +191,9 @@ def _reuse(work: Inference, preset: Preset, c: Conventions, given: Callable[...,
         share = given(
             "cached_share", figures.cached_share, "prompt reusable", "of it, as far as memory allows"
         )
-        return {"cached_share": share, "pause_s": figures.pause_s}
-    return {"cached_share": given("cached_share", 0, "prompt reusable", "of it"), "pause_s": 0}
+        return {"cached_share": share, "pause_s": work.cache_pause_s or figures.pause_s}
+    share = given("cached_share", 0, "prompt reusable", "of it")
+    return {"cached_share": share, "pause_s": work.cache_pause_s or 0}
 
 
 def resolve_serving(

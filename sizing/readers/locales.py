@@ -1,4 +1,4 @@
-"""The words and signs of the countries that price lists come from, as Babel has them."""
+"""The words and signs of the countries that people's files come from, as Babel has them."""
 
 import re
 from collections import defaultdict

@@ -4,7 +4,7 @@ import re
 from datetime import date, timedelta
 from functools import lru_cache
 
-from upstation.catalog.sheets.locales import month_numbers, weekdays
+from sizing.readers.locales import month_numbers, weekdays
 
 MAX_LENGTH = 60
 # The day that a spreadsheet counts from, unless the workbook says that it counts from 1904.

@@ -1,0 +1,1 @@
+"""A customer's own evidence for a served model: a request log, or a benchmark's result."""
