@@ -42,7 +42,12 @@ def said(stored):
 
 def test_a_log_is_shown_first_and_then_becomes_the_answers(client, edit_link, address, send, said):
     load_page = client.get(reverse("projects:step", args=[edit_link.token, "load"]))
-    assert button(load_page, "Upload a request log or a benchmark’s result for Llama 3.1 8B").press(client, {}).url == address
+    assert (
+        button(load_page, "Upload a request log or a benchmark’s result for Llama 3.1 8B")
+        .press(client, {})
+        .url
+        == address
+    )
 
     before, shown = said(), send(AZURE)
     assert "The busiest minute had 5 a second" in shown.text

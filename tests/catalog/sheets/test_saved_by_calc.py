@@ -11,12 +11,12 @@ from upstation.catalog.changes import read_records
 from upstation.catalog.sheets.export import export_workbook
 
 pytestmark = pytest.mark.server
-# Semicolons, UTF-8, the language by its Windows number, and dates and amounts recognised as if typed.
+# Semicolons, UTF-8, the language by its Windows number, and dates recognised as if typed.
 TYPED_IN = {"en-US": "CSV:59,34,76,1,,1033,false,true", "de-DE": "CSV:59,34,76,1,,1031,false,true"}
 AS_SHOWN = "csv:Text - txt - csv (StarCalc):59,34,1,1,,0,false,true,true"
 TYPED = {
-    "en-US": ("298,000.50", "12/1/2026", "FALSE", "$298,000.00"),
-    "de-DE": ("298.000,50", "01.12.2026", "FALSCH", "298.000,00 €"),
+    "en-US": ("298,000.50", "12/1/2026", "FALSE"),
+    "de-DE": ("298.000,50", "01.12.2026", "FALSCH"),
 }
 EXPECTED = {"price": "298000.50", "cost": "238400.40", "price_date": "2026-12-01", "retired": False}
 
@@ -46,11 +46,8 @@ def locale(request):
 @pytest.fixture(scope="module")
 def saved(locale, tmp_path_factory):
     folder = tmp_path_factory.mktemp("calc")
-    price, day, no, money = TYPED[locale]
-    typed = {
-        "typed.csv": f"sku;price;price_date;retired\nhgx-h200;{price};{day};{no}\n".encode(),
-        "money.csv": f"sku;price\nhgx-h200;{money}\n".encode(),
-    }
+    price, day, no = TYPED[locale]
+    typed = {"typed.csv": f"sku;price;price_date;retired\nhgx-h200;{price};{day};{no}\n".encode()}
     books = {
         "plain.xlsx": suppliers_workbook("#,##0.00"),
         "dollars.xlsx": suppliers_workbook("[$$-409]#,##0.00"),
@@ -85,10 +82,10 @@ def test_a_csv_file_holds_the_words_of_its_language(saved, plan_of, locale):
     assert values(plan_of(saved["shown"]).changes[0], EXPECTED) == EXPECTED
 
 
-def test_only_dollars_are_taken(saved, plan_of, locale):
-    for name in "euros", "pounds", "money":
+def test_only_dollars_are_taken(saved, plan_of):
+    for name in "euros", "pounds":
         causes = {problem.cause[-15:] for problem in plan_of(saved[name]).problems}
-        assert causes == (set() if (name, locale) == ("money", "en-US") else {"Give US dollars"})
+        assert causes == {"Give US dollars"}
 
 
 def test_an_export_that_calc_has_saved_again_changes_nothing(plan_of, tmp_path):

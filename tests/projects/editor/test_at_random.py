@@ -14,7 +14,7 @@ from hypothesis import HealthCheck, Phase, note, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, rule, run_state_machine_as_test
 
-from sizing.documents.formats import whole_dollars
+from sizing.engine.common.words import dollars
 from tests.forms import button
 from tests.projects.editor.in_chromium import InChromium
 from tests.projects.editor.replica import Replica
@@ -166,7 +166,7 @@ class Call(RuleBasedStateMachine):
         assert screen.state() == "Saved"
         for key in KEYS[self.pane]:
             assert numbers(screen.shown(key)) == numbers(scenario.fields.get(key))
-        assert whole_dollars(scenario.revisions.latest("number").total) in screen.total()
+        assert dollars(scenario.revisions.latest("number").total) in screen.total()
 
 
 def run(machine, runs, steps, **options):
