@@ -5,7 +5,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
 
 from sizing.readers.traffic.reading import MAX_BYTES
-from tests.forms import button
+from tests.forms import button, buttons
 from tests.readers.test_benchmark import RESULT
 from tests.readers.test_traffic import AZURE, LOAD, blocks, table
 from upstation.projects.access import by_link
@@ -42,12 +42,8 @@ def said(stored):
 
 def test_a_log_is_shown_first_and_then_becomes_the_answers(client, edit_link, address, send, said):
     load_page = client.get(reverse("projects:step", args=[edit_link.token, "load"]))
-    assert (
-        button(load_page, "Upload a request log or a benchmark’s result for Llama 3.1 8B")
-        .press(client, {})
-        .url
-        == address
-    )
+    (upload,) = [each for each in buttons(load_page) if each.label.startswith("Upload a request log")]
+    assert upload.press(client, {}).url == address
 
     before, shown = said(), send(AZURE)
     assert "The busiest minute had 5 a second" in shown.text

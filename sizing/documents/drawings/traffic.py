@@ -12,7 +12,7 @@ def load_over_time(traffic: Traffic) -> SafeString:
     span, unit = span_in_words(traffic.span_s)
     rates = traffic.chart_per_s
     points = [(span * place / (len(rates) - 1), rate) for place, rate in enumerate(rates)]
-    across = linear_axis(f"{unit.capitalize()}s from the first request", [span])
+    across = linear_axis(f"{unit.capitalize()}s from the first request", [round(span, 2) or span])
 
     def draw(width: int) -> str:
         chart = Chart(across, linear_axis("Requests a second", [traffic.peak_per_s]), width)

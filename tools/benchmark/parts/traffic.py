@@ -54,7 +54,7 @@ def _read(line: Callable[[int], str], size_bytes: int) -> tuple[float, float]:
             "--json",
             log.name,
         ]
-        peak_kb = int(subprocess.check_output(command))
+        peak_kb = int(subprocess.check_output(command))  # noqa: S603
         return time.perf_counter() - started, peak_kb / 1000
 
 

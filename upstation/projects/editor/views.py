@@ -113,6 +113,6 @@ def live(request: HttpRequest, scenario: int, pane: str) -> HttpResponse:
         return _save(request, by_staff(request, scenario=scenario), PANES[pane])
     # Every open editor asks this each second, so the usual answer reads one column.
     changed_at = Project.objects.filter(scenarios=scenario).values_list("updated_at", flat=True)
-    if request.GET.get("stamp") in map(stamp_of, changed_at):
+    if request.GET.get("stamp", "") in map(stamp_of, changed_at):
         return HttpResponse(status=204)
     return JsonResponse(_state(request, by_staff(request, scenario=scenario), PANES[pane]))

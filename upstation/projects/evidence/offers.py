@@ -39,7 +39,7 @@ class Offer:
             Row(
                 asked.question.label,
                 asked.say(asked.value) if asked.value is not None else asked.default_text or "not said",
-                "taken back" if value is None else asked.say(value),
+                "no longer used" if value is None else asked.say(value),
             )
             for asked, value in shown
             if asked.applies and (value is not None or asked.value is not None)
