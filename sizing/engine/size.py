@@ -11,7 +11,8 @@ from sizing.engine.choice.cluster_savings import cluster_savings
 from sizing.engine.choice.growth import growth_plan
 from sizing.engine.choice.pins import with_checked_pins
 from sizing.engine.choice.ranking import recommend
-from sizing.engine.choice.remedies import offer_remedies
+from sizing.engine.choice.remedies import with_remedies
+from sizing.engine.choice.steps import PriceSteps, price_steps
 from sizing.engine.cluster.stages import block_gap
 from sizing.engine.compute.planner import Planner
 from sizing.engine.compute.resolve import resolve_tasks
@@ -43,13 +44,11 @@ def size(
     advise = explain if advise is None else advise
     most, trace = SHORTLIST if shortlist else None, Trace(explains=explain)
     brief = _resolve(requirement, catalog, trace)
-    if requirement.deployment == "workstation":
-        design = _box(brief, trace, most, advise=advise)
-    elif catalog.platforms:
-        design = _cluster(brief, trace, most, advise=advise)
-    else:
-        return _nothing_on_sale(catalog, trace)
-    return advise_on_buying(design, brief, trace) if advise else design
+    design = _design(brief, trace, most, advise=advise)
+    if not advise or not (catalog.platforms or requirement.deployment == "workstation"):
+        return design
+    design = with_remedies(design, brief, lambda changed: _design(changed, Trace(explains=False)))
+    return advise_on_buying(design, brief, trace)
 
 
 def with_buying_advice(quick: Design, requirement: Requirement, catalog: Catalog) -> Design:
@@ -61,9 +60,22 @@ def with_buying_advice(quick: Design, requirement: Requirement, catalog: Catalog
     return advise_on_buying(quick, _resolve(requirement, catalog, trace), trace)
 
 
+def price_against_load(requirement: Requirement, catalog: Catalog) -> PriceSteps:
+    """For a cluster that can be built. It takes as long as several sizings, so no design includes it."""
+    return price_steps(recommend(_resolve(requirement, catalog, Trace(explains=False))).chosen)
+
+
 def _resolve(requirement: Requirement, catalog: Catalog, trace: Trace) -> Brief:
     requirement = with_checked_pins(requirement, catalog)
     return Brief(requirement, resolve_tasks(requirement, catalog, trace), Planner(catalog))
+
+
+def _design(brief: Brief, trace: Trace, most: int | None = None, *, advise: bool = False) -> Design:
+    if brief.requirement.deployment == "workstation":
+        return _box(brief, trace, most, advise=advise)
+    if brief.catalog.platforms:
+        return _cluster(brief, trace, most, advise=advise)
+    return _nothing_on_sale(brief.catalog, trace)
 
 
 def _cluster(brief: Brief, trace: Trace, most: int | None, *, advise: bool) -> Design:
@@ -72,13 +84,13 @@ def _cluster(brief: Brief, trace: Trace, most: int | None, *, advise: bool) -> D
     asked.check_growth(chosen.placement.main.server_gpus)
     day_one, horizon = chosen.recorded_in(trace)
     others = alternatives(recommendation, most) if advise else ()
-    builds = build_options(recommendation) if advise else ()
+    builds = build_options(brief) if advise else ()
     savings = cluster_savings(recommendation) if advise and not trace.blockers else ()
     if is_over_budget(chosen):
         shown = [each for each in builds if each.buildable and not each.same_as]
         offers = [each.offer for each in shown] + [each.offer for each in savings]
         offers += [each.offer for each in others[:SHORTLIST]]
-        fitting = within_budget(asked, [*offers, fewer_servers(brief, chosen)]) if advise else None
+        fitting = within_budget(asked, [*offers, fewer_servers(brief, chosen)]) if advise else []
         warn_over_budget(chosen, fitting, trace)
     block_slow_pcie(recommendation, trace)
     if not trace.blockers:
@@ -86,8 +98,6 @@ def _cluster(brief: Brief, trace: Trace, most: int | None, *, advise: bool) -> D
 
     design, later = report(day_one, asked), report(horizon, asked) if horizon else None
     growth = growth_plan(day_one, horizon, (design.bom, later.bom if later else None))
-    if advise:
-        offer_remedies(brief, day_one)
     rest = {"builds": builds, "horizon": later, "growth": growth, "alternatives": others, "savings": savings}
     return design.model_copy(
         update={"platform_reason": platform_reason(recommendation), **rest, **notes_of(trace)}

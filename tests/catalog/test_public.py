@@ -103,7 +103,7 @@ def test_llms_txt_follows_its_convention_and_its_links_work(client):
 
 
 def test_a_retired_gpu_or_model_leaves_every_public_page(client, import_file):
-    import_file("sku,retired\nh200,yes")
+    import_file("sku,retired\nh200,yes\nh200-nvl,yes")
     import_file("slug,retired\nllama-3.1-8b,yes")
     gone = r"h200|llama-3\.1-8b|Llama 3\.1 8B|training-256|team-assistant|private-llm-platform"
     for path in "/catalog/", "/catalog/gpu_server/", "/catalog.md", "/builds/", "/llms.txt":
@@ -114,7 +114,7 @@ def test_a_retired_gpu_or_model_leaves_every_public_page(client, import_file):
 
 
 def test_the_apis_examples_still_run_when_their_gpu_and_models_are_retired(client, import_file):
-    import_file("sku,retired\nh200,yes")
+    import_file("sku,retired\nh200,yes\nh200-nvl,yes")
     import_file("slug,retired\nllama-3.1-8b,yes\nllama-3.1-70b,yes")
     paths = client.get("/api/v1/openapi.json").json()["paths"]
     for path in "/api/v1/size", "/api/v1/predict":

@@ -65,7 +65,7 @@ def test_files_are_streamed_under_a_name_that_holds_nobodys_words(download, rend
 def test_the_page_and_the_spreadsheets_agree_to_the_cent(download, edit, scenario, client, view_link):
     edit({"quote.discount_pct": "3.33", "quote.tax_pct": "8.875"})
     total = outcome_of(scenario).quote.total
-    assert f"${total:,.2f}" in client.get(view_link.get_absolute_url()).text
+    assert f"${total:,.2f}" in client.get(view_link.get_absolute_url() + "design/bill/").text
     rows = csv.reader(StringIO(download("bill.csv").getvalue().decode("utf-8-sig")))
     assert str(total) in [cell for row in rows for cell in row]
     assert load_workbook(BytesIO(download("bill.xlsx").getvalue())).active.max_row > 10

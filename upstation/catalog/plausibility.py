@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterator, Mapping
 from itertools import pairwise
 from typing import NamedTuple
 
+from sizing.engine.catalog.platform import STANDARD_SERVER_GPUS
 from sizing.engine.catalog.snapshot import PART_KINDS
 from upstation.catalog.changes import Change, Records
 from upstation.catalog.columns import columns_of, figure
@@ -114,7 +115,8 @@ def _gpu_server(record: Record, parts: Parts) -> Iterator[Fault]:
     elif record["typical_kw"] < kw / 4 and kw <= LIKELY_KW_A_U * record["height_ru"]:
         message = f"{figure(record['typical_kw'])} kW is under a quarter of the {figure(kw)} kW provisioned"
         yield Fault("typical_kw", message, False)
-    if gpu["interconnect"] != "pcie" and not record["fabric_port_gbps"]:
+    is_hgx = gpu["interconnect"] != "pcie" and gpu["link_domain_gpus"] >= STANDARD_SERVER_GPUS
+    if is_hgx and not record["fabric_port_gbps"]:
         message = (
             f"A server of {gpu['name']} GPUs usually has fabric ports. Without them it can't join others"
         )

@@ -43,6 +43,7 @@ by_project = [
 by_scenario = [
     *(path(f"{pane}/", for_staff(editor.page), {"pane": pane}, name=f"edit_{pane}") for pane in PANES),
     *(path(f"{pane}/live/", editor.live, {"pane": pane}, name=f"live_{pane}") for pane in PANES),
+    path("design/choices/", for_staff(folded.choices), name="choices"),
     path("design/full/", for_staff(folded.full_design), name="full_design"),
     path("proposal/issue/", for_staff(issue.issue), name="issue"),
     path("files/<name>", for_staff(draft_file), name="staff_file"),

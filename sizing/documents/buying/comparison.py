@@ -7,7 +7,6 @@ from sizing.documents.formats import share
 from sizing.engine.common.words import count, dollars, kilowatts, rough
 from sizing.engine.design.ownership import Column, Comparison
 
-_NONE = "–"
 MOST_COLUMNS_ON_PAPER = 8
 _STATUS = {
     "chosen": ("This design", "success"),
@@ -26,6 +25,7 @@ class Option:
     reason: str
     chosen: bool
     adoptable: bool
+    has_figures: bool
 
 
 @dataclass(frozen=True)
@@ -41,10 +41,6 @@ class ComparisonView:
     options: Sequence[Option]
     rows: Sequence[tuple[str, Sequence[Cell]]]
     footnote: str
-
-    @property
-    def adoptable(self) -> bool:
-        return any(option.adoptable for option in self.options)
 
 
 def _headroom(column: Column) -> str | None:
@@ -76,7 +72,7 @@ _ROWS: dict[str, Callable[[Column], str | None]] = {
 
 def _cell(label: str, column: Column) -> Cell:
     lowest = label == "Three-year cost" and column.lowest_cost
-    return Cell(_ROWS[label](column) or _NONE, column.status == "chosen", "Lowest" * lowest)
+    return Cell(_ROWS[label](column) or "", column.status == "chosen", "Lowest" * lowest)
 
 
 def _for_paper(columns: list[Column]) -> list[Column]:
@@ -94,10 +90,20 @@ def comparison_view(comparison: Comparison, *, adjusted: bool, paper: bool = Fal
     if paper:
         columns = _for_paper(columns)
     options = [
-        Option(c.key, c.name, *_STATUS[c.status], c.reason, c.status == "chosen", bool(c.adopt))
+        Option(
+            c.key,
+            c.name,
+            *_STATUS[c.status],
+            c.reason,
+            c.status == "chosen",
+            bool(c.adopt),
+            c.price is not None,
+        )
         for c in columns
     ]
-    rows = [(label, [_cell(label, column) for column in columns]) for label in _ROWS]
+    rows = [
+        (label, [_cell(label, column) for column in columns if column.price is not None]) for label in _ROWS
+    ]
     footnote = (
         "Three-year cost adds support, electricity and any colocation to the price. Headroom is the GPUs "
         "beyond those that the work needs. Latencies are predictions, for the slowest workload; power and "
@@ -107,5 +113,5 @@ def comparison_view(comparison: Comparison, *, adjusted: bool, paper: bool = Fal
         footnote += " This design is at its quoted price, and the others are at list prices."
     if left_out := len(comparison.columns) - len(columns):
         footnote += f" The design’s web page also has {count(left_out, 'platform')} dearer or ruled out."
-    filled = [(label, cells) for label, cells in rows if any(cell.text != _NONE for cell in cells)]
+    filled = [(label, cells) for label, cells in rows if any(cell.text for cell in cells)]
     return ComparisonView(comparison.recommendation, options, filled, footnote)

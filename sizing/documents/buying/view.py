@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from sizing.documents.buying.box import box_section
+from sizing.documents.buying.builds import builds_section
 from sizing.documents.buying.comparison import ComparisonView, comparison_view
 from sizing.documents.buying.ownership import OwnershipView, ownership_view
 from sizing.documents.sections.blocks import Section
@@ -28,6 +29,7 @@ class Tip:
 @dataclass(frozen=True)
 class BuyingView:
     box: Section
+    builds: Section
     tips: list[Tip]
     ownership: OwnershipView | None
     comparison: ComparisonView | None
@@ -39,6 +41,7 @@ def buying_view(source: Source, quote: Quote) -> BuyingView:
     adjusted, compared = quote.usd.net != source.design.bom.total, design.comparison
     return BuyingView(
         box=box_section(source),
+        builds=builds_section(design),
         tips=tips(design),
         ownership=ownership_view(source, design.ownership) if design.ownership else None,
         comparison=comparison_view(compared, adjusted=adjusted, paper=source.paper) if compared else None,
@@ -68,15 +71,8 @@ def _cluster_tip(comparison: Comparison) -> Tip | None:
 
 
 def tips(design: Design) -> list[Tip]:
-    """Renting is not brought up where the box that is offered beats it."""
-    offer, ownership, comparison = design.box_offer, design.ownership, design.comparison
+    offer, comparison = design.box_offer, design.comparison
     found = [_box_tip(offer, is_box=design.deployment == "workstation") if offer else None]
     if comparison and not design.pools:
         found.append(_cluster_tip(comparison))
-    costs = {column.kind: column.three_year_cost for column in comparison.columns} if comparison else {}
-    box, rent = costs.get("box"), costs.get("rent")
-    box_wins = offer and not offer.caveats and box and rent and box <= rent
-    if ownership and ownership.winner in ("on_demand", "long_term") and not box_wins:
-        title, _, text = ownership.verdict.partition(". ")
-        found.append(Tip(title, text))
     return [tip for tip in found if tip]

@@ -7,9 +7,9 @@ from sizing.engine.design.advice import Saving
 
 
 def savings_section(source: Source) -> Section:
-    savings = sorted(source.design.savings, key=lambda saving: -saving.saves)
-    figures = (Column(name, numeric=True) for name in ("GPUs freed", "Saves", "New list total"))
-    table = Table("Ways to spend less", [Column("Change"), *figures], [_row(saving) for saving in savings])
+    savings = [saving for saving in source.design.savings if saving.saves > 0]
+    columns = [Column("Change"), *(Column(name, numeric=True) for name in ("Saves", "New list total"))]
+    table = Table("Ways to spend less", columns, [_row(saving) for saving in savings])
     lede = "Each change is priced by itself, at list prices, so the savings don’t add up."
     return Section(
         "savings", "Ways to spend less", [Panel("", tables=[table])] if savings else [], lede * bool(savings)
@@ -17,7 +17,5 @@ def savings_section(source: Source) -> Section:
 
 
 def _row(saving: Saving) -> Row:
-    saves = dollars(saving.saves) if saving.saves > 0 else "Nothing"
-    freed = f"{saving.gpus_freed:,}" if saving.gpus_freed else ""
-    cells = [freed, saves, dollars(saving.total)]
+    cells = [dollars(saving.saves), dollars(saving.total)]
     return Row(capital(saving.change), cells, note=sentence(saving.caveat))

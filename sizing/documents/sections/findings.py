@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from sizing.documents.sections.room import first
 from sizing.documents.sections.source import Source, sentence
+from sizing.engine.design.changes import Change
 from sizing.engine.design.notes import Finding
 
 _LABELS = {"blocker": "Blocker", "warning": "Warning", "note": "Note"}
@@ -18,6 +19,7 @@ class FindingView:
     label: str
     message: str
     remedy: str
+    changes: Sequence[Change] = ()
 
 
 @dataclass(frozen=True)
@@ -50,4 +52,6 @@ def findings_view(source: Source) -> FindingsView:
 
 def _view(finding: Finding) -> FindingView:
     label = _LABELS[finding.severity]
-    return FindingView(finding.severity, label, sentence(finding.message), sentence(finding.remedy))
+    return FindingView(
+        finding.severity, label, sentence(finding.message), sentence(finding.remedy), finding.changes
+    )

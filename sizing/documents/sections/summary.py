@@ -38,7 +38,7 @@ def _is_estimate(source: Source, *fields: str) -> bool:
 
 def _price(quote: Quote) -> Fact:
     label = "Estimated price" if quote.planning_prices else "Price"
-    total = quote.currency.write(quote.total).removesuffix(".00")
+    total = quote.currency.write(quote.total, cents=not quote.planning_prices).removesuffix(".00")
     return Fact(label, total, "tax excluded" if quote.tax_pct is None else "with tax")
 
 

@@ -135,7 +135,7 @@ def note_cheaper(recommendation: Recommendation, trace: Trace, *, advise: bool) 
             "cheaper_alternative",
             f"A design with {other.compute.gpus:,} {platform.gpu.name} GPUs{where} costs {dollars(total)}, "
             f"which is {dollars(chosen.day_one.total - total)} less at list prices.",
-            f"{caution} Ask for that platform to see its design.",
+            caution,
             *([_offer(other, recommendation)] if advise else ()),
         )
 

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import Any, cast
 
 from sizing.engine.catalog.builds import Build, builds_of
 from sizing.engine.catalog.platform import Platform
@@ -26,6 +27,7 @@ class Brief:
     tasks: Sequence[Task]
     planner: Planner
     _candidates: dict[Placement, Candidate] = field(default_factory=dict, init=False)
+    memo: dict[str, Any] = field(default_factory=dict, init=False)  # what later steps have worked out
     _as_builds: dict[BuildName, "Brief"] = field(default_factory=dict, repr=False, compare=False)
 
     @property
@@ -83,10 +85,20 @@ class Brief:
 
     def changed(self, patch: Patch) -> "Brief":
         """Raises `RequestError`. Tasks that the patch leaves alone are kept, and with them their plans."""
+        if not patch:
+            return self
+        if patch.keys() == {"options.build"}:
+            return self.as_build(cast(BuildName, patch["options.build"]))
         requirement = with_checked_pins(patched(self.requirement, patch), self.catalog)
         tasks = resolve_tasks(requirement, self.catalog, Trace(explains=False))
         kept = [old if old == new else new for old, new in zip(self.tasks, tasks, strict=True)]
         return Brief(requirement, kept, self.planner)
+
+    def to_build(self, name: BuildName) -> Patch:
+        """Another build may take another GPU, unless one is pinned."""
+        stated = () if self.pinned else self.requirement.ownership.model_fields_set
+        prices = (field for field in CLOUD_PRICES_CLEARED if field.partition(".")[2] in stated)
+        return {"options.build": name, **dict.fromkeys(prices)}
 
     def shares_gpu(self, platform: Platform) -> bool:
         """Whether naming its GPU leaves the choice of server open."""

@@ -7,8 +7,8 @@ from math import ceil
 
 from sizing.engine.choice.brief import Brief
 from sizing.engine.choice.candidates import Candidate
-from sizing.engine.common.words import count, dollars, listing
-from sizing.engine.design.changes import Change
+from sizing.engine.common.words import count, dollars
+from sizing.engine.design.changes import Change, in_words
 from sizing.engine.design.trace import Trace
 from sizing.engine.request.requirement import MAX_NODES, Requirement
 from sizing.engine.values import MAX_GPUS
@@ -50,17 +50,14 @@ def fewer_servers(brief: Brief, chosen: Candidate) -> Change | None:
     )
 
 
-def warn_over_budget(chosen: Candidate, changes: Sequence[Change] | None, trace: Trace) -> None:
-    """`changes` are those that fit the budget, or None if none was looked for."""
+def warn_over_budget(chosen: Candidate, changes: Sequence[Change], trace: Trace) -> None:
+    """`changes` are those that fit the budget."""
     total, budget = chosen.day_one.total, budget_usd(chosen)
     remedy = "Lighten the work, buy fewer servers, or raise the budget."
     if changes:
-        ways = [f"{each.label[0].lower()}{each.label[1:]} ({dollars(each.total)})" for each in changes]
-        remedy = f"To fit it, {listing(ways, 'or')}."
-    elif changes is not None:
-        remedy = "No one change fits it. Raise the budget, or look at a desk-side box or at renting."
+        remedy = f"To fit it, {in_words(changes)}."
     message = (
         f"At {dollars(total)} in list prices, the design is {dollars(ceil(total - budget))} over the budget "
         f"of {dollars(budget)}."
     )
-    trace.find("warning", "over_budget", message, remedy, *changes or ())
+    trace.find("warning", "over_budget", message, remedy, *changes)

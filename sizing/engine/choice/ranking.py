@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from decimal import Decimal
 from functools import partial
 from math import inf
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from sizing.engine.catalog.platform import Platform
 from sizing.engine.choice.brief import Brief
@@ -25,6 +25,12 @@ class Recommendation:
 
 
 def recommend(brief: Brief) -> Recommendation:
+    if "recommendation" not in brief.memo:
+        brief.memo["recommendation"] = _for_its_build(brief)
+    return cast(Recommendation, brief.memo["recommendation"])
+
+
+def _for_its_build(brief: Brief) -> Recommendation:
     if not brief.build.any_server:
         return _recommend(brief)
     usual = recommend(brief.as_build("standard")).chosen

@@ -75,8 +75,7 @@ def block_latency(plan: Plan, trace: Trace, hint: str = "") -> None:
     missed = plan.missed_limits
     asked = listing([f"{number(each.limit_ms)} ms {each.what}" for each in missed])
     best = listing([f"{rough(each.best_ms)} ms {each.what}" for each in missed])
-    # 5% more, so that rounding to two figures can't suggest a limit that is still out of reach.
-    safe = listing([f"{rough(each.best_ms * each.margin * 1.05)} ms {each.what}" for each in missed])
+    safe = listing([f"{number(each.safe_ms)} ms {each.what}" for each in missed])
     trace.block(
         "latency_unreachable",
         f"{plan.task.label} can't be promised {asked} on {plan.gpu.name}. The best, with one request on "

@@ -45,6 +45,15 @@ class MissedLimit(NamedTuple):
     best_ms: float
     margin: float
 
+    @property
+    def field(self) -> str:
+        return "max_itl_ms" if self.what.startswith("between") else "max_ttft_ms"
+
+    @property
+    def safe_ms(self) -> float:
+        """A limit that can be met: 5% more, so that rounding to two figures can't put it out of reach."""
+        return float(f"{self.best_ms * self.margin * 1.05:.2g}")
+
 
 @dataclass(frozen=True, kw_only=True)
 class Plan(ABC):

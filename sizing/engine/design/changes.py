@@ -1,10 +1,13 @@
 """A change to the request, such as a page can offer as a button."""
 
+import hashlib
+from collections.abc import Sequence
 from decimal import Decimal
 from typing import Literal
 
 from pydantic import Field
 
+from sizing.engine.common.words import dollars, listing
 from sizing.engine.request.patch import Patch
 from sizing.engine.values import Frozen
 
@@ -26,3 +29,12 @@ class Change(Frozen):
     label: str
     total: Decimal
     set: Patch = Field(description="Request fields by dotted path. Null takes the answer away")
+
+    @property
+    def key(self) -> str:
+        """Names it in a form. Two changes share one only if they set the same."""
+        return hashlib.sha256(repr(sorted(self.set.items())).encode()).hexdigest()[:12]
+
+
+def in_words(changes: Sequence[Change]) -> str:
+    return listing([f"{c.label[0].lower()}{c.label[1:]} ({dollars(c.total)})" for c in changes], "or")

@@ -3,31 +3,28 @@
 from collections.abc import Iterator, Sequence
 
 from sizing.engine.catalog.builds import builds_of
-from sizing.engine.choice.candidates import Candidate
-from sizing.engine.choice.ranking import Recommendation, recommend
+from sizing.engine.choice.brief import Brief
+from sizing.engine.choice.ranking import recommend
 from sizing.engine.cluster.headline import headline
 from sizing.engine.cluster.stages import Cluster
-from sizing.engine.common.words import count, dollars, listing
+from sizing.engine.common.words import count, dollars, listing, rough
 from sizing.engine.compute.pools import PoolPlan
 from sizing.engine.design.advice import BuildOption
 from sizing.engine.design.changes import Change
-from sizing.engine.request.patch import CLOUD_PRICES_CLEARED, Patch
-from sizing.engine.values import BuildName
+
+_NOTABLY = 1.25  # times as much room
 
 
-def build_options(recommendation: Recommendation) -> tuple[BuildOption, ...]:
-    brief, own = recommendation.brief, recommendation.brief.build.name
-    builds = builds_of(brief.catalog)
-    found = {
-        name: recommendation.chosen if name == own else recommend(brief.as_build(name)).chosen
-        for name in builds
-    }
+def build_options(brief: Brief) -> tuple[BuildOption, ...]:
+    own, builds = brief.build.name, builds_of(brief.catalog)
+    found = {name: recommend(brief.as_build(name)).chosen for name in builds}
     sound = [each.day_one for each in found.values() if not each.day_one.trace.blockers]
     options = []
     for name, candidate in found.items():
         cluster, blockers = candidate.day_one, candidate.day_one.trace.blockers
         # Of builds that come out alike, the one that was asked for is shown, or else the first.
         shown = next(each for each in (own, *found) if _are_alike(found[each].day_one, cluster))
+        offer = Change(label=f"Take the {name} build", total=cluster.total, set=brief.to_build(name))
         options.append(
             BuildOption(
                 build=name,
@@ -40,7 +37,7 @@ def build_options(recommendation: Recommendation) -> tuple[BuildOption, ...]:
                 gives_up=() if blockers else tuple(_gives_up(cluster, sound)),
                 reason=blockers[0].message if blockers else None,
                 same_as=None if shown == name else shown,
-                offer=None if name == own else _offer(name, candidate, recommendation.chosen),
+                offer=None if name == own else offer,
             )
         )
     return tuple(options)
@@ -54,30 +51,22 @@ def _are_alike(one: Cluster, other: Cluster) -> bool:
     return one.total == other.total and one.inventory.devices == other.inventory.devices
 
 
-def _offer(name: BuildName, candidate: Candidate, chosen: Candidate) -> Change:
-    patch: Patch = {"options.build": name}
-    if [pool.gpu for pool in candidate.compute.pools] != [pool.gpu for pool in chosen.compute.pools]:
-        stated = chosen.requirement.ownership.model_fields_set
-        patch |= {field: None for field in CLOUD_PRICES_CLEARED if field.split(".")[1] in stated}
-    return Change(label=f"Take the {name} build", total=candidate.day_one.total, set=patch)
-
-
 def _gives_up(cluster: Cluster, rivals: Sequence[Cluster]) -> Iterator[str]:
     """What one of the other builds has, and this one lacks."""
     compute, fabric = cluster.compute, cluster.networks.gpu_fabric
     if not _survives(cluster) and any(map(_survives, rivals)):
         stops = any(pool.nodes == 1 for pool in compute.pools)
-        yield f"No spare server: if one fails, {'its work stops' if stops else 'the rest fall short'}."
+        yield f"No spare server: if one fails, {'work stops' if stops else 'the rest fall short'}."
     if not compute.pools[0].platform.is_hgx and any(r.compute.pools[0].platform.is_hgx for r in rivals):
-        yield "No training across GPUs: that takes HGX servers."
+        yield "No training across GPUs."
     elif not fabric and any(rival.networks.gpu_fabric for rival in rivals):
-        yield "No GPU fabric: no job or model can span servers."
+        yield "No GPU fabric: no job can span servers."
     if not cluster.storage.fast and any(rival.storage.fast for rival in rivals):
-        yield "No shared storage: each server keeps its own copy."
-    if _idle_gpus(cluster) < (most := max(map(_idle_gpus, rivals))) and not _survives(cluster):
-        yield f"Less room to grow: {count(_idle_gpus(cluster), 'GPU')} to spare, against {most:,}."
+        yield "No shared storage."
+    if _room(cluster) * _NOTABLY < (most := max(map(_room, rivals))):
+        yield f"Less room to grow: GPUs for {rough(_room(cluster))}× the work, not {rough(most)}×."
     elif _card_gb(cluster) < (largest := max(map(_card_gb, rivals))):
-        yield f"Smaller cards: {_card_gb(cluster):g} GB each, against {largest:g}."
+        yield f"Smaller cards: {_card_gb(cluster):g} GB each, not {largest:g}."
     shapes = {rival.networks.gpu_fabric.shape for rival in rivals if rival.networks.gpu_fabric}
     if fabric and fabric.shape == "one_switch" and len(shapes) > 1:
         yield "One fabric switch, with no stand-in."
@@ -95,9 +84,9 @@ def _survives(cluster: Cluster) -> bool:
     return all(pool.gpus - pool.platform.server_gpus >= pool.needed_gpus for pool in cluster.compute.pools)
 
 
-def _idle_gpus(cluster: Cluster) -> int:
-    """Spare servers aside."""
-    return sum(max(0, pool.working_gpus - pool.needed_gpus) for pool in cluster.compute.pools)
+def _room(cluster: Cluster) -> float:
+    """Its GPUs over those that the work needs, spare servers aside."""
+    return max(1, min(pool.working_gpus / pool.needed_gpus for pool in cluster.compute.pools))
 
 
 def _card_gb(cluster: Cluster) -> float:

@@ -50,7 +50,7 @@ function draw(reply) {
   if (reply.version !== saver.seen) {
     announce($("spoken").textContent);
     clearTimeout(unfoldTimer);
-    unfoldTimer = setTimeout(() => document.querySelectorAll("[data-folded][open]").forEach(fill), UNFOLD_AFTER_MS);
+    unfoldTimer = setTimeout(fillUnfolded, UNFOLD_AFTER_MS);
   }
   const added = focusNext && $(focusNext);
   if (added) {
@@ -64,6 +64,10 @@ async function fill(details) {
   const html = await ask(details.dataset.folded).then((response) => response.ok && response.text()).catch(() => null);
   if (!details.open || details.asked !== asked) return;
   morph(details.lastElementChild, html || "<p>This couldn’t be loaded. Fold it and try again.</p>", { style: "innerHTML" });
+}
+
+function fillUnfolded() {
+  document.querySelectorAll("[data-folded][open]").forEach(fill);
 }
 
 function hideCostsIfFolded() {
@@ -163,3 +167,5 @@ addEventListener("pageshow", ({ persisted }) => {
 });
 addEventListener("online", () => saver.flush());
 document.addEventListener("visibilitychange", () => saver.flush());
+
+fillUnfolded();

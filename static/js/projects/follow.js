@@ -6,6 +6,7 @@
   const followed = () => document.getElementById("followed");
   const get = (address) => fetch(address, { signal: AbortSignal.timeout(GIVE_UP_MS) });
   const total = () => followed().querySelector("[data-announce]")?.textContent;
+  const isBeingTyped = (element) => element.matches("input:focus, textarea:focus") && element.value !== element.defaultValue;
 
   // The section being read stays where it is, whatever grows or shrinks above it.
   function inPlace(redraw) {
@@ -23,12 +24,14 @@
     // The link was revoked: let the server say so.
     if (answer.status === 404) location.reload();
     if (answer.status !== 200) return;
-    const page = await get(location.href);
+    const page = await get(followed().dataset.page);
     if (!page.ok) return;
     const fresh = new DOMParser().parseFromString(await page.text(), "text/html").getElementById("followed");
     if (!fresh) return location.reload();
+    // The page's own change has redrawn it meanwhile.
+    if (followed().dataset.stamp !== stamp) return;
     const before = total();
-    inPlace(() => morph(followed(), fresh, { keep: (element) => element.matches("input:focus, textarea:focus") }));
+    inPlace(() => morph(followed(), fresh, { keep: isBeingTyped }));
     if (total() !== before) announce(total());
   }
 

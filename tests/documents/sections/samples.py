@@ -70,9 +70,7 @@ def sized(name):
 
 def page_html(design, quote=None, *, working=True):
     context = {"view": design_view(design, quote, working=working)}
-    return "".join(
-        render_to_string(f"documents/{part}.html", context) for part in ("summary", "contents", "sections")
-    )
+    return "".join(render_to_string(f"documents/{part}.html", context) for part in ("summary", "sections"))
 
 
 def words(html):

@@ -58,7 +58,16 @@ def test_a_remedy_is_a_change(request_, code, field, value):
 
 
 def test_a_remedy_that_does_not_work_is_not_offered():
-    assert not findings(design(serve(max_itl_ms=0.1), platform="h200"))["latency_unreachable"].changes
+    (change,) = findings(design(serve(max_itl_ms=0.1), platform="h200"))["latency_unreachable"].changes
+    assert list(change.set) == ["workloads.0.max_itl_ms"]
+
+
+def test_a_small_hall_is_offered_only_ways_that_can_be_built():
+    request = parse(Requirement, {"workloads": [serve("llama-3.1-70b")], "site": {"rack_kw": 8}})
+    changes = findings(size(request, CATALOG))["rack_power_too_low"].changes
+    fields = {field for change in changes for field in change.set}
+    assert {"options.build", "workloads.0.precision", "site.racks_from", "site.rack_kw"} <= fields
+    assert all(size(patched(request, each.set), CATALOG, explain=False).buildable for each in changes)
 
 
 def test_a_measurement_stays_with_the_gpu_that_it_was_taken_on():

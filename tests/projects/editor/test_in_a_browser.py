@@ -99,7 +99,7 @@ def test_a_workload_is_added_sized_and_removed(open_editor, stored):
 def test_the_customers_view_follows(open_editor, new_page, view_link):
     page, customer = open_editor(), new_page()
     customer.clock.install()
-    customer.goto(view_link.get_absolute_url())
+    customer.goto(view_link.get_absolute_url() + "design/compute/")
     customer.wait_for_selector("#announcements", state="attached")
     unfolded = customer.locator("#followed details:visible").first
     unfolded.locator("summary").first.click()

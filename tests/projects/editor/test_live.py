@@ -176,7 +176,7 @@ def test_pricing_goes_on_over_the_last_complete_design(post_live, edit, client, 
     assert "The last complete design" in figures
     assert f"${project.total * 9 / 10:,.2f}" in totals
     assert 'name="quote.custom.0001.unit_price"' in lines
-    page = client.get(view_link.get_absolute_url()).text
+    page = client.get(view_link.get_absolute_url() + "design/bill/").text
     assert "This is the last complete design" in page
     assert f"${project.total * 9 / 10:,.2f}" in page
-    assert "estimate.pdf" not in page
+    assert "estimate.pdf" not in client.get(view_link.get_absolute_url()).text

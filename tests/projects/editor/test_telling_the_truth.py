@@ -139,7 +139,7 @@ def test_an_error_in_a_folded_section_is_pointed_to(open_editor):
 
 def test_the_customers_page_keeps_its_place_while_a_workload_is_incomplete(new_page, view_link, edit):
     page = new_page()
-    page.goto(view_link.get_absolute_url())
+    page.goto(view_link.get_absolute_url() + "design/bill/")
     page.wait_for_selector("#announcements", state="attached")
     page.locator("#bill").evaluate("bill => bill.scrollIntoView({behavior: 'instant'})")
     place = page.locator("#bill").bounding_box()

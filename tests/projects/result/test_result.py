@@ -39,7 +39,7 @@ def test_a_read_only_link_shows_the_design_and_edits_nothing(client, link):
     text = client.get(url).text
     assert "Download the PDF" in text
     assert not any(word in text for word in (link.token, "Change an answer", "adopt-form", "/details/"))
-    for path in ("adopt/", "questions/models/", "details/site/"):
+    for path in ("adopt/", "answer/", "undo/", "questions/models/", "details/site/"):
         assert client.post(url + path).status_code == 403
 
 
@@ -55,7 +55,7 @@ def test_one_click_adopts_another_column(client, link, column, deployment, platf
     design = page.context["design"]
     assert design.deployment == deployment
     assert platform in (None, design.pools[0].platform)
-    assert "The design is now" in page.text
+    assert "Undo" in page.text
 
 
 @pytest.mark.parametrize("sent", [{"adopt": "h200", "version": 0}, {"adopt": "rent", "version": 1}, {}])
@@ -87,7 +87,7 @@ def test_an_open_page_follows_an_edit_and_announces_it(page):
     page.goto(url_of(read_only(link)))
     save(by_link(link.token).scenario, {"gpus": 64}, base=1)
     expect(page.locator("#announcements")).to_contain_text("64 GPUs, 8 nodes")
-    expect(page.locator(".headline")).to_contain_text("64")
+    expect(page.locator(".recommendation")).to_contain_text("64")
 
 
 def test_a_slow_pdf_shows_progress_and_a_refusal_its_cause(page, settings):
@@ -110,9 +110,10 @@ def test_of_many_platforms_the_page_compares_five_and_links_to_the_rest(client, 
     added = [new for n in VARIANTS for new in (variant(gpu, n), with_own_gpu(variant(server, n), n))]
     changes.save([Change("part", new["sku"], None, new) for new in added], None, "Nine more")
     link = create_project(answers_from(CHAT))
-    short, whole = client.get(url_of(link)), client.get(url_of(link), {"platforms": "all"})
-    assert [len(page.context["design"].alternatives) for page in (short, whole)] == [5, 12]
-    assert "Compare 7 more platforms" in short.text
+    url = url_of(link) + "design/alternatives/"
+    short, whole = client.get(url), client.get(url, {"platforms": "all"})
+    assert len(short.context["design"].alternatives) == 5
+    assert f"Compare {len(whole.context['design'].alternatives) - 5} more platforms" in short.text
     assert "more platform" not in whole.text
     client.post(f"{url_of(link)}adopt/", {"adopt": "b300", "version": 1})
     assert by_link(link.token).scenario.answers["platform"] == "b300"

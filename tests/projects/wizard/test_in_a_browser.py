@@ -6,6 +6,7 @@ import subprocess
 import pytest
 from playwright.sync_api import expect
 
+from sizing.engine.common.words import dollars
 from upstation.projects.access import by_link
 from upstation.projects.models import Link, Project
 from upstation.projects.outcome import outcome_of
@@ -61,7 +62,7 @@ def finish(page):
     )
     printed = " ".join(pdf.stdout.split())
     design = outcome_of(by_link(page.url.split("/")[4]).scenario).design
-    for said in (design.summary, f"${design.bom.total:,.2f}"):
+    for said in (design.summary, dollars(design.bom.total)):
         expect(page.locator("main")).to_contain_text(said)
         assert said in printed
     assert pdf.stdout.count("\f") <= 10

@@ -6,6 +6,8 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
+from sizing.documents.buying.builds import shown_builds
+from sizing.documents.buying.offers import TOLD_ELSEWHERE, ways_to_spend_less
 from sizing.documents.sections.view import design_view
 from sizing.quote.adjustments import line_key
 from sizing.quote.margin import margins
@@ -24,6 +26,22 @@ def full_design(request: HttpRequest, access: Access) -> HttpResponse:
     view = design_view(outcome.design, outcome.quote) if outcome.design else None
     context = {"view": view, "adopt_url": not outcome.errors}
     return render(request, "projects/editor/full_design.html", context)
+
+
+@require_safe
+def choices(request: HttpRequest, access: Access) -> HttpResponse:
+    """The builds, remedies and savings, which a live edit doesn't wait for."""
+    outcome = last_complete(access.scenario, shortlist=True)
+    context: dict[str, object] = {"adopt_url": not outcome.errors}
+    if design := outcome.design:
+        context |= {
+            "builds": shown_builds(design),
+            "remedied": [
+                each for each in design.findings if each.changes and each.code not in TOLD_ELSEWHERE
+            ],
+            "savings": ways_to_spend_less(design),
+        }
+    return render(request, "projects/editor/choices.html", context)
 
 
 def margin_context(scenario: Scenario, quote: Quote | None) -> dict[str, object]:

@@ -5,7 +5,7 @@ posts a command, in a save of its own:
 
     add:<item>=<kind>     a workload or a custom line, whose id the page chooses
     remove:<item>         a workload, a custom line, or a line's overrides
-    adopt=<column>        a column of the comparison of ways to buy
+    adopt=<offer>         a build, remedy, saving or way to buy that the design offers
 """
 
 import re
@@ -13,6 +13,7 @@ from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 
+from sizing.documents.buying.offers import offers_of
 from sizing.engine.request.requirement import MAX_WORKLOADS
 from upstation.projects.answers.asked import AnswerError, Asked, Questionnaire
 from upstation.projects.answers.requirement import as_answers
@@ -68,12 +69,11 @@ def _added(item: str, kind: str, scenario: Scenario, questions: Questionnaire) -
     return {key: field_for(key, questions).read(kind)}
 
 
-def _adopted(column_key: str, scenario: Scenario) -> Fields:
+def _adopted(key: str, scenario: Scenario) -> Fields:
     design = outcome_of(scenario).design
-    for column in design.comparison.columns if design and design.comparison else ():
-        if column.key == column_key and column.adopt:
-            return as_answers(column.adopt, scenario.answers)
-    raise AnswerError("That choice is no longer on offer.")
+    if not (design and (offer := offers_of(design).get(key))):
+        raise AnswerError("That choice is no longer on offer.")
+    return as_answers(offer.patch, scenario.answers)
 
 
 def _commanded(name: str, value: str, scenario: Scenario, questions: Questionnaire) -> Fields:

@@ -205,6 +205,12 @@ def earlier_reply(scenario: Scenario, tab: str, turn: int) -> Saved | None:
     return Saved(reply["version"], reply["changed"], conflicts, reply["errors"])
 
 
+def own_last_change(scenario: Scenario) -> tuple[Revision | None, list[str]]:
+    """If the customer made the latest change: the revision before it, and the answers that it changed."""
+    latest, *earlier = scenario.revisions.filter(number__lte=scenario.version).order_by("-number")[:2]
+    return (earlier[0], latest.changed) if earlier and not (latest.author_id or latest.event) else (None, [])
+
+
 def _replace_state(
     scenario: Scenario, fields: Fields, prices: CatalogVersion, *, base: int, author: User, event: str
 ) -> None:

@@ -136,9 +136,9 @@ def details(request: HttpRequest, draft: Draft, section: str) -> HttpResponse:
     def onward(action: str) -> str:
         owed = raised(draft.seen, draft.answers)
         if request.GET.get("next") == "result" and not owed:
-            return reverse("projects:result", args=[token]) + (
-                f"#{section}" if section == "ownership" else ""
-            )
+            if section == "ownership":
+                return reverse("projects:design_part", args=[token, section])
+            return reverse("projects:result", args=[token])
         return back_to_check(token, section, draft.answers, owed)
 
     return Visit(request, draft, page, onward, returns=True).respond()
