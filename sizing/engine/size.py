@@ -13,6 +13,7 @@ from sizing.engine.choice.pins import with_checked_pins
 from sizing.engine.choice.ranking import recommend
 from sizing.engine.choice.remedies import with_remedies
 from sizing.engine.choice.steps import PriceSteps, price_steps
+from sizing.engine.choice.weeks import further_weeks
 from sizing.engine.cluster.stages import block_gap
 from sizing.engine.compute.planner import Planner
 from sizing.engine.compute.resolve import resolve_tasks
@@ -99,6 +100,7 @@ def _cluster(brief: Brief, trace: Trace, most: int | None, *, advise: bool) -> D
     design, later = report(day_one, asked), report(horizon, asked) if horizon else None
     growth = growth_plan(day_one, horizon, (design.bom, later.bom if later else None))
     rest = {"builds": builds, "horizon": later, "growth": growth, "alternatives": others, "savings": savings}
+    rest["further_weeks"] = further_weeks(recommendation) if advise and not trace.blockers else ()
     return design.model_copy(
         update={"platform_reason": platform_reason(recommendation), **rest, **notes_of(trace)}
     )

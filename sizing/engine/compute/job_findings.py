@@ -43,11 +43,14 @@ def note_jobs(pool: PoolPlan, c: Conventions, trace: Trace) -> None:
         )
     for job in jobs:
         if job.extra_loss >= 0.02:
-            cause = "are redone after failures" if job.task.losses and job.task.losses.redone_per_node else ""
+            redoes = job.task.losses and job.task.losses.redone_per_node
+            cause = (
+                "a failure loses all the work since the last" if redoes else "it waits for each to be written"
+            )
             trace.warn(
                 "checkpoints_slow",
-                f"{job.task.title} takes {job.extra_loss:.0%} longer than with the usual checkpoints, since "
-                f"{f'the hours between them {cause}' if cause else 'it waits for each to be written'}.",
+                f"{job.task.title} is allowed {job.extra_loss:.0%} longer than with the usual checkpoints, "
+                f"since {cause}.",
                 f"Take one every {number(c.checkpoint_interval_min)} minutes, written in the background.",
             )
     _note_failures(

@@ -28,6 +28,7 @@ FindingCode = Literal[
     "floor_overloaded",
     "floor_unconfirmed",
     "fp64_slow",
+    "gpus_wait",
     "growth_limited",
     "host_ram_met",
     "infiniband_not_listed",

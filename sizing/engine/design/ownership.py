@@ -38,11 +38,21 @@ class WorkBasis(Frozen):
     gpu_hours: float
 
 
+class OpenRuns(Frozen):
+    """The jobs whose runs a month were not given. A run here is one of each."""
+
+    jobs: int
+    utilization_without: float = Field(description="From the other work alone")
+    utilization_a_run: float = Field(description="That one run a month adds")
+    most_a_month: float
+
+
 class CostBasis(Frozen):
     """Everything but the price, so that the costs can be worked out again for a quoted one."""
 
     utilization: float
     utilization_assumed: bool
+    open_runs: OpenRuns | None = None
     electricity_usd_kwh: float
     pue: float
     idle_power_fraction: float
@@ -95,6 +105,10 @@ class Ownership(Frozen):
     rentals: tuple[Rental, ...]
     winner: Literal["own", "on_demand", "long_term", "unknown"] = Field(description="Over three years")
     verdict: str
+    break_even_runs_per_month: float | None = Field(
+        None,
+        description="From which owning beats renting on demand, for jobs that don't say how often they run",
+    )
     basis: CostBasis
 
 

@@ -46,6 +46,7 @@ class Design(Frozen):
     builds: tuple[BuildOption, ...] = Field((), description="Of a cluster: standard, lean and resilient")
     alternatives: tuple[Alternative, ...] = ()
     savings: tuple[Saving, ...] = ()
+    further_weeks: tuple[Saving, ...] = Field((), description="With every deadline 1, 2, 3 and 4 weeks later")
     stack: tuple[Input, ...] = Field((), description="Suggested software, which is not on the bill")
     acceptance: tuple[AcceptanceStep, ...] = ()
     findings: tuple[Finding, ...] = Field(description="Blockers first; the first is the largest caveat")

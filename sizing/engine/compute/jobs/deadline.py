@@ -30,7 +30,7 @@ def fewest_that(suffice: Callable[[int], bool], least: int, most: int, server_gp
 
 
 def meeting_deadline(plan: AnyPlan) -> AnyPlan:
-    """`plan` is on the fewest GPUs that hold it. If no number is in time, it comes back late on the most."""
+    """`plan` is on the fewest GPUs that hold it. If no number is in time, it comes back late."""
     task, least = plan.task, plan.together
     if plan.is_in_time(least):
         return plan
@@ -43,10 +43,18 @@ def meeting_deadline(plan: AnyPlan) -> AnyPlan:
     runs = max(task.runs, round_up(task.runs_per_month or 0)) if alone or plan.pace.serial_hours else 1
     ways = [(gpus, lanes) for lanes in _lane_counts(runs) if (gpus := gpus_for(lanes))]
     if not ways:
-        most = whole_group(min(plan.most_gpus, MAX_GPUS), plan.server_gpus)
-        return plan.on(max(least, most), sized_by="deadline")
+        return plan.on(_most_worth_having(plan), sized_by="deadline")
     gpus, lanes = min(ways, key=lambda way: (alone and way[0] > least, way[0] * way[1], way[1]))
     return plan.on(gpus, lanes, sized_by="deadline")
+
+
+def _most_worth_having(plan: TimedPlan) -> int:
+    """The fewest that take at most twice the shortest time there can be."""
+    limit = 2 * plan.shortest_days
+    gpus = fewest_that(
+        lambda gpus: plan.promised_days(gpus) <= limit, plan.together, MAX_GPUS, plan.server_gpus
+    )
+    return gpus or MAX_GPUS
 
 
 def _lane_counts(runs: int) -> list[int]:

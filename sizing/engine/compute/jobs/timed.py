@@ -121,6 +121,11 @@ class TimedPlan(Plan):
         """For one run."""
         return (self.task.amount or 0) * self.unit_days(gpus) * self.allowance.margin
 
+    @property
+    def shortest_days(self) -> float:
+        """That one run can be promised in, on any number of GPUs."""
+        return self.promised_days(self.most_gpus)
+
     def is_in_time(self, gpus: int, lanes: int = 1) -> bool:
         """With `lanes` runs side by side, each on `gpus`."""
         task, days = self.task, self.promised_days(gpus)
@@ -154,7 +159,7 @@ class TimedPlan(Plan):
     def deadline_fault(self) -> str | None:
         if not self.is_late:
             return None
-        task, each = self.task, duration(self.promised_days(self.together))
+        task = self.task
         wanted = f"in {task.deadline}"
         if not task.days or self.done_by_day <= task.days:
             wanted = f"{number(task.runs_per_month or 0)} times a month"
@@ -165,7 +170,8 @@ class TimedPlan(Plan):
         )
         return (
             f"{task.title} can't be promised {wanted} on any number of {self.gpu.name} GPUs: {cause}. "
-            f"On {self.together:,}, one run may take {each}."
+            f"One run may take {duration(self.promised_days(self.together))} on the {self.together:,} shown, "
+            f"and {duration(self.shortest_days)} on as many as it can use."
         )
 
     def on(self, gpus: int, lanes: int = 1, **changes: Any) -> Self:
@@ -193,6 +199,14 @@ class TimedPlan(Plan):
         return SIZING_RULES[self.sized_by], inputs
 
     def note(self, trace: Trace) -> None:
+        waiting = self.pace.serial_hours / self.pace.hours(self.together)
+        if waiting > 0.5 and self.together > self.server_gpus and not self.is_late:
+            trace.warn(
+                "gpus_wait",
+                f"{self.task.title} spends {waiting:.0%} of each step waiting for its longest response and "
+                f"handing over weights, so its {self.together:,} GPUs are mostly idle.",
+                "Allow more time, or take fewer and larger steps.",
+            )
         if self.is_endless:
             trace.warn(
                 "job_too_long",

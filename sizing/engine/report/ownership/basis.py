@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from datetime import date
-from statistics import fmean
 
 from sizing.engine.catalog.conventions import Conventions
 from sizing.engine.catalog.parts import Gpu
@@ -10,15 +9,14 @@ from sizing.engine.catalog.snapshot import Catalog
 from sizing.engine.common.words import listing, number
 from sizing.engine.compute.serving.task import ServingTask
 from sizing.engine.compute.tasks import Task
-from sizing.engine.design.compute import WorkloadResult
 from sizing.engine.design.ownership import CostBasis, CostInput, PoolBasis, WorkBasis
 from sizing.engine.design.result import Design
 from sizing.engine.report.ownership.costs import used_gpus
+from sizing.engine.report.ownership.runs import SIZED_BY_PEAK, use_of
 from sizing.engine.report.ownership.verdict import percent
 from sizing.engine.request.requirement import Requirement
 
 _DEFAULT_COLO_YEARS = 3
-_SIZED_BY_PEAK = ("inference", "other")
 
 
 def _month(when: date) -> str:
@@ -68,27 +66,25 @@ class _Inputs:
         )
 
 
-def _utilization(works: Sequence[WorkloadResult], c: Conventions) -> float:
-    """The mean over the workloads' GPUs. Work sized by its peak idles between peaks; jobs queue."""
-    if not works:
-        return c.job_utilization
-    shares = [
-        work.utilization or (c.utilization if work.kind in _SIZED_BY_PEAK else c.job_utilization)
-        for work in works
-    ]
-    return fmean(shares, [max(1, work.gpus) for work in works])
-
-
 def _utilization_source(requirement: Requirement, catalog: Catalog) -> str:
     """Empty when every workload states its own."""
     c, works = catalog.sizing, requirement.workloads
-    unstated = {work.kind in _SIZED_BY_PEAK for work in works if not getattr(work, "utilization", None)}
+    unstated = {
+        work.kind in SIZED_BY_PEAK
+        for work in works
+        if not (getattr(work, "utilization", None) or getattr(work, "runs_per_month", None))
+    }
     assumed = [f"{percent(c.utilization)} for serving"] if True in unstated else []
     if False in unstated or not works:
         assumed.append(f"{percent(c.job_utilization)} for jobs")
     if not assumed:
         return ""
     return f"Our estimate of {listing(assumed)} ({_month(catalog.price_date)}): replace it with your own"
+
+
+def _from_answers(design: Design) -> str:
+    said = {"runs a month" if work.runs_per_month else "average load" for work in design.workloads}
+    return f"From your {listing(sorted(said))}"
 
 
 def _pool(gpu: Gpu, gpus: int, cost_share: float, prefix: str, inputs: _Inputs) -> PoolBasis:
@@ -122,7 +118,7 @@ def _pools(design: Design, catalog: Catalog, inputs: _Inputs) -> tuple[PoolBasis
 
 def does_the_work(design: Design) -> bool:
     """A site that can't take the racks leaves the GPUs right, and renting them a way out."""
-    unfit = {"platform_unsuitable", "latency_unreachable"}
+    unfit = {"platform_unsuitable", "latency_unreachable", "fabric_needed"}
     return bool(design.pools and design.headline.total) and not unfit & {f.code for f in design.findings}
 
 
@@ -169,8 +165,8 @@ def cost_basis(
 ) -> CostBasis:
     inputs, c = _Inputs(requirement, catalog), catalog.sizing
     assumed = _utilization_source(requirement, catalog)
-    mean = _utilization(design.workloads, c)
-    utilization = inputs.take("utilization", "Utilisation", "%", mean, assumed or "From your average load")
+    mean, open_runs = use_of(design.workloads, used_gpus(design.headline) or 1, c)
+    utilization = inputs.take("utilization", "Utilisation", "%", mean, assumed or _from_answers(design))
     electricity_usd_kwh = inputs.convention("electricity_usd_kwh", "Electricity", "${:g} a kWh")
     pue = inputs.convention("pue", "PUE", "{:g}")
     idle_power_fraction = inputs.convention("idle_power_fraction", "Power when idle", "%")
@@ -187,6 +183,7 @@ def cost_basis(
     return CostBasis(
         utilization=utilization or mean,
         utilization_assumed=bool(assumed) and requirement.ownership.utilization is None,
+        open_runs=open_runs if requirement.ownership.utilization is None else None,
         electricity_usd_kwh=electricity_usd_kwh,
         pue=pue,
         idle_power_fraction=idle_power_fraction,

@@ -48,7 +48,9 @@ def _offer(design: Design, brief: Brief) -> BoxOffer:
 
 def _costed(design: Design, price: Decimal, basis: CostBasis) -> Design:
     ownership = cost_of_ownership(Owned(basis, design.headline, price)) if does_the_work(design) else None
-    return design.model_copy(update={"ownership": ownership, "comparison": compare(design, price, basis)})
+    is_open = bool(ownership and ownership.break_even_runs_per_month)
+    comparison = compare(design, price, basis, is_open=is_open)
+    return design.model_copy(update={"ownership": ownership, "comparison": comparison})
 
 
 def _explain(design: Design, ownership: Ownership, trace: Trace) -> None:

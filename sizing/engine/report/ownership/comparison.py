@@ -157,11 +157,13 @@ def _cost(column: Column) -> Decimal:
     return column.three_year_cost or Decimal(0)
 
 
-def _recommendation(design: Design, columns: list[Column], basis: CostBasis) -> str:
+def _recommendation(design: Design, columns: list[Column], basis: CostBasis, *, is_open: bool) -> str:
     priced, rent = [column for column in columns[:-1] if column.price is not None], columns[-1]
     if not priced:
         return "Nothing in the catalog does this work as it is asked. Each reason is given below."
     best, advice = _best_buy(design, priced)
+    if is_open:
+        return f"{advice} Whether to buy at all, or to rent, depends on how often the work runs."
     if rent.three_year_cost is None or _cost(rent) >= _cost(best):
         return advice
     saved = dollars(_cost(best) - _cost(rent))
@@ -173,8 +175,8 @@ def _recommendation(design: Design, columns: list[Column], basis: CostBasis) -> 
     return f"{advice} But at {how_busy(basis)}, {rent.name.lower()} costs {saved} {less}."
 
 
-def compare(design: Design, price: Decimal, basis: CostBasis) -> Comparison:
-    """`price` is the design's own; the other columns are at list prices."""
+def compare(design: Design, price: Decimal, basis: CostBasis, *, is_open: bool) -> Comparison:
+    """`price` is the design's own; the other columns are at list prices. If `is_open`, none is the lowest."""
     own = _own(design, price, basis)
     others = [_platform(other, own, design.headline.total, basis) for other in design.alternatives]
     columns = [own, *sorted(others, key=lambda column: (column.price is None, column.price or 0))]
@@ -184,8 +186,10 @@ def compare(design: Design, price: Decimal, basis: CostBasis) -> Comparison:
         columns[0] = _box(design.box_offer, own, design.headline.total, basis)
     columns.append(_rent([c for c in columns if c.status != "ruled_out"], basis))
     costs = [column.three_year_cost for column in columns if column.three_year_cost is not None]
-    lowest = min(costs) if len(costs) > 1 else -1
+    lowest = min(costs) if len(costs) > 1 and not is_open else -1
     columns = [
         c.model_copy(update={"lowest_cost": True}) if c.three_year_cost == lowest else c for c in columns
     ]
-    return Comparison(recommendation=_recommendation(design, columns, basis), columns=tuple(columns))
+    return Comparison(
+        recommendation=_recommendation(design, columns, basis, is_open=is_open), columns=tuple(columns)
+    )

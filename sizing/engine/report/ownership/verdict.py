@@ -2,6 +2,7 @@
 
 from decimal import Decimal
 
+from sizing.engine.common.exact import figure
 from sizing.engine.common.words import dollars, listing, number, rough
 from sizing.engine.design.ownership import CostBasis, Ownership, Period, Rental, RentalTerms
 from sizing.engine.report.ownership.costs import (
@@ -14,6 +15,7 @@ from sizing.engine.report.ownership.costs import (
     periods,
     rentals,
 )
+from sizing.engine.report.ownership.runs import break_even_runs, open_verdict
 
 TERMS: dict[RentalTerms, str] = {"on_demand": "on demand", "long_term": "long term"}
 
@@ -73,7 +75,7 @@ def _if_left_running(basis: CostBasis, period: Period) -> str:
 def cost_of_ownership(owned: Owned) -> Ownership:
     basis, spans, offers = owned.basis, periods(owned), rentals(owned)
     period = spans[YEARS.index(COMPARED_YEARS)]
-    winner, verdict = "unknown", missing_prices(basis)
+    winner, verdict, runs = "unknown", missing_prices(basis), None
     if cheapest := cheapest_rent(basis):
         rent, terms = cheapest
         winner = terms if rent < period.total else "own"
@@ -86,6 +88,11 @@ def cost_of_ownership(owned: Owned) -> Ownership:
             _if_left_running(basis, period) if winner == "on_demand" else "",
         )
         verdict = " ".join(filter(None, sentences))
+        if basis.open_runs and period.on_demand is not None:
+            runs = break_even_runs(basis.open_runs, period)
+            if runs != 0:
+                assumed = f"The costs shown are at {how_busy(basis)}."
+                winner, verdict = "unknown", f"{open_verdict(basis, basis.open_runs, period)} {assumed}"
     return Ownership.model_validate(
         {
             "purchase": owned.purchase,
@@ -95,6 +102,7 @@ def cost_of_ownership(owned: Owned) -> Ownership:
             "rentals": offers,
             "winner": winner,
             "verdict": verdict,
+            "break_even_runs_per_month": figure(runs) if runs else None,
             "basis": basis,
         }
     )
