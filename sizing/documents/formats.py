@@ -4,6 +4,7 @@ from datetime import date
 from decimal import Decimal
 
 from sizing.engine.common.words import rough
+from sizing.engine.design.compute import Range
 
 
 def percent(pct: Decimal) -> str:
@@ -28,3 +29,13 @@ def day(when: date) -> str:
     'March 5, 2026'
     """
     return f"{when:%B} {when.day}, {when.year}"
+
+
+def spread(best: float, likely: Range | None, unit: str) -> str:
+    """
+    >>> spread(28.2, Range(low=22.4, high=36.1), "ms"), spread(28.2, None, "ms")
+    ('22 to 36 ms', 'about 28 ms')
+    """
+    if likely is None or rough(likely.low) == rough(likely.high):
+        return f"about {rough(best)} {unit}"
+    return f"{rough(likely.low)} to {rough(likely.high)} {unit}"

@@ -40,6 +40,8 @@ def _workload(work: WorkloadResult) -> str:
         facts.append(f"{count(work.replicas, 'replica')} of {count(work.gpus_per_replica, 'GPU')}")
     estimates = {"ms to the first token": work.ttft_ms, "ms between tokens": work.itl_ms, "days": work.days}
     facts += [f"about {rough(value)} {unit}" for unit, value in estimates.items() if value]
+    if work.done_by_day:
+        facts.append(f"promised by day {number(work.done_by_day)}")
     return f"{work.label}: {', '.join(facts)}"
 
 
@@ -102,7 +104,9 @@ def _speeds(answer: Prediction) -> Iterator[str]:
         ("Output", answer.output_tokens_per_s, "tokens/s", answer.output_range_tokens_per_s),
         ("Requests", answer.requests_per_s, "a second", None),
         ("Each GPU", answer.tokens_per_s_per_gpu, "tokens/s", answer.speed_range_tokens_per_s_per_gpu),
+        ("One step", answer.step_s, "seconds", None),
         ("The whole run", answer.days, "days", None),
+        ("It takes", answer.gpu_hours, "GPU-hours", None),
     ]:
         if value:
             likely = f" (likely {rough(spread[0])} to {rough(spread[1])})" if spread else ""
@@ -116,6 +120,7 @@ def _prediction(answer: Prediction) -> Iterator[str]:
         ("KV cache for a request", answer.kv_gb_per_request, "GB"),
         ("Room for", answer.max_requests, "requests"),
         ("On each GPU", answer.memory_gb_per_gpu, "GB"),
+        ("In host RAM", answer.host_ram_gb, "GB"),
     ]
     yield from _section("Memory", (f"{name}: {say(value, unit)}" for name, value, unit in memory if value))
     load = (

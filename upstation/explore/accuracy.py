@@ -10,6 +10,7 @@ from sizing.engine.catalog.snapshot import Catalog
 from sizing.engine.prediction.accuracy import KIND_NAMES, MEASURE_NAMES, Measure, Score
 from sizing.engine.prediction.shipped import FITTED, shipped_accuracy
 from upstation.explore.deployments import median_ratio, replays
+from upstation.explore.job_accuracy import job_accuracy
 
 _SOFTWARE_NAMES = {"tuned": "Tuned", "default": "Stock", None: "Any"}
 _PLOT_WIDTH = 320
@@ -45,6 +46,7 @@ def accuracy_context(catalog: Catalog) -> dict[str, Any]:
         "replays": replays(),
         "median_ratio": median_ratio(),
         "plots": _plots(),
+        "jobs": job_accuracy(),
         "gpus": sorted((gpu.name, runs.get(gpu.sku)) for gpu in catalog.gpus.values() if not gpu.retired),
         "measured": measured,
         "assumed": FITTED.assumed,

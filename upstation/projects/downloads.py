@@ -42,9 +42,9 @@ def pdf_response(content: bytes, filename: str) -> FileResponse:
 def spreadsheet(name: str, design: Design, quote: Quote, *, stem: str, title: str) -> HttpResponseBase:
     filename = f"{stem}-{name}"
     if name == "bill.csv":
-        return attachment(bill_csv(quote, design.findings), filename, CSV_TYPE)
+        return attachment(bill_csv(quote, design), filename, CSV_TYPE)
     if name == "bill.xlsx":
-        return attachment(bill_workbook(quote, title, design.findings), filename, XLSX_TYPE)
+        return attachment(bill_workbook(quote, title, design), filename, XLSX_TYPE)
     if name != "cables.csv":
         raise Http404
     response = StreamingHttpResponse(cable_schedule(design), content_type=CSV_TYPE)

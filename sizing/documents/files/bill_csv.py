@@ -1,23 +1,23 @@
 """The bill as CSV. It has no subtotals, so the rows above `Total` add up to it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from decimal import Decimal
 
 from sizing.documents.files.bill_words import OPTIONAL, footnotes, headings, line_note
 from sizing.documents.files.csv_text import as_text, csv_chunks
 from sizing.documents.formats import percent
-from sizing.engine.design.notes import Finding
+from sizing.engine.design.result import Design
 from sizing.quote.currency import Currency
 from sizing.quote.pricing import Quote, QuoteLine
 
 _Row = tuple[object, ...]
 
 
-def bill_csv(quote: Quote, findings: Sequence[Finding] = ()) -> bytes:
-    return b"".join(csv_chunks(_rows(quote, findings)))
+def bill_csv(quote: Quote, design: Design | None = None) -> bytes:
+    return b"".join(csv_chunks(_rows(quote, design)))
 
 
-def _rows(quote: Quote, findings: Sequence[Finding]) -> Iterator[_Row]:
+def _rows(quote: Quote, design: Design | None) -> Iterator[_Row]:
     yield headings(quote.currency)
     for group in quote.groups:
         yield from (_line(group.name, line, quote.currency) for line in group.lines)
@@ -27,7 +27,7 @@ def _rows(quote: Quote, findings: Sequence[Finding]) -> Iterator[_Row]:
         yield _summary("Tax", f"Tax at {percent(quote.tax_pct)}", quote.tax)
     yield _summary("Total", "Total", quote.total)
     yield from (_line(OPTIONAL, line, quote.currency) for line in quote.optional_lines)
-    yield from (_summary("Note", as_text(note)) for note in footnotes(quote, findings))
+    yield from (_summary("Note", as_text(note)) for note in footnotes(quote, design))
 
 
 def _line(group: str, line: QuoteLine, currency: Currency) -> _Row:

@@ -3,7 +3,10 @@
 from collections.abc import Sequence
 
 from sizing.documents.price_terms import inclusions, price_basis
-from sizing.engine.design.notes import Finding
+from sizing.documents.sections.workloads import work_name
+from sizing.engine.common.words import count
+from sizing.engine.design.compute import WorkloadResult
+from sizing.engine.design.result import Design
 from sizing.quote.currency import Currency
 from sizing.quote.pricing import Quote, QuoteLine
 
@@ -33,9 +36,21 @@ def line_note(line: QuoteLine, currency: Currency) -> str:
     return " ".join(notes)
 
 
-def footnotes(quote: Quote, findings: Sequence[Finding]) -> list[str]:
-    """A bill is passed on without its design, so it must say for itself if that can't be built."""
+def _work_notes(works: Sequence[WorkloadResult]) -> list[str]:
+    named = [f"{work_name(work)} ({count(work.gpus, 'GPU')}{', in turn' * work.queued})" for work in works]
+    return [f"The work that it is sized for. {'; '.join(named)}."] if named else []
+
+
+def footnotes(quote: Quote, design: Design | None) -> list[str]:
+    """A bill is passed on without its design, so it says for itself what it is for, and if it can't be built."""
+    findings, works = (design.findings, design.workloads) if design else ((), ())
     blockers = (
         f"This can't be built as it stands. {each.message}" for each in findings if each.severity == "blocker"
     )
-    return [*blockers, price_basis(quote), inclusions(quote), *(each.message for each in quote.shortfalls)]
+    return [
+        *blockers,
+        *_work_notes(works),
+        price_basis(quote),
+        inclusions(quote),
+        *(each.message for each in quote.shortfalls),
+    ]

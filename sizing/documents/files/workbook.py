@@ -9,7 +9,7 @@ from xlsxwriter import Workbook
 
 from sizing.documents.drawings import palette
 from sizing.documents.files.bill_words import COLUMNS, OPTIONAL, footnotes, headings, line_note
-from sizing.engine.design.notes import Finding
+from sizing.engine.design.result import Design
 from sizing.quote.currency import Currency
 from sizing.quote.pricing import Quote, QuoteLine
 
@@ -25,7 +25,7 @@ _RATE: _Style = {"num_format": 'General"%";General"%";"–"', "align": "right"}
 _QUIET: _Style = {"font_color": palette.MUTED, "text_wrap": True}
 
 
-def bill_workbook(quote: Quote, title: str = "", findings: Sequence[Finding] = ()) -> bytes:
+def bill_workbook(quote: Quote, title: str = "", design: Design | None = None) -> bytes:
     content = BytesIO()
     with Workbook(content, {"in_memory": True}) as book:
         sheet = _Sheet(book, quote.currency)
@@ -38,7 +38,7 @@ def bill_workbook(quote: Quote, title: str = "", findings: Sequence[Finding] = (
             sheet.row += 1
             sheet.lines("Optional", quote.optional_lines, OPTIONAL, quote.optional_total)
         sheet.row += 1
-        for note in footnotes(quote, findings):
+        for note in footnotes(quote, design):
             sheet.paragraph(note)
     return content.getvalue()
 

@@ -1,6 +1,7 @@
 """The servers, and the work that sets their number."""
 
 from sizing.documents.sections.blocks import Fact, Panel, Section
+from sizing.documents.sections.jobs import timeline_panels
 from sizing.documents.sections.source import Source, joined, sentence
 from sizing.documents.sections.workloads import workload_panels
 from sizing.engine.catalog.parts import Gpu, GpuServer
@@ -9,11 +10,11 @@ from sizing.engine.design.compute import Pool
 
 
 def compute_section(source: Source) -> Section:
-    design = source.design
+    design, works = source.design, [*workload_panels(source), *timeline_panels(source)]
     if design.deployment == "workstation":
-        return Section("compute", "What it runs", workload_panels(source))
+        return Section("compute", "What it runs", works)
     pools = [_pool(source, index, pool) for index, pool in enumerate(design.pools)]
-    return Section("compute", "Compute", [*pools, *workload_panels(source)], design.platform_reason)
+    return Section("compute", "Compute", [*pools, *works], design.platform_reason)
 
 
 def _pool(source: Source, index: int, pool: Pool) -> Panel:
@@ -21,6 +22,8 @@ def _pool(source: Source, index: int, pool: Pool) -> Panel:
     gpu = source.design.parts.get(pool.platform)
     memory = f"{number(gpu.memory_gb)} GB each" if isinstance(gpu, Gpu) else ""
     spare = f"{pool.spare_gpus:,} spare" if pool.spare_gpus else "none spare"
+    if pool.spare_nodes:
+        spare += f", with {count(pool.spare_nodes, 'server')} standing by"
     facts = [
         Fact("GPUs needed", f"{pool.needed_gpus:,}", memory, source.steps(f"{path}.needed_gpus")),
         Fact(

@@ -5,8 +5,7 @@ from collections.abc import Sequence
 from sizing.documents.sections.blocks import Column, Fact, Panel, Row, Section, Table, Topic
 from sizing.documents.sections.room import first
 from sizing.documents.sections.source import Source, capital
-from sizing.documents.sections.workloads import KIND_NAMES
-from sizing.engine.design.compute import WorkloadResult
+from sizing.documents.sections.workloads import work_name
 from sizing.engine.design.notes import Input
 
 _GENERAL = "General"
@@ -15,17 +14,12 @@ _GENERAL = "General"
 def requirement_section(source: Source) -> Section:
     design = source.design
     works, left_out = first(design.workloads, source.room.requirements, "workloads")
-    topics = [Topic(_heading(work), _facts(work.asked)) for work in works]
+    topics = [Topic(work_name(work), _facts(work.asked)) for work in works]
     topics.append(Topic(_GENERAL, _facts(design.asked)))
     answered = [topic for topic in topics if topic.facts]
     title = "" if source.paper else "Your requirement, as we understood it"
     panels = [Panel(title, lede=left_out, topics=answered, folded=True)] if answered else []
     return Section("requirement", "Your requirement", panels)
-
-
-def _heading(work: WorkloadResult) -> str:
-    kind = KIND_NAMES[work.kind]
-    return work.label if kind.lower() in work.label.lower() else f"{kind}: {work.label}"
 
 
 def _facts(answers: Sequence[Input]) -> list[Fact]:

@@ -4,13 +4,14 @@ from dataclasses import replace
 from functools import partial
 
 from sizing.documents.drawings.workload import gpu_memory, latency_charts
-from sizing.documents.formats import share
+from sizing.documents.formats import share, spread
 from sizing.documents.sections.blocks import Column, Drawing, Fact, Panel, Row, Table
+from sizing.documents.sections.jobs import OBJECTIVE_NAMES, job_facts, job_speed
 from sizing.documents.sections.room import first
 from sizing.documents.sections.source import Source, capital, joined, sentence
 from sizing.engine.catalog.parts import Gpu
 from sizing.engine.common.words import count, number, rough, say
-from sizing.engine.design.compute import GpuMemory, Range, WorkloadResult
+from sizing.engine.design.compute import GpuMemory, WorkloadResult
 
 KIND_NAMES = {
     "inference": "Serving",
@@ -35,14 +36,13 @@ def workload_panels(source: Source) -> list[Panel]:
     return [_overview(source, cautions=not detailed), *panels] if len(works) > 1 or not detailed else panels
 
 
-def spread(best: float, likely: Range | None, unit: str) -> str:
-    """
-    >>> spread(28.2, Range(low=22.4, high=36.1), "ms"), spread(28.2, None, "ms")
-    ('22 to 36 ms', 'about 28 ms')
-    """
-    if likely is None or rough(likely.low) == rough(likely.high):
-        return f"about {rough(best)} {unit}"
-    return f"{rough(likely.low)} to {rough(likely.high)} {unit}"
+def _kind(work: WorkloadResult) -> str:
+    return OBJECTIVE_NAMES.get(work.objective or "", KIND_NAMES[work.kind])
+
+
+def work_name(work: WorkloadResult) -> str:
+    """Such as "Serving: Llama 3.1 8B"."""
+    return work.label if _kind(work).lower() in work.label.lower() else f"{_kind(work)}: {work.label}"
 
 
 def speed(work: WorkloadResult) -> str:
@@ -51,23 +51,9 @@ def speed(work: WorkloadResult) -> str:
         said = f"{spread(work.itl_ms, work.itl_range_ms, 'ms')} between tokens"
     elif work.ttft_ms:
         said = f"{spread(work.ttft_ms, work.ttft_range_ms, 'ms')} an answer"
-    elif work.days:
-        said = f"{_duration(work.days, work.days_range)} a run"
-    elif work.days_per_billion_tokens:
-        said = f"{_duration(work.days_per_billion_tokens, work.days_per_billion_range)} a billion tokens"
-    else:
+    elif not (said := job_speed(work)):
         return ""
     return said + " (less certain: outside what was measured)" * bool(work.unmeasured)
-
-
-def _duration(days: float, likely: Range | None) -> str:
-    """
-    >>> _duration(0.5, Range(low=0.25, high=0.75)), _duration(30, None)
-    ('6 to 18 hours', 'about 30 days')
-    """
-    per_day, unit = (1, "days") if days >= 2 else (24, "hours") if days >= 1 / 12 else (24 * 60, "minutes")
-    scaled = Range(low=likely.low * per_day, high=likely.high * per_day) if likely else None
-    return spread(days * per_day, scaled, unit)
 
 
 def _overview(source: Source, *, cautions: bool) -> Panel:
@@ -87,19 +73,19 @@ def _overview(source: Source, *, cautions: bool) -> Panel:
 
 def _overview_row(source: Source, work: WorkloadResult, *, stated: bool) -> Row:
     asked = [share(work.stated_share) if work.stated_share is not None else ""] * stated
-    gpus = "shared" if work.shares_card else f"{work.gpus:,}"
+    gpus = "shared" if work.shares_card else f"{work.gpus:,}" + " in turn" * work.queued
     return Row(work.label, [gpus, share(work.share), *asked, speed(work)], note=_on(source, work))
 
 
 def _on(source: Source, work: WorkloadResult) -> str:
     gpu = next((pool.name for pool in source.design.pools if pool.platform == work.platform), "")
     method = say(work.method) if work.method in {"lora", "qlora"} else ""
-    return joined([KIND_NAMES[work.kind], method, say(work.precision) if work.precision else "", gpu])
+    return joined([_kind(work), method, say(work.precision) if work.precision else "", gpu])
 
 
 def _panel(source: Source, index: int, work: WorkloadResult) -> Panel:
     path = f"workloads.{index}"
-    facts = [*_size(source, path, work), *_serving(source, path, work), *_job(source, path, work)]
+    facts = [*_size(source, path, work), *_serving(source, path, work), *job_facts(source, path, work)]
     folded = len(source.design.workloads) > _MOST_OPEN_PANELS
     ranged = work.basis != "predicted" or work.itl_range_ms or work.tokens_per_s_range
     beyond = " ".join(sentence(note) for note in work.unmeasured)
@@ -119,6 +105,10 @@ def _size(source: Source, path: str, work: WorkloadResult) -> list[Fact]:
     layout = ""
     if work.shares_card:
         layout = "Shares a card with other work"
+    elif work.queued:
+        layout = "Takes its turn on them with other jobs"
+    elif (work.runs_at_once or 1) > 1:
+        layout = f"{work.runs_at_once:,} runs side by side"
     elif work.replicas and work.gpus_per_replica:
         copies = count(work.replicas, "copy", "copies")
         layout = f"{copies} of the model, on {count(work.gpus_per_replica, 'GPU')}"
@@ -165,38 +155,6 @@ def _serving(source: Source, path: str, work: WorkloadResult) -> list[Fact]:
         facts.append(Fact("Output at peak", f"about {rough(work.output_tokens_per_s)} tokens/s", rate, steps))
     elif rate:
         facts.append(Fact("Rate at peak", f"about {rate}", steps=steps))
-    return facts
-
-
-def _job(source: Source, path: str, work: WorkloadResult) -> list[Fact]:
-    facts = []
-    if work.days:
-        tokens = f"{number(work.tokens_b)} billion tokens" if work.tokens_b else ""
-        likeliest = (
-            f"Likeliest {_duration(work.days, None).removeprefix('about ')}" if work.days_range else ""
-        )
-        time = _duration(work.days, work.days_range)
-        facts.append(Fact("One run", time, joined([likeliest, tokens]), source.steps(f"{path}.days")))
-    elif work.days_per_billion_tokens:
-        steps = source.steps(f"{path}.days_per_billion_tokens")
-        facts.append(
-            Fact(
-                "A billion tokens",
-                _duration(work.days_per_billion_tokens, work.days_per_billion_range),
-                steps=steps,
-            )
-        )
-    if work.gpu_hours:
-        steps = source.steps(f"{path}.gpu_hours")
-        facts.append(Fact("GPU-hours a run", f"about {rough(work.gpu_hours)}", steps=steps))
-    if work.tokens_per_s_per_gpu and work.kind != "inference":
-        rate = work.tokens_per_s_per_gpu
-        said = (
-            f"{number(rate)} tokens/s"
-            if work.basis == "measured"
-            else spread(rate, work.tokens_per_s_range, "tokens/s")
-        )
-        facts.append(Fact("Speed a GPU", said, steps=source.steps(f"{path}.tokens_per_s_per_gpu")))
     return facts
 
 

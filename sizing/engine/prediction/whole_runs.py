@@ -66,9 +66,13 @@ class RunScore(Frozen):
         """How far off it was, either way."""
         return max(self.measured / self.predicted, self.predicted / self.measured)
 
+    @property
+    def is_late(self) -> bool:
+        return self.promised is not None and self.measured > self.promised
+
 
 def met_share(runs: Sequence[RunScore]) -> float:
-    return fmean(run.measured <= (run.promised or 0) for run in runs)
+    return fmean(not run.is_late for run in runs)
 
 
 def median_factor(runs: Sequence[RunScore]) -> float:

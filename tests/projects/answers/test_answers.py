@@ -29,6 +29,8 @@ MIXED = {
     "workloads": [
         {"model": {"params_b": 120, "active_params_b": 12}, "users": 2000, "utilization": 0.35},
         {"kind": "training", "model": {"config": json.dumps(CONFIG, separators=(",", ":"))}, "tokens_b": 0.5},
+        {"kind": "training", "gpu_hours": 5000, "measured_on": "a100-80gb", "runs": 3, "at_once": True},
+        {"kind": "fine_tuning", "model": "qwen3-8b", "objective": "reinforcement", "steps": 500},
         {"kind": "hpc", "gpus": 16, "fp64": True, "coupled": False, "name": "Météo"},
         {"kind": "other", "memory_gb": 10, "demand": 100, "rate_per_gpu": 7.5},
     ],

@@ -34,6 +34,29 @@ def test_training_alone_skips_the_load(open_page):
     assert page.workloads == [{"kind": "training", "model": "llama-3.1-8b", "tokens_b": 2000, "days": 42}]
 
 
+def test_reinforcement_is_asked_in_steps_on_the_same_page(open_page):
+    said = {"objective": "reinforcement", "steps": "2k", "days": "3 weeks", "runs_per_month": "2"}
+    typed = {"use": "0001-j", **{f"workloads.0001-j.{name}": text for name, text in said.items()}}
+    page = open_page("questions/split/").send(typed=typed)
+    (work,) = requirement_from(page.answers, starter_catalog()).workloads
+    assert (work.objective, work.steps, work.days, work.runs_per_month) == ("reinforcement", 2000, 21, 2)
+    page = open_page("questions/split/", page).send(
+        typed={"workloads.0001-j.objective": "", "workloads.0001-j.tokens_b": "1B"}
+    )
+    assert page.workloads[0]["steps"] == 2000
+    assert requirement_from(page.answers, starter_catalog()).workloads[0].steps is None
+
+
+def test_training_with_no_language_model_is_asked_in_gpu_hours(open_page):
+    typed = {"use": ["0001", "hours"], "workloads.hours.gpu_hours": "50k"}
+    page = open_page("questions/split/").send(typed=typed)
+    assert "Say which GPU these hours are for" in page.text
+    page = page.send(typed={"workloads.hours.measured_on": "a100-80gb"})
+    work = requirement_from(page.answers, starter_catalog()).workloads[1]
+    assert (work.kind, work.gpu_hours, work.measured_on) == ("training", 50_000, "a100-80gb")
+    assert "GPU-hours for one run: 50,000" in open_page("check/", page).text
+
+
 @pytest.mark.parametrize(
     ("typed", "message"),
     [
