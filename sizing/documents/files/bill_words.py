@@ -42,7 +42,7 @@ def _work_notes(works: Sequence[WorkloadResult]) -> list[str]:
 
 
 def footnotes(quote: Quote, design: Design | None) -> list[str]:
-    """A bill is passed on without its design, so it says for itself what it is for, and if it can't be built."""
+    """A bill is passed on without its design, so it says what it is for, and if it can't be built."""
     findings, works = (design.findings, design.workloads) if design else ((), ())
     blockers = (
         f"This can't be built as it stands. {each.message}" for each in findings if each.severity == "blocker"

@@ -34,7 +34,22 @@ class Candidate:
 
     @cached_property
     def compute(self) -> Compute:
-        return size_compute(self.requirement, self.tasks, self.placement, self.planner)
+        sized = partial(size_compute, self.requirement, self.tasks, self.placement, self.planner)
+        compute = sized()
+        if not any(
+            plan.turn < 1 and plan.together > self.placement.main.server_gpus for plan in compute.plans
+        ):
+            return compute
+        # A queue that spans servers saves GPUs, but may cost more in the fabric and storage that it needs.
+        narrow = sized(wide_queues=False)
+        if narrow.pools[0].spans_nodes(self.requirement):
+            return compute
+        return min(compute, narrow, key=self._usd_with)
+
+    def _usd_with(self, compute: Compute) -> Decimal:
+        return build_cluster(
+            Assembly(self.requirement, self.planner.catalog, Trace(explains=False)), compute
+        ).total
 
     @cached_property
     def horizon_compute(self) -> Compute | None:

@@ -128,8 +128,12 @@ def size_compute(
     extra_gpus: int = 0,
     *,
     scaled: bool = False,
+    wide_queues: bool = True,
 ) -> Compute:
-    """`extra_gpus`, for the horizon, go to the main pool. `scaled` tasks have already grown to use them."""
+    """`extra_gpus`, for the horizon, go to the main pool. `scaled` tasks have already grown to use them.
+
+    Without `wide_queues`, no queue spans servers unless a job in it does.
+    """
     platforms = [placement.main, *([placement.side] if placement.side else [])]
     members = [[i for i in range(len(tasks)) if placement.platform_for(i) is each] for each in platforms]
     plans = [
@@ -137,10 +141,12 @@ def size_compute(
         for index, task in enumerate(tasks)
     ]
     saved = []
-    for indexes in members:
+    for platform, indexes in zip(platforms, members, strict=True):
         shared, cards_saved = share_cards([plans[index] for index in indexes])
         saved.append(cards_saved)
-        queued = take_turns(shared, requirement.options, planner.catalog.sizing)
+        may_span = wide_queues and platform.fabric_gbps and requirement.options.has_fabric
+        widest = 1 if not platform.is_hgx else MAX_GPUS if may_span else platform.server_gpus
+        queued = take_turns(shared, requirement.options, planner.catalog.sizing, widest)
         for index, plan in zip(indexes, queued, strict=True):
             plans[index] = plan
 

@@ -91,6 +91,8 @@ def job(whole_range=False):
             method=one_of("full", "lora", "qlora"),
             sequence_tokens=counts(1, 16_000_000) if whole_range else counts(512, 16_000),
             sequences_per_gpu=counts(1, 4096 if whole_range else 4),
+            objective=one_of("supervised", "supervised", "preference", "reinforcement"),
+            offload=one_of(False, False, True),
         ),
     )
 
@@ -104,8 +106,25 @@ def workloads(whole_range=False):
         {"users": counts(1, 1e9 if whole_range else 100_000)},
         {"batch_requests": counts(1, 1e12 if whole_range else 1e7), "batch_hours": spread(0.5, 8760)},
     )
+    days = spread(0.001, 3650) if whole_range else spread(3, 180)
+    runs = counts(1, 1000 if whole_range else 6)
+    in_hours = some(
+        {
+            "kind": one_of("training", "fine_tuning"),
+            "gpu_hours": spread(0.01, 1e10) if whole_range else spread(10, 200_000),
+            "measured_on": one_of("a100-80gb", "h200"),
+        },
+        days=days,
+        runs=runs,
+    )
     deadline = either(
-        {"tokens_b": tokens_b, "days": spread(0.001, 3650) if whole_range else spread(3, 180)},
+        {"tokens_b": tokens_b, "days": days},
+        {
+            "tokens_b": tokens_b,
+            "days": days,
+            "runs": runs,
+            "runs_per_month": spread(0.01, 1000 if whole_range else 4),
+        },
         {"tokens_b": tokens_b},
         {"share": shares},
     )
@@ -124,7 +143,9 @@ def workloads(whole_range=False):
             "rate_per_gpu": spread(0.001, 1e9) if whole_range else spread(5, 500),
         }
     )
-    return st.one_of(merged(serving(whole_range), load), merged(job(whole_range), deadline), hpc, other)
+    return st.one_of(
+        merged(serving(whole_range), load), merged(job(whole_range), deadline), hpc, other, in_hours
+    )
 
 
 def storage(whole_range=False):
@@ -138,6 +159,7 @@ def storage(whole_range=False):
         checkpoint_pause_s=spread(1, 86_400),
         checkpoint_interval_min=spread(1, 10_080),
         retained_checkpoints=st.integers(1, 5),
+        milestone_checkpoints=counts(1, 100_000 if whole_range else 50),
         model_versions=counts(1, 1000),
         async_checkpoints=flags,
         protection=one_of("erasure", "replica3", "nas", "raid"),

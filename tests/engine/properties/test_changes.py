@@ -28,12 +28,15 @@ def codes(result):
 @example({"workloads": [MEASURED], "platform": "h200"}, CATALOG)
 @example({"workloads": [serve("llama-3.1-70b")], "deployment": "workstation", "nodes": 1}, CATALOG)
 @example({"budget_usd": 4_000_000}, CATALOG)
+@example({"workloads": [train(tokens_b=300)]}, CATALOG)
 @example({"gpus": 16, "platform": PCIE}, CATALOG)
 def test_every_change_gives_its_total_and_removes_its_finding(answers, catalog):
     requirement = parse(Requirement, answers)
     before = size(requirement, catalog)
     offers = [
-        (each.offer, None) for each in (*before.builds, *before.savings, *before.alternatives) if each.offer
+        (each.offer, None)
+        for each in (*before.builds, *before.savings, *before.further_weeks, *before.alternatives)
+        if each.offer
     ]
     offers += [(change, each.code) for each in before.findings for change in each.changes]
     for change, code in offers:

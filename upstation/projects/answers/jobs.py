@@ -49,11 +49,11 @@ JOB = (
     Question(
         "objective",
         "What it learns from",
-        "Reinforcement is many times slower for each token.",
+        "Examples to copy, better and worse answers, or scores for its own tries, which is far slower.",
         choices={
-            "supervised": "Text or examples",
-            "preference": "Better and worse answers (DPO)",
-            "reinforcement": "Its own scored tries (reinforcement)",
+            "supervised": "Examples",
+            "preference": "Preferences (DPO)",
+            "reinforcement": "Reinforcement (GRPO)",
         },
         default="supervised",
         when=_on_a_model,

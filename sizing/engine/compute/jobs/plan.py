@@ -78,6 +78,9 @@ class JobPlan(TimedPlan, ModelPlan):
         days_per_billion, speed = self.unit_days(self.together), self.tokens_per_s_per_gpu
         used_gb = job.memory_gb(self.together, self.sequence_shards)
         margin_gb = job.planned_memory_gb(self.together, self.sequence_shards) - used_gb
+        slices = {"Model state and activations": used_gb, "Safety margin": margin_gb}
+        if task.rollouts:
+            slices["Used for generating"] = job.capacity_gb - used_gb - margin_gb
         return {
             **super().figures(),
             **self.time_figures(),
@@ -91,8 +94,6 @@ class JobPlan(TimedPlan, ModelPlan):
             "days_per_billion_tokens": figure(days_per_billion),
             "days_per_billion_range": Range.around(days_per_billion, (allowance.fast_end, allowance.margin)),
             "host_ram_gb": figure(self.host_ram_gb) or None,
-            "memory": GpuMemory.of(
-                job.capacity_gb, {"Model state and activations": used_gb, "Safety margin": margin_gb}
-            ),
+            "memory": GpuMemory.of(job.capacity_gb, slices),
             "unmeasured": tuple(job.unmeasured(self.together)),
         }

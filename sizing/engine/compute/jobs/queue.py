@@ -11,15 +11,13 @@ from sizing.engine.compute.plans import Plan, held_gpus
 from sizing.engine.request.requirement import Options
 
 
-def take_turns(plans: Sequence[Plan], options: Options, c: Conventions, widest: float = inf) -> list[Plan]:
+def take_turns(plans: Sequence[Plan], options: Options, c: Conventions, widest: int) -> list[Plan]:
     """The plans of one pool, in order. A queue has `widest` GPUs at most, unless a job in it needs more."""
     waiting = [(i, p) for i, p in enumerate(plans) if isinstance(p, TimedPlan) and _may_wait(p)]
     if len(waiting) < 2:
         return list(plans)
     waiting.sort(key=lambda each: each[1].task.days or 0)
     jobs = [job for _, job in waiting]
-    if not options.has_fabric:
-        widest = min(widest, jobs[0].server_gpus)
     queue = _queue(jobs, max(widest, *(job.together for job in jobs)))
     if not queue or _bought_gpus(queue, options, c) >= _bought_gpus(jobs, options, c):
         return list(plans)
@@ -31,7 +29,7 @@ def _may_wait(job: TimedPlan) -> bool:
     return bool(job.task.days) and not job.task.at_once and job.fits and not job.is_late
 
 
-def _queue(jobs: Sequence[TimedPlan], widest: float) -> list[TimedPlan] | None:
+def _queue(jobs: Sequence[TimedPlan], widest: int) -> list[TimedPlan] | None:
     side_by_side, least = sum(job.gpus for job in jobs), max(job.together for job in jobs)
     gpus = fewest_that(lambda gpus: _is_in_time(jobs, gpus), least, side_by_side, jobs[0].server_gpus)
     if not gpus or gpus > widest:
