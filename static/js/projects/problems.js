@@ -4,11 +4,11 @@ import { announce } from "./morph.js";
 export const CONTROL = "[data-live] :is(input, select, textarea)[name]";
 const $ = (id) => document.getElementById(id);
 
-function failureWords({ failure, unsaved }) {
+function failureWords({ failure, cause, unsaved }) {
   if (failure === 404) return "This scenario has been deleted. Copy anything that you need from this page.";
-  const cause = failure === 403 ? "You have been signed out." : "The server isn’t answering.";
-  if (!unsaved) return `${cause} This page may be out of date.`;
-  return `${cause} What you typed is kept here, and ${failure === 403 ? "is saved once you sign in" : "is being sent again"}.`;
+  const why = failure === 403 ? "You have been signed out" : cause || "The server isn’t answering";
+  if (!unsaved) return `${why}. This page may be out of date.`;
+  return `${why}. What you typed is kept here, and ${failure === 403 ? "is saved once you sign in" : "is being sent again"}.`;
 }
 
 function choice(label, resolve, name) {

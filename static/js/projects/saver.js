@@ -29,6 +29,8 @@ export class Saver {
   refused = new Map();
   // null, or the status of the last failed request (0: no answer).
   failure = null;
+  // What the server said of it, such as that its disk is full.
+  cause = "";
   // Sent with every request.
   query = {};
 
@@ -150,16 +152,19 @@ export class Saver {
     const token = csrfToken();
     let status = 0;
     let reply;
+    let cause;
     try {
       const response = await ask(`${this.address}?${new URLSearchParams({ ...this.query, ...query })}`, options);
       if (response.status === 200) reply = await response.json();
       status = response.status;
+      cause = response.headers.get("X-Failure");
     } catch {
       // Typing cut it short, which is no failure.
       if (this.#following?.signal.aborted) return {};
     }
     if (reply) this.#token = token;
     this.failure = reply || status === 204 ? null : status;
+    this.cause = decodeURIComponent(cause ?? "");
     this.#failures = this.failure === null ? 0 : this.#failures + 1;
     return { status, reply };
   }

@@ -65,10 +65,10 @@ def test_a_failed_save_says_so_until_a_retry_lands(open_editor, stored):
     page.context.set_offline(True)
     field(page, "gpus").fill("32")
     expect(page.locator("#save-state")).to_have_text("Not saved")
-    page.route(LIVE, lambda route: route.fulfill(status=502))
-    with page.expect_response(lambda response: response.status == 502):
+    page.route(LIVE, lambda route: route.fulfill(status=503, headers={"X-Failure": "Disk%20full"}))
+    with page.expect_response(lambda response: response.status == 503):
         page.context.set_offline(False)
-    expect(page.get_by_role("alert")).to_contain_text("is being sent again")
+    expect(page.get_by_role("alert")).to_contain_text("Disk full. What you typed is kept here, and is being")
     assert stored()["gpus"] == 16
     page.unroute(LIVE)
     saved(page)
