@@ -116,6 +116,7 @@ class Walk:
 
 def test_every_form_is_safe_to_send_twice(engineer, rf, mailoutbox, monkeypatch):
     monkeypatch.setattr("upstation.projects.proposals.content.proposal_pdf", lambda *_: Pdf(b"%PDF", 1))
+    monkeypatch.setattr("upstation.projects.proposals.content.proposal_docx", lambda *_: b"Word")
     walk = Walk(mailoutbox)
     walk.page(Client(), setup_path())
 

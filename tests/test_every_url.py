@@ -149,6 +149,7 @@ def test_every_url_is_known_and_opens_only_for_its_roles(
     engineer, engineer_client, administrator_client, monkeypatch
 ):
     monkeypatch.setattr("upstation.projects.proposals.content.proposal_pdf", lambda *_: Pdf(b"%PDF", 1))
+    monkeypatch.setattr("upstation.projects.proposals.content.proposal_docx", lambda *_: b"Word")
     link = create_project({"gpus": 16, "platform": "h200"})
     version = edit_part("hgx-h200", None, cost=COST)
     project = link.project

@@ -6,6 +6,8 @@ from datetime import timedelta
 from pathlib import Path
 
 from sizing.documents.pdf import Cover, Proposal, proposal_pdf
+from sizing.documents.proposal.demands import demands_of, need_of
+from sizing.documents.proposal.offer import Option
 from sizing.engine.request.requirement import Requirement
 from sizing.engine.size import size
 from sizing.engine.values import parse
@@ -52,21 +54,30 @@ SUMMARY = (
 def write_sample(path: Path) -> None:
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "upstation.settings")
     start_django()
-    catalog = starter_catalog()
-    design = size(parse(Requirement, REQUEST), catalog)
-    priced = quote(design, parse(Adjustments, COMMERCIALS))
+    # A new site's templates. Models can be imported only once Django has started.
+    from upstation.accounts.models import Company  # noqa: PLC0415
+    from upstation.projects.commercials.wording import defaults_of, wording_from  # noqa: PLC0415
+
+    catalog, company = starter_catalog(), Company()
+    asked = parse(Requirement, REQUEST)
+    design = size(asked, catalog)
+    priced = quote(
+        design, parse(Adjustments, COMMERCIALS | {"terms": company.terms, "region": company.region})
+    )
+    option = Option(design=design, quote=priced, demands=demands_of(asked, design, priced))
     cover = Cover(
         reference="SAMPLE",
         title="Training and serving platform",
         customer="Sample customer",
         dated=catalog.price_date,
     )
-    valid_until = catalog.price_date + timedelta(days=priced.validity_days)
-    path.write_bytes(
-        proposal_pdf(
-            design, priced, cover, Proposal(revision=1, valid_until=valid_until, summary=SUMMARY)
-        ).content
+    letter = Proposal(
+        revision=1,
+        valid_until=catalog.price_date + timedelta(days=priced.validity_days),
+        summary=SUMMARY,
+        wording=wording_from(defaults_of(company), need_of(asked, design)),
     )
+    path.write_bytes(proposal_pdf([option], cover, letter).content)
 
 
 if __name__ == "__main__":

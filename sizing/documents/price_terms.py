@@ -18,9 +18,7 @@ def price_basis(quote: Quote) -> str:
 
 
 def _exchange(currency: Currency) -> str:
-    if currency.is_dollars:
-        return ""
-    return f"They are converted at 1 USD = {currency.rate.normalize():,f} {currency.code}."
+    return "" if currency.is_dollars else f"They are converted at {currency.exchange}."
 
 
 def _region(region: str | None) -> str:
@@ -30,11 +28,17 @@ def _region(region: str | None) -> str:
     return f"Region: {region.removesuffix('.')}." if region else ""
 
 
+def extras(quote: Quote) -> dict[str, bool]:
+    """Support, installation, licences and freight, each with whether the total covers it."""
+    billed = {line.kind for line in quote.lines if line.quantity}
+    return {CUSTOM_KINDS[kind].lower(): kind in billed for kind in _EXTRAS}
+
+
 def inclusions(quote: Quote) -> str:
     """Whether the total covers support, installation, licences, freight and tax."""
-    billed = {line.kind for line in quote.lines if line.quantity}
-    included = [CUSTOM_KINDS[kind].lower() for kind in _EXTRAS if kind in billed]
-    excluded = [CUSTOM_KINDS[kind].lower() for kind in _EXTRAS if kind not in billed]
+    covered = extras(quote)
+    included = [name for name in covered if covered[name]]
+    excluded = [name for name in covered if not covered[name]]
     if quote.tax_pct is None:
         excluded.append("tax")
     else:

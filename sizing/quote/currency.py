@@ -28,6 +28,10 @@ def currency_names() -> dict[str, str]:
     return {code: get_currency_name(code, locale="en") for code in sorted(codes)}
 
 
+def currency_choices() -> dict[str, str]:
+    return {code: f"{code}: {name}" for code, name in currency_names().items()}
+
+
 class Currency(Frozen):
     code: Annotated[str, Field(pattern=r"^[A-Z]{3}$")] = "USD"
     rate: Annotated[Decimal, Field(gt=0, le=MAX_RATE)] = Field(Decimal(1), description="For one US dollar")
@@ -43,6 +47,14 @@ class Currency(Frozen):
         'euros'
         """
         return get_currency_name(self.code, count=2, locale="en")
+
+    @property
+    def exchange(self) -> str:
+        """
+        >>> Currency(code="EUR", rate=Decimal("0.920000")).exchange
+        '1 USD = 0.92 EUR'
+        """
+        return f"1 USD = {self.rate.normalize():,f} {self.code}"
 
     @property
     def places(self) -> int:

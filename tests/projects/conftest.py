@@ -80,6 +80,7 @@ def renders(monkeypatch):
         return Pdf(content=b"%%PDF %d" % next(serial), pages=1)
 
     monkeypatch.setattr("upstation.projects.proposals.content.proposal_pdf", render)
+    monkeypatch.setattr("upstation.projects.proposals.content.proposal_docx", lambda *_: b"Word")
     monkeypatch.setattr("upstation.projects.downloads.estimate_pdf", render)
     return calls
 

@@ -74,7 +74,7 @@ def test_the_page_and_the_spreadsheets_agree_to_the_cent(download, edit, scenari
 def test_the_proposals_preview_is_for_staff(download, engineer_client, at, renders):
     assert download("preview.pdf").status_code == 404
     assert engineer_client.get(at("staff_file", "preview.pdf")).status_code == 200
-    assert renders[0][3].draft
+    assert renders[0][2].draft
 
 
 def test_incomplete_answers_have_no_files(download, edit):

@@ -5,11 +5,34 @@ from django.core.validators import MaxValueValidator, MinValueValidator, URLVali
 from django.db import models
 from django.utils import timezone
 
+from sizing.documents.proposal.contents import SECTIONS, USUAL_SECTIONS
+
 DEFAULT_TERMS = (
-    "Prices are in US dollars and are confirmed on order. Lead times run from the accepted order. "
+    "Prices are confirmed on order. Lead times run from the accepted order. "
     "Performance figures are predictions, not guarantees. "
     "The customer provides the space, power and cooling that the design needs."
 )
+DEFAULT_PAYMENTS = "50% on order\n40% on delivery\n10% on acceptance"
+DEFAULT_WARRANTY = (
+    "Each part carries its maker’s standard warranty, which passes to the customer on delivery."
+)
+DEFAULT_OUR_WORK = "Supply the equipment on the bill of materials\nConfirm the delivery date on order"
+DEFAULT_THEIR_WORK = (
+    "Have the space, power, cooling and network ready before delivery\n"
+    "Install and run the software\n"
+    "Test the equipment on delivery, and sign it off"
+)
+MAX_TEMPLATE_CHARS = 5000
+
+
+def usually_left_out() -> list[str]:
+    return [section for section in SECTIONS if section not in USUAL_SECTIONS]
+
+
+def _template(label: str, default: str, help_text: str) -> "models.TextField[str, str]":
+    return models.TextField(
+        label, max_length=MAX_TEMPLATE_CHARS, blank=True, default=default, help_text=help_text
+    )
 
 
 class Role(models.TextChoices):
@@ -97,6 +120,13 @@ class Company(models.Model):
     validity_days = models.PositiveSmallIntegerField(
         "days a proposal is valid", default=30, validators=[MinValueValidator(1), MaxValueValidator(365)]
     )
+    currency = models.CharField(max_length=3, default="USD")
+    paper = models.CharField(max_length=10, default="letter")
+    sections_left_out = models.JSONField(default=usually_left_out)
+    payments = _template("payment schedule", DEFAULT_PAYMENTS, "One payment a line, such as “30% on order”.")
+    warranty = _template("warranty", DEFAULT_WARRANTY, "Left empty, a proposal has no such section.")
+    our_work = _template("what we do", DEFAULT_OUR_WORK, "One task a line. The services on a bill are added.")
+    their_work = _template("what the customer does", DEFAULT_THEIR_WORK, "One task a line.")
 
     class Meta:
         verbose_name_plural = "company"

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from sizing.documents.formats import percent
-from sizing.engine.common.words import count, dollars, kilowatts, listing, rough
+from sizing.engine.common.words import count, kilowatts, listing, rough
 from sizing.engine.design.bill import GROUP_NAMES
 from sizing.engine.design.result import Design
 from sizing.quote.pricing import CUSTOM_GROUP, Quote, QuoteLine
@@ -99,30 +99,30 @@ def _other_answers(state: State) -> Said:
     }
 
 
-def _line(line: QuoteLine) -> str:
+def _line(line: QuoteLine, quote: Quote) -> str:
     discount = f", less {percent(line.discount_pct)}" if line.discount_pct else ""
     optional = " (optional)" if line.optional else ""
-    return f"{line.quantity:,} × {dollars(line.unit_price, cents=True)}{discount}{optional}"
+    return f"{line.quantity:,} × {quote.currency.write(line.unit_price)}{discount}{optional}"
 
 
 def _bill(_: Design, quote: Quote) -> Said:
     groups = {group.group: group.name for group in quote.groups}
     return {
-        line.key: (": ".join(filter(None, [groups.get(line.group), line.description])), _line(line))
+        line.key: (": ".join(filter(None, [groups.get(line.group), line.description])), _line(line, quote))
         for line in (*quote.lines, *quote.optional_lines)
     }
 
 
 def _price(_: Design, quote: Quote) -> Said:
     figures = {
-        "Subtotal": dollars(quote.subtotal, cents=True),
-        "Discount": f"{dollars(quote.discount, cents=True)} ({percent(quote.discount_pct)})"
+        "Subtotal": quote.currency.write(quote.subtotal),
+        "Discount": f"{quote.currency.write(quote.discount)} ({percent(quote.discount_pct)})"
         if quote.discount
         else "None",
         "Tax": "Excluded"
         if quote.tax_pct is None
-        else f"{dollars(quote.tax, cents=True)} ({percent(quote.tax_pct)})",
-        "Total": dollars(quote.total, cents=True),
+        else f"{quote.currency.write(quote.tax)} ({percent(quote.tax_pct)})",
+        "Total": quote.currency.write(quote.total),
     }
     return _labelled(figures.items())
 
@@ -155,8 +155,9 @@ def _rows(columns: Sequence[Said], place: Callable[[str], int] = lambda _: 0) ->
 def _total(quote: Quote | None, first: Quote | None) -> tuple[str, str]:
     if quote is None:
         return "No design", ""
-    change = quote.total - first.total if first else None
-    return dollars(quote.total, cents=True), money_moved(change) if change else ""
+    currency = quote.currency
+    change = quote.total - first.total if first and first.currency.code == currency.code else None
+    return currency.write(quote.total), money_moved(change, currency) if change else ""
 
 
 def compare(columns: Sequence[Column]) -> Comparison:

@@ -9,18 +9,20 @@ from django.utils.cache import add_never_cache_headers
 from django.utils.http import content_disposition_header
 from django.views.decorators.http import require_safe
 
-from sizing.documents.files import CSV_TYPE, XLSX_TYPE
+from sizing.documents.files import CSV_TYPE, DOCX_TYPE, XLSX_TYPE
 from sizing.documents.files.bill_csv import bill_csv
 from sizing.documents.files.cables import cable_schedule
 from sizing.documents.files.workbook import bill_workbook
 from sizing.documents.pdf import Pdf, RenderError, estimate_pdf
 from sizing.engine.design.result import Design
 from sizing.quote.pricing import Quote
+from upstation.accounts.models import User
 from upstation.core.errors import problem
 from upstation.core.limits import refusal
 from upstation.projects.access import Access
 from upstation.projects.outcome import outcome_of
 from upstation.projects.proposals.content import cover_of, draft_of, fingerprint
+from upstation.projects.proposals.options import OfferError
 from upstation.projects.services.issuing import next_revision
 from upstation.projects.services.kept_pdfs import keep_pdf
 from upstation.projects.staleness import retired_parts
@@ -37,6 +39,10 @@ def attachment(content: bytes, filename: str, content_type: str) -> FileResponse
 
 def pdf_response(content: bytes, filename: str) -> FileResponse:
     return attachment(content, filename, "application/pdf")
+
+
+def word_response(content: bytes, filename: str) -> FileResponse:
+    return attachment(content, filename, DOCX_TYPE)
 
 
 def spreadsheet(name: str, design: Design, quote: Quote, *, stem: str, title: str) -> HttpResponseBase:
@@ -74,6 +80,19 @@ def _kept_pdf(
     return response
 
 
+def _preview(request: HttpRequest, access: Access, user: User, design: Design, name: str) -> HttpResponseBase:
+    project, scenario = access.project, access.scenario
+    revision = next_revision(project, project.proposals.first())
+    try:
+        draft = draft_of(scenario, design, user, revision=revision, reason="", preview=True)
+    except OfferError as error:
+        return problem(request, 409, "There is no proposal to preview yet", str(error))
+    if name == "preview.docx":
+        return word_response(draft.word_file(), f"{project.number}-{name}")
+    made_from = fingerprint(scenario, draft.cover, draft.letter, draft.elsewhere)
+    return _kept_pdf(request, access, "preview", made_from, draft.render)
+
+
 @require_safe
 def draft_file(request: HttpRequest, access: Access, name: str) -> HttpResponseBase:
     project, scenario = access.project, access.scenario
@@ -82,12 +101,11 @@ def draft_file(request: HttpRequest, access: Access, name: str) -> HttpResponseB
     if design is None or quote is None:
         return problem(request, 409, "There is no design to download yet", "Complete the answers first.")
     if name == "estimate.pdf":
-        cover = cover_of(project).model_copy(update={"retired_parts": tuple(retired_parts(scenario, design))})
+        cover = cover_of(scenario).model_copy(
+            update={"retired_parts": tuple(retired_parts(scenario, design))}
+        )
         made_from = fingerprint(scenario, cover)
         return _kept_pdf(request, access, "estimate", made_from, lambda: estimate_pdf(design, cover, quote))
-    if name == "preview.pdf" and access.user:
-        revision = next_revision(project, project.proposals.first())
-        draft = draft_of(scenario, design, quote, access.user, revision=revision, reason="", preview=True)
-        made_from = fingerprint(scenario, draft.cover, draft.letter)
-        return _kept_pdf(request, access, "preview", made_from, draft.render)
+    if name in ("preview.pdf", "preview.docx") and access.user and design.pools:
+        return _preview(request, access, access.user, design, name)
     return spreadsheet(name, design, quote, stem=project.number, title=project.name or project.number)

@@ -5,15 +5,16 @@ from collections.abc import Iterator
 from django.db.models import Q, QuerySet
 from django.db.models.functions import Lower
 
-from upstation.projects.commercials import CUSTOM, TERMS
+from upstation.projects.commercials import CUSTOM, PREFIX
+from upstation.projects.commercials.entries import entry_for
 from upstation.projects.models import Acceptance, Fields, Link, Project, Reply, Revision
 from upstation.projects.services.creating import copied_from
 
 
 def _own_words(fields: Fields) -> Iterator[tuple[str, str]]:
     for key, value in fields.items():
-        if key == TERMS:
-            yield "Terms", value
+        if key.removeprefix(PREFIX) in ("terms", "payments", "warranty", "our_work", "their_work"):
+            yield entry_for(key).label, value
         elif key.startswith(CUSTOM) and key.endswith(".description"):
             yield "Custom line", value
         elif key.startswith("workloads.") and key.endswith(".name"):

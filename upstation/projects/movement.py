@@ -5,7 +5,8 @@ from decimal import Decimal
 
 from django.utils import timezone
 
-from sizing.engine.common.words import count, dollars, kilowatts
+from sizing.engine.common.words import count, kilowatts
+from sizing.quote.currency import USD, Currency
 from upstation.projects.models import Revision, Scenario
 
 # Typing "256" saves 2, 25 and 256. Saves of one field this close together are one edit.
@@ -20,8 +21,8 @@ def _signed(change: float | Decimal, size: str) -> str:
     return f"{'+' if change > 0 else '−'}{size}"
 
 
-def money_moved(change: Decimal) -> str:
-    return _signed(change, dollars(abs(change), cents=True).removesuffix(".00"))
+def money_moved(change: Decimal, currency: Currency = USD) -> str:
+    return _signed(change, currency.write(abs(change)).removesuffix(".00"))
 
 
 def moved(before: Revision, after: Revision) -> list[str]:

@@ -1,11 +1,16 @@
 """What a PDF says that is in neither the design nor the quote."""
 
 from datetime import date
+from typing import Literal
 
 from pydantic import Field
 
+from sizing.documents.proposal.offer import Wording
 from sizing.engine.design.result import Design
 from sizing.engine.values import Frozen
+
+Paper = Literal["letter", "a4"]
+PAPERS: dict[Paper, str] = {"letter": "US Letter", "a4": "A4"}
 
 
 def printed_title(title: str, design: Design) -> str:
@@ -28,6 +33,7 @@ class Cover(Frozen):
     customer: str = ""
     dated: date | None = None
     seller: Seller = Seller()
+    paper: Paper = "letter"
     retired_parts: tuple[str, ...] = Field(
         (), description="Those that have gone off sale since it was priced"
     )
@@ -41,5 +47,5 @@ class Proposal(Frozen):
     engineer_email: str = ""
     contact: str = Field("", description="The person at the customer")
     blocker_reason: str = Field("", description="Why it is issued in spite of a blocker")
-    with_working: bool = False
+    wording: Wording = Wording()
     draft: bool = False

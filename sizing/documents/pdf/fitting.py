@@ -1,12 +1,15 @@
-"""How an estimate is kept to ten pages: it gives up detail in steps, least useful first.
+"""How a document is fitted to its pages. An estimate has ten: it gives up detail, least useful first.
 
 The summary, the facilities sheet, the bill and the design's figures are never given up.
 """
 
 import re
 from dataclasses import replace
+from math import ceil
 
 from sizing.documents.drawings import svg
+from sizing.documents.pdf.cover import Cover, Proposal
+from sizing.documents.proposal.front import Front
 from sizing.documents.sections.room import DrawingKind, Room
 
 MAX_ESTIMATE_PAGES = 10
@@ -17,6 +20,8 @@ _MARKUP = re.compile(r"<svg .*?</svg>|<[^>]+>", re.DOTALL)
 _WIDE_SCALE, _NARROW_SCALE = 0.83, 0.25
 _POINTS_A_PAGE, _CHARACTERS_A_PAGE, _ROWS_A_PAGE = 700, 3600, 45
 _PAGES_LEFT_BLANK = 1
+_CHARACTERS_A_LINE, _LINES_OF_OPTIONS, _LINES_AROUND_BLOCKERS = 80, 8, 3
+_ROOMY_LINES, _CROWDED_LINES = 24, 42
 
 
 def _without(room: Room, *kinds: DrawingKind) -> Room:
@@ -55,3 +60,16 @@ def may_fit(html: str) -> bool:
     characters = len(" ".join(_MARKUP.sub(" ", html).split()))
     pages = drawn / _POINTS_A_PAGE + characters / _CHARACTERS_A_PAGE + html.count("<tr") / _ROWS_A_PAGE
     return pages + _PAGES_LEFT_BLANK <= MAX_ESTIMATE_PAGES
+
+
+def page_one_fullness(front: Front, cover: Cover, proposal: Proposal) -> str:
+    """The classes of a proposal's body. A crowded page one has smaller type, and one that overflows even
+    so is followed at once by the contents, not by a blank. It is a guess, from a count of lines."""
+    texts = [proposal.summary, proposal.blocker_reason, front.need, front.offer, front.arrival]
+    texts += [*front.blockers, *front.shortfalls, *front.price, *front.ready]
+    lines = sum(ceil(len(line) / _CHARACTERS_A_LINE) for text in texts for line in text.splitlines())
+    lines += len(cover.title) // 40 + max(len(cover.customer), len(proposal.contact)) // 25
+    lines += _LINES_OF_OPTIONS * bool(front.options) + _LINES_AROUND_BLOCKERS * bool(front.blockers)
+    if lines <= _ROOMY_LINES:
+        return ""
+    return "crowded" if lines <= _CROWDED_LINES else "crowded overflowing"

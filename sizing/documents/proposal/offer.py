@@ -5,13 +5,22 @@ from typing import Literal
 
 from pydantic import Field
 
+from sizing.documents.proposal.contents import USUAL_SECTIONS
 from sizing.engine.design.result import Design
 from sizing.engine.values import Frozen
+from sizing.quote.payments import Instalment
 from sizing.quote.pricing import Quote
 
 MAX_OPTIONS = 3
 
 Verdict = Literal["met", "likely", "partly", "open", "unmet"]
+VERDICTS: dict[Verdict, str] = {
+    "met": "Met",
+    "likely": "Likely",
+    "partly": "Partly met",
+    "open": "To confirm",
+    "unmet": "Not met",
+}
 
 
 class Demand(Frozen):
@@ -47,3 +56,15 @@ class Option(Frozen):
     def price(self) -> str:
         """The total, as the documents write it."""
         return self.quote.currency.write(self.total)
+
+
+class Wording(Frozen):
+    """What the engineer and the company's templates add to the designs."""
+
+    sections: tuple[str, ...] = Field(USUAL_SECTIONS, description="Keys of `contents.SECTIONS`")
+    need: str = Field("", description="The customer's need, in their words")
+    tender: tuple[Demand, ...] = Field((), description="A tender's own requirements")
+    payments: tuple[Instalment, ...] = ()
+    warranty: str = ""
+    our_work: str = Field("", description="One task a line")
+    their_work: str = ""

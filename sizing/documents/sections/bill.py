@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from sizing.documents.formats import percent
-from sizing.documents.sections.blocks import Column, Fact, Row, Table
-from sizing.documents.sections.source import Source, capital, joined
+from sizing.documents.sections.blocks import Fact
+from sizing.documents.sections.source import Source, joined
 from sizing.quote.currency import Currency
-from sizing.quote.pricing import ZERO, Quote, QuoteLine
+from sizing.quote.pricing import Quote, QuoteLine
 
 
 @dataclass(frozen=True)
@@ -91,19 +91,3 @@ def _total(quote: Quote) -> Fact:
         "Total, tax excluded" if quote.tax_pct is None else "Total with tax",
         quote.currency.write(quote.total),
     )
-
-
-def commercials(quote: Quote) -> Table:
-    """From the undiscounted price to the total, with no parts in the way."""
-    write = quote.currency.write
-    line_discounts = sum((line.discount for line in quote.lines), ZERO)
-    gross = [
-        Fact("All items, before discounts", write(quote.subtotal + line_discounts)),
-        Fact("Discounts on single lines", write(-line_discounts)),
-    ]
-    rows = [Row(fact.label, [fact.value]) for fact in [*(gross if line_discounts else []), *_sums(quote)]]
-    total = _total(quote)
-    rows.append(Row(total.label, [total.value], total=True))
-    if quote.optional_lines:
-        rows.append(Row("Optional items, not in the total", [write(quote.optional_total)]))
-    return Table("Commercials", [Column("Price"), Column(capital(quote.currency.name), numeric=True)], rows)

@@ -35,10 +35,13 @@ class Column:
 
 @dataclass(frozen=True)
 class Row:
+    """With a `tone`, its last cell is a badge of that tone."""
+
     heading: str
     cells: Sequence[str]
     note: str = ""
     total: bool = False
+    tone: str = ""
 
 
 @dataclass(frozen=True)

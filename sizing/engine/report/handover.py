@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from sizing.engine.common.words import count, duration, listing, number, rough
 from sizing.engine.design.advice import AcceptanceStep
-from sizing.engine.design.compute import Pool, WorkloadResult
+from sizing.engine.design.compute import Pool, Range, WorkloadResult
 from sizing.engine.design.notes import Input
 from sizing.engine.design.storage import Tier
 
@@ -47,7 +47,7 @@ def _training_software(workloads: Sequence[WorkloadResult]) -> str:
 def acceptance_test(
     pools: Sequence[Pool], workloads: Sequence[WorkloadResult], storage: Tier | None = None
 ) -> tuple[AcceptanceStep, ...]:
-    """The design's own predictions are the pass marks, taken from the slow end of their range."""
+    """The pass marks are the buyer's limits or, where they set none, the slow end of the prediction."""
     gpus = sum(pool.gpus for pool in pools)
     steps = [
         ("Run DCGM diagnostics under full load", f"{count(gpus, 'GPU')} seen, with no error or throttling")
@@ -108,15 +108,26 @@ def _training_step(work: WorkloadResult, tokens_per_s: float) -> tuple[str, str]
 
 
 def _serving_step(work: WorkloadResult, ttft_ms: float) -> tuple[str, str]:
-    if not work.itl_ms:
-        rate = f"{number(work.requests_per_s or 0)} requests a second"
-        return (
-            f"Serve {work.label} at {rate}",
-            f"On average at most {rough(work.max_ttft_ms or ttft_ms)} ms an answer",
-        )
-    first_ms = work.ttft_range_ms.high if work.ttft_range_ms else ttft_ms
-    between_ms = work.itl_range_ms.high if work.itl_range_ms else work.itl_ms
-    mark = f"On average at most {rough(between_ms)} ms between tokens and {rough(first_ms)} ms to the first"
-    if work.max_ttft_ms and ttft_ms <= work.max_ttft_ms < first_ms:
-        mark += f" ({number(work.max_ttft_ms)} ms is the aim, and is harder to predict)"
-    return f"Serve {work.label} at {count(work.concurrent_requests or 1, 'request')} at once", mark
+    marks = [_latency_mark(work.max_ttft_ms, ttft_ms, work.ttft_tail_ms, work.ttft_range_ms)]
+    if work.itl_ms:
+        between = _latency_mark(work.max_itl_ms, work.itl_ms, work.itl_tail_ms, work.itl_range_ms)
+        marks = [f"{marks[0]} to the first token", f"{between} between tokens"]
+        load = f"{count(work.concurrent_requests or 1, 'request')} at once"
+    else:
+        marks = [f"{marks[0]} an answer"]
+        load = f"{number(work.requests_per_s or 0)} requests a second"
+    return f"Serve {work.label} at {load}", f"At most {listing(marks)}, {how_often(work)}"
+
+
+def _latency_mark(limit_ms: float | None, mean_ms: float, tail_ms: float | None, likely: Range | None) -> str:
+    """The buyer's limit. Where they set none, the slow end of the prediction."""
+    if limit_ms:
+        return f"{number(limit_ms)} ms"
+    return f"{rough((tail_ms or mean_ms) * (likely.high / mean_ms if likely else 1))} ms"
+
+
+def how_often(work: WorkloadResult) -> str:
+    """What a latency limit bounds."""
+    return {"p90": "for 9 requests in 10", "p99": "for 99 requests in 100"}.get(
+        work.latency_at or "", "on average"
+    )

@@ -54,7 +54,7 @@ function draw(reply) {
   }
   const added = focusNext && $(focusNext);
   if (added) {
-    (added.querySelector("input, select") ?? added).focus();
+    (added.querySelector("input, select, textarea") ?? added).focus();
     focusNext = null;
   }
 }

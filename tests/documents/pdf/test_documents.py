@@ -1,43 +1,22 @@
-import io
 import re
 from datetime import date
 from functools import cache
 
 import pytest
-from PIL import Image
-from pypdf import PdfReader
 
-from sizing.documents.pdf import Cover, Proposal, Seller, estimate_pdf, proposal_pdf
+from sizing.documents.pdf import Cover, estimate_pdf
 from sizing.quote.adjustments import Adjustments, CustomLine
 from sizing.quote.pricing import quote
-from tests.documents.sections.samples import ADJUSTMENTS, page_html, sized, words
+from tests.documents.pdf.printed import Printed
+from tests.documents.sections.samples import page_html, sized, words
 
 COVER = Cover(reference="UP-0042", title="Research cluster", customer="Example Labs", dated=date(2026, 3, 5))
 CENTS = r"\$[\d,]+\.\d\d"
 
 
-class Printed:
-    def __init__(self, pdf):
-        assert pdf.warning == ""
-        self.reader = PdfReader(io.BytesIO(pdf.content))
-        self.pages = [" ".join(page.extract_text().split()) for page in self.reader.pages]
-        self.text = " ".join(self.pages)
-        marks = [mark for mark in self.reader.outline if not isinstance(mark, list)]
-        self.bookmarks = {mark.title: self.reader.get_destination_page_number(mark) for mark in marks}
-
-    def has(self, phrase):
-        """Whatever the line breaks."""
-        return "".join(phrase.split()) in self.text.replace(" ", "")
-
-
 @cache
 def estimate(name):
     return Printed(estimate_pdf(sized(name), COVER))
-
-
-def proposal(name, cover=COVER, **details):
-    issue = Proposal(revision=2, valid_until=date(2026, 4, 4), **details)
-    return Printed(proposal_pdf(sized(name), quote(sized(name), ADJUSTMENTS), cover, issue))
 
 
 @pytest.mark.parametrize("name", ["training", "largest", "growth", "box", "too_fast"])
@@ -93,7 +72,7 @@ def test_it_is_tagged_bookmarked_and_set_in_the_bundled_font():
 def test_the_summary_and_the_facilities_sheet_each_have_one_page_to_themselves(name):
     marks = estimate(name).bookmarks
     assert marks["Your requirement"] == 1
-    assert marks["Bill of materials"] == marks["Facilities sheet"] + 1
+    assert marks["Facilities sheet"] == len(estimate(name).pages) - 1
     assert list(marks.values()).count(marks["Facilities sheet"]) == 1
 
 
@@ -114,42 +93,3 @@ def test_customers_text_stays_text_in_any_script():
     printed = Printed(pdf)
     assert printed.has(title)
     assert printed.has(customer)
-
-
-def test_a_proposal_has_every_part_and_the_quotes_total():
-    logo = io.BytesIO()
-    Image.new("RGB", (200, 60), "teal").save(logo, "PNG")
-    seller = Seller(name="Example Systems", email="sales@example.com", logo_png=logo.getvalue())
-    summary = "We sized this together on the call. " * 41
-    printed = proposal(
-        "training", COVER.model_copy(update={"seller": seller}), summary=summary, with_working=True
-    )
-    for said in ("Example Systems", "sales@example.com", "Revision 2", "April 4, 2026", summary.strip()):
-        assert said in printed.pages[0]
-    assert len(printed.reader.pages[0].images) == 1
-    parts = [
-        "Your requirement",
-        "Networks",
-        "Facilities sheet",
-        "Bill of materials",
-        "Commercials",
-        "Alternatives",
-    ]
-    parts += [
-        "Schedule",
-        "Software and acceptance",
-        "Assumptions",
-        "Terms",
-        "Signatures",
-        "Appendix: the working",
-    ]
-    assert [mark for mark in printed.bookmarks if mark in parts] == parts
-    assert printed.has(f"Total with tax ${quote(sized('training'), ADJUSTMENTS).total:,}")
-    assert printed.has("Title passes on payment in full.")
-
-
-def test_a_proposal_with_a_blocker_shows_it_and_the_reason_on_its_first_page():
-    printed = proposal("too_fast", blocker_reason="The limit is under review.")
-    assert sized("too_fast").findings[0].message in printed.pages[0]
-    assert "The limit is under review." in printed.pages[0]
-    assert "Appendix: the working" not in printed.bookmarks

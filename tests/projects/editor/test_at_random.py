@@ -18,7 +18,7 @@ from sizing.engine.common.words import dollars
 from tests.forms import button
 from tests.projects.editor.in_chromium import InChromium
 from tests.projects.editor.replica import Replica
-from upstation.projects.commercials import custom_lines
+from upstation.projects.commercials import CUSTOM, items_under
 from upstation.projects.models import Scenario
 from upstation.projects.services.creating import create_project
 
@@ -156,7 +156,7 @@ class Call(RuleBasedStateMachine):
                     assert after.author == self.typed_by[value] or value in self.knew[after.author]
         assert len(stored) == len(set(stored))
         assert set(self.meant.values()) <= set(stored)
-        assert len(custom_lines(revisions[-1].commercials)) == self.lines_added
+        assert len(items_under(CUSTOM, revisions[-1].commercials)) == self.lines_added
 
     def check_the_screen(self, screen):
         # The second request starts only once the first one's reply has been drawn.

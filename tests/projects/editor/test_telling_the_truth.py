@@ -4,7 +4,7 @@ from django.contrib.sessions.models import Session
 from playwright.sync_api import expect
 
 from tests.projects.editor.screens import LIVE, field, saved, says
-from upstation.projects.commercials import custom_lines
+from upstation.projects.commercials import CUSTOM, items_under
 from upstation.projects.models import Proposal
 from upstation.projects.proposals.content import content_of
 from upstation.projects.services.details import edit_project
@@ -85,14 +85,18 @@ def test_what_is_done_offline_all_arrives_and_a_reset_spares_a_later_price(open_
     edit({f"{SERVERS}.unit_price": "300000.00"})
     page.context.set_offline(False)
     expect(page.get_by_role("alert")).to_contain_text("to $300,000.00 first")
-    assert [line["kind"] for line in custom_lines(stored()).values()] == ["support", "freight", "support"]
+    assert [line["kind"] for line in items_under(CUSTOM, stored()).values()] == [
+        "support",
+        "freight",
+        "support",
+    ]
     assert stored()[f"{SERVERS}.unit_price"] == "300000.00"
     press(page, "Do it anyway")
     saved(page)
     expect(field(page, f"{SERVERS}.unit_price")).to_have_value("")
     page.get_by_role("button", name="Freight", exact=True).dblclick()
     saved(page)
-    assert len(custom_lines(stored())) == 4
+    assert len(items_under(CUSTOM, stored())) == 4
 
 
 def test_a_save_whose_reply_was_lost_is_not_reported_as_unsaved(open_editor, edit, stored):

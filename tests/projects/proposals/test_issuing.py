@@ -182,8 +182,8 @@ def test_a_blocker_needs_a_recorded_reason(press_issue, edit, renders, read):
     edit({"site.rack_kw": 5})
     assert press_issue(blocker_reason="  ").status_code == 422
     press_issue(blocker_reason="The hall is being rewired")
-    design, _, _, letter = renders[0]
-    assert (design.buildable, letter.blocker_reason) == (False, "The hall is being rewired")
+    (option,), _, letter = renders[0]
+    assert (option.design.buildable, letter.blocker_reason) == (False, "The hall is being rewired")
     assert "The hall is being rewired" in read("1/").text
 
 

@@ -3,6 +3,10 @@
 quote.discount_pct                      the whole proposal
 quote.lines.<group>:<sku>.unit_price    an override of a computed line
 quote.custom.<id>.description           a custom line, which exists while it has a `kind`
+quote.tender.<id>.asked                 a tender's requirement, whose `kind` says whether it is met
+quote.option.b.source                   the scenario or build that is offered as option B
+quote.with_savings                      whether a section is printed
+quote.rate.EUR                          an exchange rate, kept by currency so that none is used for another
 """
 
 from collections import defaultdict
@@ -15,8 +19,12 @@ PREFIX = "quote."
 LINES = "quote.lines."
 CUSTOM = "quote.custom."
 SUMMARY = "quote.summary"
-TERMS = "quote.terms"
-WITH_WORKING = "quote.with_working"
+NEED = "quote.need"
+TENDER = "quote.tender."
+OPTION = "quote.option."
+RATE = "quote.rate."
+OPTION_LETTERS = "abc"
+MAX_TENDER_ROWS = 100
 UNNAMED_LINE = "Custom item"
 
 _WHOLE_QUOTE = ("discount_pct", "tax_pct", "validity_days", "terms")
@@ -32,8 +40,16 @@ def rows_under(prefix: str, commercials: Fields) -> dict[str, Fields]:
     return dict(rows)
 
 
-def custom_lines(commercials: Fields) -> dict[str, Fields]:
-    return {line_id: row for line_id, row in rows_under(CUSTOM, commercials).items() if "kind" in row}
+def items_under(prefix: str, commercials: Fields) -> dict[str, Fields]:
+    """The custom lines, or the tender's requirements, by id."""
+    return {item: row for item, row in rows_under(prefix, commercials).items() if "kind" in row}
+
+
+def without_customer(fields: Fields) -> Fields:
+    """All but what was written for this one customer, and the options, which name their scenarios."""
+    return {
+        key: value for key, value in fields.items() if not key.startswith((SUMMARY, NEED, TENDER, OPTION))
+    }
 
 
 def adjustments_from(commercials: Fields, region: str = "") -> Adjustments:
@@ -41,7 +57,7 @@ def adjustments_from(commercials: Fields, region: str = "") -> Adjustments:
     custom = [
         {"id": line_id, "description": UNNAMED_LINE, "unit_price": "0"}
         | {name: value for name, value in row.items() if name != "cost"}
-        for line_id, row in custom_lines(commercials).items()
+        for line_id, row in items_under(CUSTOM, commercials).items()
     ]
     whole = {name: commercials[PREFIX + name] for name in _WHOLE_QUOTE if PREFIX + name in commercials}
     lines = rows_under(LINES, commercials)

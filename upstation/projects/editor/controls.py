@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from sizing.engine.design.bill import GROUP_NAMES
 from sizing.quote.pricing import CUSTOM_GROUP, Quote, QuoteLine
-from upstation.projects.commercials import CUSTOM, LINES, custom_lines
+from upstation.projects.commercials import CUSTOM, LINES, items_under
 from upstation.projects.commercials.entries import entry_for
 from upstation.projects.models import Fields
 
@@ -63,7 +63,7 @@ def priced_groups(quote: Quote, commercials: Fields) -> dict[str, list[PricedRow
     return groups
 
 
-def new_custom_item(commercials: Fields) -> str:
+def new_item(prefix: str, commercials: Fields) -> str:
     """Sorts last, and differs from one that a colleague adds at the same moment."""
-    place = max((int(line_id[:4], 16) for line_id in custom_lines(commercials)), default=0) + 1
-    return f"{CUSTOM}{min(place, 0xFFFF):04x}{secrets.token_hex(2)}"
+    place = max((int(line_id[:4], 16) for line_id in items_under(prefix, commercials)), default=0) + 1
+    return f"{prefix}{min(place, 0xFFFF):04x}{secrets.token_hex(2)}"

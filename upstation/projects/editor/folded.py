@@ -14,7 +14,7 @@ from sizing.quote.margin import margins
 from sizing.quote.pricing import CUSTOM_GROUP, Quote
 from upstation.catalog.versions import costs
 from upstation.projects.access import Access
-from upstation.projects.commercials import CUSTOM, custom_lines
+from upstation.projects.commercials import CUSTOM, items_under
 from upstation.projects.editor.controls import control
 from upstation.projects.models import Scenario
 from upstation.projects.outcome import last_complete
@@ -50,7 +50,7 @@ def margin_context(scenario: Scenario, quote: Quote | None) -> dict[str, object]
         return {}
     said = scenario.commercials
     unit_costs, controls = costs(), {}
-    for line_id, row in custom_lines(said).items():
+    for line_id, row in items_under(CUSTOM, said).items():
         key = line_key(CUSTOM_GROUP, line_id)
         controls[key] = control(f"{CUSTOM}{line_id}.cost", said)
         if "cost" in row:

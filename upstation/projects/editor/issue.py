@@ -15,11 +15,12 @@ class IssueForm(forms.Form):
     shown = forms.CharField()
     revision = forms.IntegerField()
     blocker_reason = forms.CharField(max_length=500, required=False)
+    boxes = forms.CharField(required=False)
 
 
-def _refused(request: HttpRequest, access: Access, why: str, status: int) -> HttpResponse:
+def _refused(request: HttpRequest, access: Access, why: str, status: int, boxes: str = "") -> HttpResponse:
     pane, access = PANES["proposal"], by_staff(request, scenario=access.scenario.pk)
-    kept = {"refusal": why, "blocker_reason": request.POST.get("blocker_reason", "")}
+    kept = {"refusal": why, "boxes": boxes, "blocker_reason": request.POST.get("blocker_reason", "")}
     return render(
         request, pane.template, pane.context(access, questions_of(access.scenario)) | kept, status=status
     )
@@ -38,6 +39,8 @@ def issue(request: HttpRequest, access: Access) -> HttpResponse:
         issued = issuing.issue(access.scenario, signed_in_user(request), **form.cleaned_data)
     except issuing.UnseenError as error:
         return _refused(request, access, str(error), 409)
+    except issuing.MissingGlyphsError as error:
+        return _refused(request, access, str(error), 422, error.characters)
     except issuing.IssueRefusedError as error:
         return _refused(request, access, str(error), 422)
     except RenderError as error:
@@ -45,6 +48,4 @@ def issue(request: HttpRequest, access: Access) -> HttpResponse:
     news = "is issued" if issued.is_new else "is issued already, and nothing that it prints has changed since"
     is_main = "" if was_main else f" {access.scenario.name} is now the main design."
     messages.success(request, f"{issued.proposal} {news}.{is_main}")
-    if issued.warning:
-        messages.warning(request, issued.warning)
     return redirect("projects:staff_proposal", access.project.pk, issued.proposal.revision)

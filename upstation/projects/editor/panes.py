@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from sizing.documents.buying.view import Tip, tips
-from sizing.documents.pdf.cover import printed_title
 from sizing.documents.price_terms import inclusions, price_basis
 from sizing.documents.sections.bill import bill_view
 from sizing.documents.sections.findings import findings_view
@@ -16,21 +15,18 @@ from sizing.documents.sections.workloads import speed
 from sizing.engine.report.ownership.buying import at_price
 from sizing.engine.size import with_buying_advice
 from sizing.quote.adjustments import CUSTOM_KINDS
-from upstation.accounts.models import Company
 from upstation.projects.access import Access
 from upstation.projects.answers.asked import Questionnaire
 from upstation.projects.answers.design import design_from
 from upstation.projects.answers.keys import new_workload_id
 from upstation.projects.answers.requirement import requirement_from
 from upstation.projects.answers.work import KINDS
-from upstation.projects.commercials import PREFIX
-from upstation.projects.editor.controls import control, new_custom_item, priced_groups
+from upstation.projects.commercials import CUSTOM, PREFIX
+from upstation.projects.editor.controls import control, new_item, priced_groups
 from upstation.projects.editor.inputs import sections
+from upstation.projects.editor.proposal import proposal_context
 from upstation.projects.movement import last_move
 from upstation.projects.outcome import Outcome, last_complete
-from upstation.projects.proposals.content import draft_of
-from upstation.projects.proposals.listed import listed
-from upstation.projects.services.issuing import next_revision
 from upstation.projects.staleness import has_newer_catalog, retired_parts
 
 Context = dict[str, Any]
@@ -109,27 +105,13 @@ def _pricing(access: Access, _: Questionnaire, shared: Context) -> Context:
         "groups": priced_groups(quote, said) if quote else {},
         "discount": control(f"{PREFIX}discount_pct", said, 0),
         "tax": replace(control(f"{PREFIX}tax_pct", said), placeholder="Excluded"),
-        "new_item": new_custom_item(said),
+        "new_item": new_item(CUSTOM, said),
         "kinds": CUSTOM_KINDS,
     }
 
 
 def _proposal(access: Access, _: Questionnaire, shared: Context) -> Context:
-    said, company, revisions = access.scenario.commercials, Company.current(), listed(access)
-    usual = {"summary": None, "validity_days": company.validity_days, "terms": None, "with_working": None}
-    controls = {name: control(PREFIX + name, said, value) for name, value in usual.items()}
-    design, draft = shared["design"], None
-    if design and access.user:
-        draft = draft_of(
-            access.scenario, design, shared["quote"], access.user, revision=0, reason="", preview=False
-        )
-    return controls | {
-        "shown": draft.shown if draft else "",
-        "title": printed_title(access.project.name, design) if design else access.project.name,
-        "standard_terms": company.terms,
-        "revisions": revisions,
-        "next_revision": next_revision(access.project, revisions[0].proposal if revisions else None),
-    }
+    return proposal_context(access, shared["design"], complete=not shared["problems"])
 
 
 @dataclass(frozen=True)

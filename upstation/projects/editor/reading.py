@@ -3,8 +3,8 @@
 A field is posted under its key, and under `was:<key>` with its text from before the typing began. A button
 posts a command, in a save of its own:
 
-    add:<item>=<kind>     a workload or a custom line, whose id the page chooses
-    remove:<item>         a workload, a custom line, or a line's overrides
+    add:<item>=<kind>     a workload, a custom line or a tender's requirement, whose id the page chooses
+    remove:<item>         any of those, or a line's overrides
     adopt=<offer>         a build, remedy, saving or way to buy that the design offers
 """
 
@@ -17,13 +17,13 @@ from sizing.documents.buying.offers import offers_of
 from sizing.engine.request.requirement import MAX_WORKLOADS
 from upstation.projects.answers.asked import AnswerError, Asked, Questionnaire
 from upstation.projects.answers.requirement import as_answers
-from upstation.projects.commercials import CUSTOM, PREFIX
+from upstation.projects.commercials import CUSTOM, MAX_TENDER_ROWS, PREFIX, TENDER, items_under
 from upstation.projects.commercials.entries import Entry, entry_for
 from upstation.projects.models import Fields, Scenario
 from upstation.projects.outcome import outcome_of
 
 NOT_FIELDS = {"base", "seen", "tab", "turn", "csrfmiddlewaretoken"}
-ITEM = re.compile(r"(workloads|quote\.custom|quote\.lines)\.[\w:.+-]+", re.ASCII)
+ITEM = re.compile(r"(workloads|quote\.custom|quote\.tender|quote\.lines)\.[\w:.+-]+", re.ASCII)
 
 
 @dataclass
@@ -53,7 +53,7 @@ def field_for(key: str, questions: Questionnaire) -> Asked | Entry:
 def _typed(key: str, text: str, scenario: Scenario, questions: Questionnaire) -> object:
     value = field_for(key, questions).read(text)
     item = key.rpartition(".")[0]
-    if key.startswith(("workloads.", CUSTOM)) and f"{item}.kind" not in scenario.fields:
+    if key.startswith(("workloads.", CUSTOM, TENDER)) and f"{item}.kind" not in scenario.fields:
         raise AnswerError(
             f"“{text[:60]}” wasn’t saved: what it belongs to has been removed. History can restore it."
         )
@@ -66,6 +66,8 @@ def _added(item: str, kind: str, scenario: Scenario, questions: Questionnaire) -
         return {}
     if item.startswith("workloads.") and len(questions.workloads) >= MAX_WORKLOADS:
         raise AnswerError(f"A design holds {MAX_WORKLOADS} workloads at most.")
+    if item.startswith(TENDER) and len(items_under(TENDER, scenario.commercials)) >= MAX_TENDER_ROWS:
+        raise AnswerError(f"A proposal holds {MAX_TENDER_ROWS} of a tender’s requirements at most.")
     return {key: field_for(key, questions).read(kind)}
 
 

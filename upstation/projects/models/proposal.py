@@ -11,7 +11,7 @@ from upstation.projects.models.stored import State, Totalled
 
 class ProposalManager(models.Manager["Proposal"]):
     def get_queryset(self) -> models.QuerySet["Proposal"]:
-        return super().get_queryset().defer("pdf", "content")
+        return super().get_queryset().defer("pdf", "docx", "content")
 
 
 class Proposal(State, Totalled):
@@ -22,6 +22,12 @@ class Proposal(State, Totalled):
     revision = models.PositiveIntegerField()
     content = models.JSONField(help_text="The design, the prices and the words, as the PDF has them.")
     pdf = models.BinaryField()
+    docx = models.BinaryField(default=b"", help_text="The Word file. The first release made none.")
+    price = models.CharField(
+        max_length=80,
+        blank=True,
+        help_text="In its own currency, or empty if in the first release's dollars.",
+    )
     blocker_reason = models.TextField(blank=True, help_text="Why it went out in spite of a blocker.")
     fingerprint = models.CharField(max_length=64, help_text="Of what it was made from, to spot a repeat.")
     issued_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+")

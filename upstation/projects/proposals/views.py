@@ -10,16 +10,23 @@ from django.views.decorators.http import require_safe
 
 from sizing.documents.formats import day
 from sizing.documents.pdf.cover import printed_title
-from sizing.documents.sections.view import design_view
+from sizing.documents.proposal.offer import Option
+from sizing.documents.proposal.view import proposal_view
 from upstation.projects.access import Access
-from upstation.projects.commercials import WITH_WORKING
+from upstation.projects.commercials import OPTION_LETTERS
 from upstation.projects.comparison import Column, compare
-from upstation.projects.downloads import pdf_response, spreadsheet
+from upstation.projects.downloads import pdf_response, spreadsheet, word_response
 from upstation.projects.models import Proposal, Reply
-from upstation.projects.proposals.content import content_of
+from upstation.projects.proposals.content import Content, content_of
 from upstation.projects.proposals.listed import address, listed, pick
 from upstation.projects.proposals.sending import sending_context
 from upstation.projects.services.mailing import note_opening
+
+
+def _by_prefix(content: Content) -> dict[str, Option]:
+    """Each option, by what its spreadsheets' names start with: nothing, "option-b-" and "option-c-"."""
+    prefixes = ["", *(f"option-{letter}-" for letter in OPTION_LETTERS[1:])]
+    return dict(zip(prefixes, content.options, strict=False))
 
 
 def _note_opening(request: HttpRequest, access: Access, issued: Proposal) -> None:
@@ -45,7 +52,10 @@ def proposal(request: HttpRequest, access: Access, revision: int) -> HttpRespons
         "revisions": revisions,
         "content": content,
         "title": printed_title(content.title, content.design),
-        "view": design_view(content.design, content.quote),
+        "offer": proposal_view(
+            content.options, content.wording, seller=content.seller, customer=content.customer
+        ),
+        "files": _by_prefix(content),
         "replies": _replies(access, entry.proposal),
         "compare_url": address(access, "compare"),
     }
@@ -62,8 +72,15 @@ def proposal_file(request: HttpRequest, access: Access, revision: int, name: str
     stem = f"{issued.number}-r{issued.revision}"
     if name == "proposal.pdf":
         return pdf_response(bytes(issued.pdf), f"{stem}-{name}")
-    content = content_of(issued)
-    return spreadsheet(name, content.design, content.quote, stem=stem, title=str(issued))
+    if name == "proposal.docx":
+        if not issued.docx:
+            raise Http404
+        return word_response(bytes(issued.docx), f"{stem}-{name}")
+    options = _by_prefix(content_of(issued))
+    prefix = max((each for each in options if name.startswith(each)), key=len)
+    option, stem = options[prefix], f"{stem}-{prefix}".removesuffix("-")
+    title = ", ".join(filter(None, [str(issued), option.name]))
+    return spreadsheet(name.removeprefix(prefix), option.design, option.quote, stem=stem, title=title)
 
 
 @require_safe
@@ -86,7 +103,7 @@ def compare_revisions(request: HttpRequest, access: Access) -> HttpResponse:
             "Summary": content.summary,
             "Terms": content.quote.terms,
             "Why it was issued with a blocker": entry.proposal.blocker_reason,
-            "Appendix": "The working" if entry.proposal.commercials.get(WITH_WORKING) else "",
+            **content.particulars,
         }
         columns.append(
             Column(

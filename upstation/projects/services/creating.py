@@ -5,7 +5,7 @@ from django.db import transaction
 from upstation.accounts.models import User
 from upstation.catalog.models import CatalogVersion
 from upstation.catalog.versions import current_version
-from upstation.projects.commercials import SUMMARY
+from upstation.projects.commercials import without_customer
 from upstation.projects.models import Fields, Link, Project, Revision, Scenario
 from upstation.projects.outcome import engine_digest
 from upstation.projects.services.saving import new_revision
@@ -54,7 +54,7 @@ def duplicate_project(source: Project, owner: User) -> Project:
     event = copied_from(source.number)
     scenarios = sorted(source.scenarios.all(), key=lambda scenario: scenario.pk != source.main_id)
     copies = [
-        (s.name, first_revision(s.fields | {SUMMARY: None}, s.catalog_version, owner, event))
+        (s.name, first_revision(without_customer(s.fields), s.catalog_version, owner, event))
         for s in scenarios
     ]
     return _found(Project(owner=owner), copies).project

@@ -5,7 +5,7 @@ from django.utils import timezone
 
 from upstation.core.operations import forget_replies
 from upstation.core.scrubbing import scrub
-from upstation.projects.commercials import SUMMARY
+from upstation.projects.commercials import without_customer
 from upstation.projects.models import DeletedProject, KeptPdf, Project, Revision
 from upstation.projects.services.lifecycle import change
 from upstation.projects.services.mailing import emails_of
@@ -28,9 +28,10 @@ def erase_details(project: Project) -> None:
     project.links.all().delete()
     KeptPdf.objects.filter(scenario__project=project).delete()
     for states in (project.scenarios.all(), Revision.objects.filter(scenario__project=project)):
-        for state in states.filter(commercials__has_key=SUMMARY).only("commercials"):
-            del state.commercials[SUMMARY]
-            state.save(update_fields=["commercials"])
+        for state in states.only("commercials"):
+            if (kept := without_customer(state.commercials)) != state.commercials:
+                state.commercials = kept
+                state.save(update_fields=["commercials"])
     _forget_copies()
 
 
