@@ -49,7 +49,7 @@ def _parts(source: Source, box: Box) -> Panel:
         Fact("Case", "Desk-side tower", source.name(box.chassis)),
     ]
     lede = "Priced as parts: assembly and testing are not included."
-    return Panel(box.name, lede, facts, notes=[Notes("Storing models", box.advice)])
+    return Panel(box.name, lede, facts, notes=[Notes("Using the drives", box.advice)])
 
 
 def _drives(source: Source, box: Box, sku: str, *, hot: bool) -> Fact:

@@ -58,6 +58,8 @@ def job_facts(source: Source, path: str, work: WorkloadResult) -> list[Fact]:
     if work.done_by_day:
         runs = f"all {work.runs:,} runs" if (work.runs or 1) > 1 else ""
         due = f"deadline {_days(work.deadline_days)}" if work.deadline_days else "no deadline"
+        if work.deadline_days and work.done_by_day > work.deadline_days:
+            due += f", missed on {count(work.quoted_gpus or work.gpus, 'GPU')}"
         steps = source.steps(f"{path}.done_by_day")
         facts.append(Fact("Done by", capital(_day(work)), capital(joined([runs, due])), steps))
     if work.gpu_hours:
@@ -87,7 +89,7 @@ def timeline_panels(source: Source) -> list[Panel]:
     if not timed:
         return []
     shown, left_out = first(timed, source.room.workload_rows, "jobs")
-    lede = "Each job is sized on the slow end of its range, which allows for restarts and checkpoints."
+    lede = "The promise is the slow end of a job's range, which allows for restarts and checkpoints."
     if any(work.queued for work in timed):
         lede += " Jobs that take turns are drawn from the latest day on which they start."
     drawings = source.drawing("workload", "", partial(timeline, [_span(work) for work in shown]))

@@ -57,7 +57,7 @@ def _built(source: Source, path: str, tier: Tier) -> list[Fact]:
 
 
 def _demand(source: Source, path: str, tier: Tier) -> list[Fact]:
-    needed = _size(tier.needed_tb, "TB")
+    needed = _size(tier.needed_tb, "TB") if tier.needed_tb else "Not stated"
     facts = [Fact("Capacity needed", needed, steps=source.steps(f"{path}.needed_tb"))]
     code = "replica3" if tier.protection == "replica3" else "ec"
     for way, demand, built in (

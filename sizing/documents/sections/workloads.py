@@ -111,7 +111,7 @@ def _size(source: Source, path: str, work: WorkloadResult) -> list[Fact]:
         layout = f"{work.runs_at_once:,} runs side by side"
     elif work.replicas and work.gpus_per_replica:
         copies = count(work.replicas, "copy", "copies")
-        layout = f"{copies} of the model, on {count(work.gpus_per_replica, 'GPU')}"
+        layout = f"{copies}{' of the model' * bool(work.params_b)}, on {count(work.gpus_per_replica, 'GPU')}"
         layout += " each" if work.replicas > 1 else ""
     steps = source.steps(f"{path}.gpus_per_replica", f"{path}.replicas", f"{path}.gpus")
     facts = [Fact("GPUs", f"{work.gpus:,}", layout, steps)]

@@ -63,7 +63,10 @@ def _advice(option: Option, tasks: Sequence[Task], c: Conventions) -> Iterator[s
     names = [task.model.name for task in tasks if isinstance(task, ModelTask)]
     if len(set(names)) < len(names):
         yield "Keep a model that several jobs use on the NVMe drive, as one copy that they all read."
-    yield "The drives are not mirrored: back up datasets and finished models elsewhere."
+    kept = (
+        "datasets and finished models" if names or any(t.trains for t in tasks) else "your data and results"
+    )
+    yield f"The drives are not mirrored: back up {kept} elsewhere."
 
 
 def describe(

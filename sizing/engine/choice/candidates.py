@@ -36,9 +36,8 @@ class Candidate:
     def compute(self) -> Compute:
         sized = partial(size_compute, self.requirement, self.tasks, self.placement, self.planner)
         compute = sized()
-        if not any(
-            plan.turn < 1 and plan.together > self.placement.main.server_gpus for plan in compute.plans
-        ):
+        main, queue = self.placement.main, [plan for plan in compute.plans if plan.turn < 1]
+        if not (queue and queue[0].together > main.server_gpus >= max(plan.fewest_gpus for plan in queue)):
             return compute
         # A queue that spans servers saves GPUs, but may cost more in the fabric and storage that it needs.
         narrow = sized(wide_queues=False)

@@ -18,18 +18,23 @@ def further_weeks(recommendation: Recommendation) -> tuple[Saving, ...]:
     may_shrink = len(jobs) > 1 or any(job.sized_by == "deadline" for job in jobs.values())
     if chosen.compute.stated_gpus or not may_shrink:
         return ()
-    found, now = [], chosen.day_one.total
+
+    def patch(weeks: int) -> Patch:
+        later = {index: (job.task.days or 0) + 7 * weeks for index, job in jobs.items()}
+        return {f"workloads.{index}.days": min(MAX_DAYS, days) for index, days in later.items()}
+
+    now, last = chosen.day_one.total, recommend(brief.changed(patch(_WEEKS[-1]))).chosen
+    if last.day_one.total >= now or last.day_one.trace.blockers:
+        return ()
+    found, later = [], chosen
     for weeks in _WEEKS:
-        patch: Patch = {
-            f"workloads.{index}.days": min(MAX_DAYS, (job.task.days or 0) + 7 * weeks)
-            for index, job in jobs.items()
-        }
-        later = recommend(brief.changed(patch)).chosen
-        if later.day_one.trace.blockers:
-            break
-        lever = Lever("further_weeks", f"Allow {count(weeks, 'more week')}", "Results come later.", patch)
+        # Once the price has come down to the last week's, there is nothing more to size.
+        is_lowest = weeks == _WEEKS[-1] or later.day_one.total == last.day_one.total
+        later = last if is_lowest else recommend(brief.changed(patch(weeks))).chosen
+        lever = Lever(
+            "further_weeks", f"Allow {count(weeks, 'more week')}", "Results come later.", patch(weeks)
+        )
         moves = later.placement != chosen.placement
         move = listing([pool.gpu.name for pool in later.compute.pools]) if moves else ""
-        freed = chosen.compute.needed_gpus - later.compute.needed_gpus
-        found.append(lever.saving(later.day_one.total, now, freed, move))
-    return tuple(found) if any(each.saves > 0 for each in found) else ()
+        found.append(lever.saving(later.day_one.total, now, chosen.compute.gpus - later.compute.gpus, move))
+    return tuple(found)

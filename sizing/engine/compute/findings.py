@@ -152,7 +152,7 @@ def _warn_undersized(compute: Compute, stated: int, trace: Trace) -> None:
         if any(plan.task.serves for plan in compute.plans):
             message += f" The serving speeds shown are those of the {installed:,} in this design."
         if any(plan.task.trains for plan in compute.plans):
-            message += " The jobs' times shown are for the GPUs needed."
+            message += " A job is timed on the GPUs left to it, if they hold it, and else on those it needs."
         trace.warn("undersized", message, f"Raise the count to {needed:,}, or leave it open.")
 
 

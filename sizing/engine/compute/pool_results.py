@@ -34,10 +34,9 @@ def _node_loss(pool: PoolPlan) -> str:
         return f"If one server fails, the other {left:,} GPUs carry all the work."
     serving = [plan for plan in pool.plans if plan.task.serves]
     if not serving:
-        return (
-            f"If one server fails, {left:,} of the {pool.needed_gpus:,} GPUs needed remain; jobs "
-            "restart from a checkpoint."
-        )
+        trains = not pool.plans or any(plan.task.trains for plan in pool.plans)
+        then = "jobs restart from a checkpoint" if trains else "the work that was on it starts again"
+        return f"If one server fails, {left:,} of the {pool.needed_gpus:,} GPUs needed remain; {then}."
     peak, width = peak_serving_gpus(serving), max(plan.together for plan in serving)
     if left >= peak:
         return "If one server fails, serving still carries its peak, and the other work slows down."

@@ -49,11 +49,9 @@ class Job:
         self.host_ram_gb = _OFFLOADED_HOST_BYTES * model.params_b if offload else 0
 
         fit = constants.training_memory
-        state_gb = (
-            _OFFLOADED_GPU_BYTES * model.params_b
-            if offload
-            else _state_gb(model, method, precision, adapter_fraction)
-        )
+        state_gb = _state_gb(model, method, precision, adapter_fraction)
+        if offload:
+            state_gb = _OFFLOADED_GPU_BYTES * model.params_b
         if objective != "supervised" and method == "full":
             state_gb += weigh(model, "bf16").total_gb  # the frozen copy; an adapter is just switched off
         self._state_gb = state_gb * (fit.state_factor if software == "default" else 1)

@@ -186,7 +186,7 @@ def _fabric(cluster: Cluster) -> Check:
 def _storage(cluster: Cluster, codes: set[FindingCode]) -> Check:
     tier, kind = cluster.storage.fast, cluster.requirement.storage.data_kind
     if not tier:
-        facts = ("Data and models are read from each server's own NVMe drives.",)
+        facts = ("Everything is read from each server's own NVMe drives.",)
         return Check(topic="storage", title="Storage reads", status="fine", facts=facts, actions=())
     data = f", for {_DATA_KINDS[kind]}" if kind in _DATA_KINDS else ""
     if "storage_provisional" in codes:

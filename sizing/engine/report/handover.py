@@ -85,7 +85,7 @@ def _workload_steps(work: WorkloadResult) -> list[tuple[str, str]]:
         steps.append(_training_step(work, work.tokens_per_s_per_gpu))
     elif work.days_range:
         mark = f"A pace that finishes one run in {duration(work.days_range.high)} on {_run_gpus(work)}"
-        steps.append((f"Train {work.label} for an hour", mark))
+        steps.append((f"{work.label}: train for an hour", mark))
     elif work.kind == "hpc":
         mark = "The same results as on your present system; agree its running time before ordering"
         steps.append((f"Run a case of your own for {work.label}", mark))
@@ -93,7 +93,7 @@ def _workload_steps(work: WorkloadResult) -> list[tuple[str, str]]:
 
 
 def _run_gpus(work: WorkloadResult) -> str:
-    return count(work.gpus // (work.runs_at_once or 1), "GPU")
+    return count((work.quoted_gpus or work.gpus) // (work.runs_at_once or 1), "GPU")
 
 
 def _training_step(work: WorkloadResult, tokens_per_s: float) -> tuple[str, str]:

@@ -115,6 +115,14 @@ def test_a_stated_count_that_takes_decades_says_so():
     assert "years" in findings(quick(train(tokens_b=15_000), gpus=16))["job_too_long"].message
 
 
+def test_too_few_gpus_show_the_day_on_which_the_job_really_ends():
+    result = quick(hours(24 * 16 * 100, days=30), gpus=16)
+    job = result.workloads[0]
+    assert "undersized" in findings(result)
+    assert (job.quoted_gpus, job.days) == (16, 100)
+    assert job.done_by_day > 100
+
+
 def test_milestone_checkpoints_go_to_the_object_tier():
     result = quick(train({"params_b": 70}), storage={"milestone_checkpoints": 100})
     assert result.archive.needed_tb == 112

@@ -109,26 +109,22 @@ def explain_demand(demand: Demand, assembly: Assembly, compute: Compute) -> None
     if not trace.explains:
         return
     given = trace.field_of
-    inputs: dict[str, object] = {
-        "Training GPUs (fine-tuning counts for less)": demand.training_gpus,
-        "Rate a training GPU": say(read_rate_gb_s(answers.data_kind, c), "GB/s"),
-        f"Loading models within {number(c.model_load_minutes)} minutes": say(demand.serving_gb_s, "GB/s"),
-    }
-    if answers.read_gb_s:
-        inputs["Stated"] = say(answers.read_gb_s, "GB/s")
-    rule = "Training GPUs x their rate + loading models, or the stated rate if larger"
-    trace.step("storage.read_gb_s", "Storage reads", rule, inputs, demand.read_gb_s, "GB/s")
+    if demand.read_gb_s:
+        _explain_reads(demand, assembly)
 
-    inputs = {"Reads": say(demand.read_gb_s, "GB/s")}
+    inputs: dict[str, object] = {"Reads": say(demand.read_gb_s, "GB/s")}
     dataset_tb = _dataset_tb(answers, compute, c)
     kept: dict[str, object] = {
         "Dataset": say(
             given(answers, "storage.", "Storage", "dataset_tb", dataset_tb, "dataset", "TB"), "TB"
         ),
         "Its growth": say(answers.growth_tb or 0, "TB"),
-        "Model weights": say(demand.weights_tb, "TB"),
-        "Versions kept": given(answers, "storage.", "Storage", "model_versions", 1, "versions of each model"),
     }
+    terms = "Dataset + its growth"
+    if demand.weights_tb:
+        versions = given(answers, "storage.", "Storage", "model_versions", 1, "versions of each model")
+        kept |= {"Model weights": say(demand.weights_tb, "TB"), "Versions kept": versions}
+        terms += " + weights x versions"
     rule = f"{number(c.write_fraction)} x reads"
     if demand.checkpoint_gb:
         size = say(demand.checkpoint_gb, "GB")
@@ -149,6 +145,7 @@ def explain_demand(demand: Demand, assembly: Assembly, compute: Compute) -> None
         )
         inputs |= {"Checkpoint": size, "Pause": say(pause_s, "s"), "Asynchronous": answers.async_checkpoints}
         kept |= {"Checkpoint": size, "Checkpoints kept": retained}
+        terms += " + the checkpoints of each job that runs at once"
         rule = f"The larger of {rule}, and the checkpoint / the time allowed to write it"
         per_parameter = f"Trained parameters x {number(c.checkpoint_bytes)} bytes, for the largest job"
         trace.step(
@@ -158,6 +155,24 @@ def explain_demand(demand: Demand, assembly: Assembly, compute: Compute) -> None
             {"Bytes a parameter": c.checkpoint_bytes},
             size,
         )
-    trace.step("storage.write_gb_s", "Storage writes", rule, inputs, demand.write_gb_s, "GB/s")
-    rule = "Dataset + its growth + each job's checkpoints + weights x versions"
-    trace.step("storage.needed_tb", "Storage capacity needed", rule, kept, demand.needed_tb, "TB")
+    if demand.write_gb_s:
+        trace.step("storage.write_gb_s", "Storage writes", rule, inputs, demand.write_gb_s, "GB/s")
+    trace.step("storage.needed_tb", "Storage capacity needed", terms, kept, demand.needed_tb, "TB")
+
+
+def _explain_reads(demand: Demand, assembly: Assembly) -> None:
+    c, answers = assembly.conventions, assembly.requirement.storage
+    inputs: dict[str, object] = {}
+    if demand.training_gpus:
+        inputs["Training GPUs (fine-tuning counts for less)"] = demand.training_gpus
+        inputs["Rate a training GPU"] = say(read_rate_gb_s(answers.data_kind, c), "GB/s")
+    if demand.serving_gb_s:
+        inputs[f"Loading models within {number(c.model_load_minutes)} minutes"] = say(
+            demand.serving_gb_s, "GB/s"
+        )
+    rule = (
+        "Training GPUs x their rate + loading models, or the stated rate if larger" if inputs else "As stated"
+    )
+    if answers.read_gb_s:
+        inputs["Stated"] = say(answers.read_gb_s, "GB/s")
+    assembly.trace.step("storage.read_gb_s", "Storage reads", rule, inputs, demand.read_gb_s, "GB/s")

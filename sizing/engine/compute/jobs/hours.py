@@ -18,7 +18,7 @@ from sizing.engine.prediction.whole_runs import Pace
 from sizing.engine.request.workloads import GpuHours
 from sizing.engine.values import RequestError
 
-_UNNAMED = "Your model"
+_UNNAMED = "Your own model"
 
 
 @dataclass(frozen=True, kw_only=True)

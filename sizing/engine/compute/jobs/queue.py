@@ -14,7 +14,8 @@ from sizing.engine.request.requirement import Options
 def take_turns(plans: Sequence[Plan], options: Options, c: Conventions, widest: int) -> list[Plan]:
     """The plans of one pool, in order. A queue has `widest` GPUs at most, unless a job in it needs more."""
     waiting = [(i, p) for i, p in enumerate(plans) if isinstance(p, TimedPlan) and _may_wait(p)]
-    if len(waiting) < 2:
+    # Jobs that each need several cards can't run where cards work alone, in turn or not.
+    if len(waiting) < 2 or (widest == 1 and any(job.together > 1 for _, job in waiting)):
         return list(plans)
     waiting.sort(key=lambda each: each[1].task.days or 0)
     jobs = [job for _, job in waiting]

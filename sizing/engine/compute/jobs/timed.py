@@ -177,6 +177,17 @@ class TimedPlan(Plan):
     def on(self, gpus: int, lanes: int = 1, **changes: Any) -> Self:
         return replace(self, gpus=gpus * lanes, together=gpus, **changes)
 
+    def on_fewer(self, gpus: int) -> Self:
+        """As it would run, late, if that many hold it. The jobs ahead of it slow down as much."""
+        if gpus < self.fewest_gpus:
+            return self
+        start_day = self.start_day * self.gpus / gpus
+        return replace(self, quoted_gpus=gpus, together=min(gpus, self.together), start_day=start_day)
+
+    @property
+    def replicas(self) -> int:
+        return (self.quoted_gpus or self.gpus) // self.together
+
     def pcie_fault(self, c: Conventions) -> str | None:
         if self.together == 1:
             return None
@@ -223,7 +234,7 @@ class TimedPlan(Plan):
         if not task.amount:
             return {}
         # Four digits may round a day that is inside the deadline to one just past it.
-        latest = task.days if task.days and not self.is_late else inf
+        latest = task.days if task.days and exact(self.done_by_day) <= task.days else inf
         days = Range.around(self.days, (self.allowance.fast_end, margin))
         return {
             "gpu_hours": figure(self.gpu_hours),
