@@ -3,6 +3,7 @@
 from typing import Any
 
 from sizing.engine.request.requirement import Requirement
+from sizing.engine.request.workloads import ModelConfig
 from sizing.engine.values import parse
 
 Patch = dict[str, str | bool | int | float | None]
@@ -23,6 +24,9 @@ def patched(requirement: Requirement, patch: Patch) -> Requirement:
     20.0
     """
     request = requirement.model_dump(exclude_unset=True)
+    for dumped, work in zip(request.get("workloads", ()), requirement.workloads, strict=True):
+        if isinstance(model := getattr(work, "model", None), ModelConfig):
+            dumped["model"] = model  # a copy would read its files again
     for path, value in patch.items():
         *groups, name = path.split(".")
         fields: Any = request

@@ -270,3 +270,20 @@ def test_a_damaged_config_is_read_or_refused_and_nothing_else(keys, data):
     except ConfigError:
         return
     assert 0 < model.active_params_b <= model.params_b
+
+
+def test_a_key_that_a_saved_list_repeats_is_no_doubt():
+    assert not model_from_config(SCOUT | {"moe_layers": [1, 3], "interleave_moe_layer_step": 2}).unverified
+
+
+@pytest.mark.parametrize(
+    ("sharing", "indexers"),
+    [
+        ({}, 8),
+        ({"index_topk_freq": 4, "index_skip_topk_offset": 3}, 4),
+        ({"index_topk_pattern": "FS" * 4}, 4),
+    ],
+)
+def test_only_layers_with_their_own_indexer_cache_an_index(sharing, indexers):
+    keys = DEEPSEEK | {"model_type": "glm_moe_dsa", "num_hidden_layers": 8, "index_head_dim": 128}
+    assert model_from_config(keys | sharing).extra_cache_values == 128 * indexers

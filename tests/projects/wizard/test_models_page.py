@@ -49,6 +49,12 @@ def test_each_precision_shows_the_memory_it_needs(start):
     assert "FP8 <small>84 GB" in page.text
 
 
+def test_a_precision_never_needs_less_than_the_published_weights(start):
+    text = start.send("add:gemma-4-31b").text
+    assert "33 GB of weights at FP4" in text
+    assert "FP4 <small>33 GB" in text
+
+
 def test_models_are_added_and_removed_with_their_precision_kept(start):
     page = start.send("add:llama-3.1-8b")
     (first,) = {key.split(".")[1] for key in page.answers}

@@ -102,13 +102,20 @@ def _indexed(keys: Keys, kinds: list[Kind]) -> set[int]:
         chosen = {index for index, flag in enumerate(flags) if flag}
     elif not chosen and keys.has("kv_lora_rank"):
         chosen = {index for index, kind in enumerate(kinds) if kind is Kind.FULL}
-    borrowing = {index for index, kind in enumerate(keys.items("indexer_types")) if kind == "shared"}
+    borrowing = _borrowing_an_index(keys, len(kinds))
     if borrowing:
         keys.assume(
             "Its sparse-attention index is cached only on layers that have their own indexer; "
             "an engine that keeps one on every layer needs more."
         )
     return chosen - borrowing
+
+
+def _borrowing_an_index(keys: Keys, total: int) -> set[int]:
+    if listed := keys.items("indexer_types", "index_topk_pattern") or list(keys.word("index_topk_pattern")):
+        return {index for index, kind in enumerate(listed) if kind in ("shared", "s")}
+    period, offset = keys.count("index_topk_freq") or 1, keys.count("index_skip_topk_offset", default=2)
+    return {index for index in range(offset, total) if (index - offset + 1) % period}
 
 
 def _sharing(keys: Keys, total: int) -> set[int]:

@@ -64,12 +64,13 @@ def layer_kinds(keys: Keys, total: int, *, windowed: bool) -> list[Kind]:
 
 def listed_kinds(keys: Keys) -> list[Kind]:
     words: list[Any] = list(keys.word("hybrid_override_pattern"))
+    slides = keys.items("hybrid_layer_pattern")  # read first, since a re-saved config has both
     words = keys.items("layer_types", "layers_block_type") or words
     if words:
         return [_kind(keys, word) for word in words]
     if flags := keys.items("attn_type_list"):
         return [Kind.FULL if flag else Kind.RECURRENT for flag in flags]
-    return [Kind.SLIDING if flag else Kind.FULL for flag in keys.items("hybrid_layer_pattern")]
+    return [Kind.SLIDING if flag else Kind.FULL for flag in slides]
 
 
 def _kind(keys: Keys, word: object) -> Kind:
@@ -128,13 +129,14 @@ def _repeated(pattern: str, total: int) -> list[Kind]:
 def expert_layers(keys: Keys, total: int) -> set[int]:
     if keys.count(*EXPERTS_KEYS) <= 1 or not keys.flag("enable_moe_block", "is_moe", default=True):
         return set()
+    # Read first, since a re-saved config has it beside the list that it led to.
+    step = keys.count("decoder_sparse_step", "interleave_moe_layer_step", "moe_layer_interval") or 1
     if kinds := keys.items("mlp_layer_types") or keys.items("moe_layer_freq"):
         return {index for index, kind in enumerate(kinds) if kind not in ("dense", 0)}
     if listed := keys.word("moe_layers_enum"):
         return {int(number) for number in listed.split(",") if number.strip().isdecimal() and len(number) < 9}
     if indices := keys.indices("moe_layers", "moe_layers_enum"):
         return indices
-    step = keys.count("decoder_sparse_step", "interleave_moe_layer_step", "moe_layer_interval") or 1
     period = keys.count("moe_layer_freq", "route_every_n", "expert_layer_period") or 1
     offset = keys.count("expert_layer_offset")
     end = min(total, keys.count("moe_layer_end_index", default=total) + 1)

@@ -118,7 +118,10 @@ class ModelsPage(Page):
             )
 
         def memory(precision: Precision) -> str:
-            return _gigabytes(float(planning_gb(model.params_b, precision, self.catalog.sizing)))
+            planned_gb = float(planning_gb(model.params_b, precision, self.catalog.sizing))
+            # A checkpoint that leaves much at 16 bits outweighs the rule of thumb.
+            published_gb = weigh(model, precision).total_gb if precision == model.native_precision else 0
+            return _gigabytes(max(planned_gb, published_gb))
 
         usual = self.questions[key].default
         options = [(value, value.upper(), memory(value)) for value in PRECISIONS]
