@@ -1,4 +1,5 @@
 PORT ?= 8000
+NETBOX_PYTHON ?= python3.12
 BIN := .venv/bin
 RUN := $(BIN)/python
 ifeq ($(shell uname),Darwin)
@@ -7,7 +8,7 @@ RUN := DYLD_FALLBACK_LIBRARY_PATH="$$(brew --prefix 2>/dev/null)/lib:/usr/local/
 endif
 PYTEST := $(RUN) -m pytest -n auto --dist loadfile
 
-.PHONY: run test quick lint format wheel sample benchmark
+.PHONY: run test quick lint format wheel sample benchmark netbox
 
 run: .venv/.runtime .venv/.pdf
 	$(RUN) manage.py serve --port $(PORT)
@@ -37,6 +38,14 @@ sample: .venv/.development .venv/.pdf
 
 benchmark: .venv/.development .venv/.pdf
 	$(RUN) -m tools.benchmark $(ARGS)
+
+netbox: .venv/.development .venv-netbox/bin/netbox
+	$(RUN) -m tools.netbox .venv-netbox/bin/python $(ARGS)
+
+# NetBox pins its own Django and needs a newer Python, so it gets an environment of its own.
+.venv-netbox/bin/netbox:
+	$(NETBOX_PYTHON) -m venv .venv-netbox
+	.venv-netbox/bin/pip install --quiet --disable-pip-version-check netbox==4.7.3
 
 $(BIN)/pip:
 	@python=$$(PYTHON="$(PYTHON)" sh tools/system_packages.sh python) && "$$python" -m venv .venv

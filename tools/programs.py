@@ -25,7 +25,7 @@ def temporary_postgresql(initdb: str, pg_ctl: str) -> Iterator[str]:
             shutil.chown(folder, owner)
 
         def run(*command: str) -> None:
-            done = subprocess.run(  # noqa: S603
+            done = subprocess.run(
                 [*command, "-D", folder], user=owner, cwd=folder, capture_output=True, text=True, check=False
             )
             if done.returncode:

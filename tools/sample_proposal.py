@@ -24,25 +24,11 @@ REQUEST = {
     "platform": "h200",
     "growth": {"outlook": "platform", "extra_gpus": 256},
     "storage": {"dataset_tb": 100, "data_kind": "text"},
-    "site": {"rack_kw": 40, "floor_kg_m2": 1200},
+    "site": {"rack_kw": 40, "floor_kg_m2": 1200, "racks_per_row": 10},
+    "options": {"extras": ["installation"]},
 }
 COMMERCIALS = {
     "discount_pct": "6",
-    "custom_lines": [
-        {
-            "id": "1",
-            "kind": "installation",
-            "description": "Racking, cabling and acceptance test",
-            "unit_price": "48000",
-        },
-        {
-            "id": "2",
-            "kind": "support",
-            "description": "Three years of on-site support",
-            "unit_price": "620000",
-            "optional": True,
-        },
-    ],
 }
 SUMMARY = (
     "This is a sample, made out to no real customer. One cluster trains a 70B model within a month "

@@ -42,7 +42,8 @@ def margins(quote: Quote, costs: Mapping[str, Decimal]) -> Margins:
     lines = {
         line.key: Margin(_after_discount(line.total, quote), cost * line.quantity)
         for line in (*quote.lines, *quote.optional_lines)
-        if (cost := costs.get(line.sku or line.key)) is not None
+        # The cost of a card that comes in a server is part of the server's.
+        if (cost := ZERO if line.included else costs.get(line.sku or line.key)) is not None
     }
     costed = [line for line in quote.lines if line.key in lines]
     overall = Margin(

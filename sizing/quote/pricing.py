@@ -9,23 +9,33 @@ from typing import Literal
 
 from pydantic import Field
 
-from sizing.engine.design.bill import GROUP_NAMES, Line
+from sizing.engine.design.bill import GROUP_NAMES, Line, Offer, Orderable
 from sizing.engine.design.result import Design
+from sizing.engine.request.requirement import EXTRAS
 from sizing.engine.values import Frozen
-from sizing.quote.adjustments import Adjustments, CustomKind, CustomLine, LineAdjustment, line_key
+from sizing.quote.adjustments import (
+    CUSTOM_KINDS,
+    Adjustments,
+    CustomKind,
+    CustomLine,
+    LineAdjustment,
+    line_key,
+)
 from sizing.quote.currency import USD, Currency
 
 CUSTOM_GROUP = "custom"
 ZERO = Decimal("0.00")
 _GROUP_NAMES: dict[str, str] = dict([*GROUP_NAMES.items(), (CUSTOM_GROUP, "Services and other items")])
-_UNCHANGED = LineAdjustment()
+_UNCHANGED, _AS_LISTED = LineAdjustment(), Adjustments()
 
 
-class QuoteLine(Frozen):
+class QuoteLine(Orderable):
     key: str
     group: str
     sku: str = Field(description="Empty on a custom line")
-    kind: CustomKind | None = Field(None, description="Of a custom line")
+    kind: CustomKind | None = Field(
+        None, description="Of a custom line, or of an extra that is work or a licence"
+    )
     description: str
     quantity: int
     unit_price: Decimal
@@ -52,6 +62,15 @@ class QuoteGroup(Frozen):
     name: str
     lines: tuple[QuoteLine, ...]
     subtotal: Decimal
+
+
+class QuoteOffer(Frozen):
+    """An extra that was not chosen, at list prices."""
+
+    name: str
+    description: str
+    lines: tuple[QuoteLine, ...]
+    total: Decimal
 
 
 class Shortfall(Frozen):
@@ -81,6 +100,7 @@ class Quote(Frozen):
     groups: tuple[QuoteGroup, ...]
     optional_lines: tuple[QuoteLine, ...] = Field(description="Outside the total, its discount and its tax")
     optional_total: Decimal
+    offers: tuple[QuoteOffer, ...] = ()
     subtotal: Decimal
     discount_pct: Decimal
     discount: Decimal
@@ -123,10 +143,13 @@ def quote(design: Design, adjustments: Adjustments | None = None, currency: Curr
     discount = currency.percent_of(subtotal, changes.discount_pct)
     net = subtotal - discount
     tax = currency.percent_of(net, changes.tax_pct or ZERO)
+    # The sales engineer's own line for support, say, takes the place of the one that is worked out.
+    own_kinds = {line.kind for line in changes.custom_lines}
     return Quote(
         groups=groups,
         optional_lines=optional,
         optional_total=sum((line.total for line in optional), ZERO),
+        offers=tuple(_offer(offer, currency) for offer in design.bom.offers if offer.extra not in own_kinds),
         subtotal=subtotal,
         discount_pct=changes.discount_pct,
         discount=discount,
@@ -149,6 +172,12 @@ def quote(design: Design, adjustments: Adjustments | None = None, currency: Curr
     )
 
 
+def _offer(offer: Offer, currency: Currency) -> QuoteOffer:
+    lines = tuple(_computed_line(line, _AS_LISTED, currency) for line in offer.lines)
+    total = sum((line.total for line in lines), ZERO)
+    return QuoteOffer(name=offer.name, description=offer.description, lines=lines, total=total)
+
+
 def _computed_line(line: Line, changes: Adjustments, currency: Currency) -> QuoteLine:
     # A card can come with one of a design's servers and be bought for the other.
     key = line_key(line.group, f"{line.sku[:55]}+included" if line.included else line.sku)
@@ -157,8 +186,10 @@ def _computed_line(line: Line, changes: Adjustments, currency: Currency) -> Quot
     unit_price = currency.from_dollars(line.unit_price if change.unit_price is None else change.unit_price)
     discount = currency.percent_of(quantity * unit_price, change.discount_pct)
     return QuoteLine(
+        **{name: getattr(line, name) for name in Orderable.model_fields},
         key=key,
         group=line.group,
+        kind=line.group if line.group in CUSTOM_KINDS else None,
         sku=line.sku,
         description=line.description,
         quantity=quantity,
@@ -201,7 +232,7 @@ def _groups(lines: list[QuoteLine]) -> tuple[QuoteGroup, ...]:
 
 
 def _shortfall(line: QuoteLine) -> Shortfall | None:
-    needed = line.computed_quantity or 0
+    needed = 0 if line.group in EXTRAS else line.computed_quantity or 0
     if needed and line.optional:
         gap = f"the design needs {needed:,}, and as an optional line they are outside the total"
     elif line.quantity < needed:

@@ -1,5 +1,6 @@
 import json
 import os
+from zipfile import ZipFile
 
 import pytest
 from pypdf import PdfReader
@@ -80,3 +81,17 @@ def test_a_mistake_is_named(upstation, tmp_path, arguments, message):
     result = upstation("size", *arguments)
     assert result.returncode == 2
     assert message in result.stderr
+
+
+def test_the_installers_files_are_written_beside_the_answer(upstation, tmp_path):
+    flags = "--cables", "c.csv", "--power", "p.csv", "--netbox", "n.zip"
+    (design,) = answers(upstation("size", "-", "--json", *flags, stdin=lines(CLUSTER)))
+    cords = sum(line["quantity"] for line in design["bom"]["lines"] if line["sku"].startswith("cord-"))
+    assert (tmp_path / "p.csv").read_bytes().count(b"\n") == 1 + cords
+    links = sum(group["count"] for group in design["inventory"]["links"])
+    assert (tmp_path / "c.csv").read_bytes().count(b"\n") == 1 + links
+    with ZipFile(tmp_path / "n.zip") as archive:
+        assert archive.read("10-cables.csv").count(b"\n") == 1 + links
+    refused = upstation("size", "-", "--power", "two.csv", stdin=lines(CLUSTER, CLUSTER))
+    assert (refused.returncode, (tmp_path / "two.csv").exists()) == (2, False)
+    assert "--power takes one request" in refused.stderr

@@ -54,7 +54,9 @@ def test_unprintable_characters_are_reported_with_every_download(download, monke
     assert all("%E1%9A%A0" in download("estimate.pdf")["X-Pdf-Warning"] for _ in range(2))
 
 
-@pytest.mark.parametrize("name", ["estimate.pdf", "bill.csv", "bill.xlsx", "cables.csv"])
+@pytest.mark.parametrize(
+    "name", ["estimate.pdf", "bill.csv", "bill.xlsx", "cables.csv", "power.csv", "netbox.zip"]
+)
 def test_files_are_streamed_under_a_name_that_holds_nobodys_words(download, renders, project, name):
     change(project, name='../"><b>\r\nX-Evil: 1', customer="=1+1")
     response = download(name)

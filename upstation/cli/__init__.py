@@ -41,6 +41,9 @@ def _parser() -> argparse.ArgumentParser:
         command.add_argument("--json", action="store_true", help="print one line of JSON for each request")
         command.add_argument("--catalog", type=Path, metavar="FILE", help="use a saved catalog.json")
     size.add_argument("--pdf", type=Path, metavar="OUT", help="also write the estimate as a PDF")
+    size.add_argument("--cables", type=Path, metavar="OUT.csv", help="also write the cable schedule")
+    size.add_argument("--power", type=Path, metavar="OUT.csv", help="also write the power schedule")
+    size.add_argument("--netbox", type=Path, metavar="OUT.zip", help="also write files for NetBox's import")
 
     traffic = commands.add_parser("traffic", help="turn a request log into the load fields of a workload")
     traffic.add_argument("file", metavar="LOG", help="CSV or JSON Lines, up to 100 MB; - for standard input")

@@ -14,6 +14,7 @@ from sizing.engine.request.requirement import Requirement
 from sizing.engine.size import size
 from sizing.engine.values import RequestError, parse
 from upstation.api.reading import decode, read_request, split_requests
+from upstation.cli.files import files_asked_for, write_files
 from upstation.cli.sources import BAD_INPUT, choose_catalog, read_file
 from upstation.cli.summary import describe
 
@@ -48,9 +49,12 @@ def answer_file(options: Namespace) -> int:
     except RequestError as error:
         _refuse(error, as_json=options.json)
         return BAD_INPUT
-    pdf_path = getattr(options, "pdf", None)
-    if pdf_path and len(requests) > 1:
-        raise CommandError(f"--pdf takes one request, and there are {len(requests)}.", returncode=BAD_INPUT)
+    paths = files_asked_for(options)
+    if paths and len(requests) > 1:
+        message = f"--{next(iter(paths))} takes one request, and there are {len(requests)}."
+        raise CommandError(message, returncode=BAD_INPUT)
+    if len({path.resolve() for path in paths.values()}) < len(paths):
+        raise CommandError("Give each file a name of its own.", returncode=BAD_INPUT)
     catalog = choose_catalog(options.catalog)
     status = 0
     for line, text in requests:
@@ -62,10 +66,8 @@ def answer_file(options: Namespace) -> int:
             _refuse(error, as_json=options.json)
             status = BAD_INPUT
             continue
-        # The PDF comes first, so that it is written even if the reader of the output has left.
-        if pdf_path and isinstance(answer, Design):
-            from upstation.cli.pdf import write_pdf
-
-            write_pdf(answer, pdf_path)
+        # Files come first, so that they are written even if the reader of the output has left.
+        if isinstance(answer, Design):
+            write_files(answer, paths)
         print(_json_line(answer) if options.json else describe(answer))
     return status

@@ -67,7 +67,12 @@ def _bill(bill: Bill) -> Iterator[str]:
             if line.group == group:
                 description = textwrap.shorten(line.description, 58, placeholder="...")
                 yield f"{line.quantity:>9,} x {description:<58}{line.total:>22,.2f}"
+                yield from textwrap.wrap(
+                    line.to_order, 90, initial_indent=" " * 14, subsequent_indent=" " * 14
+                )
     yield f"{'Total':<70}{say(bill.total):>22}"
+    for offer in bill.offers:
+        yield f"{'On offer, not in the total: ' + offer.name.lower():<70}{say(offer.total):>22}"
 
 
 def _design(design: Design) -> Iterator[str]:

@@ -11,7 +11,7 @@ from django.views.decorators.http import require_safe
 
 from sizing.documents.files import CSV_TYPE, DOCX_TYPE, XLSX_TYPE
 from sizing.documents.files.bill_csv import bill_csv
-from sizing.documents.files.cables import cable_schedule
+from sizing.documents.files.installer import INSTALLER_FILES
 from sizing.documents.files.workbook import bill_workbook
 from sizing.documents.pdf import Pdf, RenderError, estimate_pdf
 from sizing.engine.design.result import Design
@@ -51,9 +51,10 @@ def spreadsheet(name: str, design: Design, quote: Quote, *, stem: str, title: st
         return attachment(bill_csv(quote, design), filename, CSV_TYPE)
     if name == "bill.xlsx":
         return attachment(bill_workbook(quote, title, design), filename, XLSX_TYPE)
-    if name != "cables.csv":
+    if name not in INSTALLER_FILES:
         raise Http404
-    response = StreamingHttpResponse(cable_schedule(design), content_type=CSV_TYPE)
+    file = INSTALLER_FILES[name]
+    response = StreamingHttpResponse(file.chunks(design, stem), content_type=file.content_type)
     response["Content-Disposition"] = str(content_disposition_header(True, filename))
     add_never_cache_headers(response)
     return response

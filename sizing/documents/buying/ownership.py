@@ -72,7 +72,7 @@ def unit_price(usd: float) -> str:
 
 def _owning_rows(ownership: Ownership) -> Iterator[Row]:
     periods, monthly, purchase = ownership.periods, ownership.monthly, dollars(ownership.purchase)
-    yield Row("Purchase", [purchase, "", *[purchase] * len(periods)])
+    yield Row("Purchase", [purchase, "", *[purchase] * len(periods)], "Before tax and support")
     notes = {"support": "", "electricity": f"{kilowatts(ownership.mean_kw)} on average, cooling included"}
     if term := ownership.basis.colo_years:
         notes["colocation"] = f"A {term}-year term, taken to renew at the same rate"

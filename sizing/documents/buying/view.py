@@ -12,8 +12,8 @@ from sizing.engine.common.words import count, dollars
 from sizing.engine.design.box import BoxOffer
 from sizing.engine.design.ownership import Comparison
 from sizing.engine.design.result import Design
-from sizing.engine.report.ownership.buying import at_price
 from sizing.quote.pricing import Quote
+from sizing.quote.support import as_quoted
 
 
 @dataclass(frozen=True)
@@ -37,7 +37,7 @@ class BuyingView:
 
 def buying_view(source: Source, quote: Quote) -> BuyingView:
     """Owning is costed at the quoted price, before tax."""
-    design = at_price(source.design, quote.usd.net)
+    design = as_quoted(source.design, quote)
     adjusted, compared = quote.usd.net != source.design.bom.total, design.comparison
     return BuyingView(
         box=box_section(source),

@@ -8,8 +8,9 @@ from sizing.engine.common.words import count
 from sizing.engine.design.compute import WorkloadResult
 from sizing.engine.design.result import Design
 from sizing.quote.currency import Currency
-from sizing.quote.pricing import Quote, QuoteLine
+from sizing.quote.pricing import Quote, QuoteLine, QuoteOffer
 
+MAKER_COLUMNS = ("Maker", "Model", "Part number", "What to ask for")
 COLUMNS = (
     "Group",
     "SKU",
@@ -19,12 +20,22 @@ COLUMNS = (
     "Discount (%)",
     "Total ({currency})",
     "Note",
+    *MAKER_COLUMNS,
 )
 OPTIONAL = "Optional, not in the total"
 
 
 def headings(currency: Currency) -> tuple[str, ...]:
     return tuple(name.format(currency=currency.code) for name in COLUMNS)
+
+
+def maker_cells(line: QuoteLine) -> tuple[str, str, str, str]:
+    maker = "Generic" if line.generic else line.manufacturer
+    return maker or "", line.model or "", line.order_number, line.specification
+
+
+def offer_name(offer: QuoteOffer) -> str:
+    return f"On offer, not in the total: {offer.name.lower()}"
 
 
 def line_note(line: QuoteLine, currency: Currency) -> str:

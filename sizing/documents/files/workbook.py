@@ -1,145 +1,124 @@
-"""The bill as an Excel workbook. Formulas carry their values, for readers that do not recalculate."""
+"""The bill as an Excel workbook: by subsystem, and again by maker."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from decimal import Decimal
 from io import BytesIO
-from math import ceil
 
 from xlsxwriter import Workbook
 
-from sizing.documents.drawings import palette
-from sizing.documents.files.bill_words import COLUMNS, OPTIONAL, footnotes, headings, line_note
+from sizing.documents.files.bill_words import (
+    MAKER_COLUMNS,
+    OPTIONAL,
+    footnotes,
+    headings,
+    line_note,
+    maker_cells,
+    offer_name,
+)
+from sizing.documents.files.sheet import GRAND, QUIET, SUBTOTAL, WHOLE, WRAPPED, Sheet, Style
 from sizing.engine.design.result import Design
-from sizing.quote.currency import Currency
-from sizing.quote.pricing import Quote, QuoteLine
+from sizing.quote.pricing import ZERO, Quote, QuoteLine
 
-_WIDTHS = (23, 22, 48, 10, 17, 13, 19, 42)
-_GROUP, _SKU, _DESCRIPTION, _QUANTITY, _PRICE, _PERCENT, _TOTAL, _NOTE = range(len(COLUMNS))
-_HEADER_ROW = 3
-
-_Style = dict[str, object]
-_HEADER: _Style = {"bold": True, "bg_color": palette.INK, "font_color": palette.WHITE}
-_SUBTOTAL: _Style = {"bold": True, "bg_color": palette.SUNKEN}
-_GRAND: _Style = {"bold": True, "bg_color": palette.GREEN_SOFT, "top": 1, "bottom": 6}
-_RATE: _Style = {"num_format": 'General"%";General"%";"–"', "align": "right"}
-_QUIET: _Style = {"font_color": palette.MUTED, "text_wrap": True}
+_WIDTHS = (23, 22, 48, 10, 17, 13, 19, 30, 13, 20, 28, 44)
+_GROUP, _SKU, _DESCRIPTION, _QUANTITY, _PRICE, _PERCENT, _TOTAL, _NOTE, _MAKER = range(9)
+_SUMS = _DESCRIPTION, _TOTAL
+_RATE: Style = {"num_format": 'General"%";General"%";"–"', "align": "right"}
+_GENERIC, _WORK = "Any maker", "Services and other items"
 
 
 def bill_workbook(quote: Quote, title: str = "", design: Design | None = None) -> bytes:
     content = BytesIO()
     with Workbook(content, {"in_memory": True}) as book:
-        sheet = _Sheet(book, quote.currency)
-        sheet.heading(title)
-        first = sheet.row
+        sheet = Sheet(book, "Bill of materials", _WIDTHS, quote.currency)
+        sheet.heading(title, headings(quote.currency), range(_QUANTITY, _NOTE))
+        first, rows = sheet.row, dict[str, int]()
         for group in quote.groups:
-            sheet.lines(group.name, group.lines, f"{group.name} subtotal", group.subtotal)
+            rows |= _lines(sheet, group.name, group.lines, f"{group.name} subtotal", group.subtotal)
         _totals(sheet, quote, first)
         if quote.optional_lines:
             sheet.row += 1
-            sheet.lines("Optional", quote.optional_lines, OPTIONAL, quote.optional_total)
+            _lines(sheet, "Optional", quote.optional_lines, OPTIONAL, quote.optional_total)
+        for offer in quote.offers:
+            sheet.row += 1
+            _lines(sheet, offer.name, offer.lines, offer_name(offer), offer.total)
         sheet.row += 1
         for note in footnotes(quote, design):
             sheet.paragraph(note)
+        _by_maker(book, quote, title, {key: f"'{sheet.name}'!{{}}{row}" for key, row in rows.items()})
     return content.getvalue()
 
 
-def _totals(sheet: "_Sheet", quote: Quote, first: int) -> None:
+def _lines(
+    sheet: Sheet, group: str, lines: Sequence[QuoteLine], label: str, subtotal: Decimal
+) -> dict[str, int]:
+    """Gives the row of each line, by its key."""
+    first, rows = sheet.row, {}
+    for line in lines:
+        rows[line.key] = row = sheet.row
+        sheet.text(_GROUP, group, QUIET)
+        sheet.text(_SKU, line.sku, {})
+        sheet.text(_DESCRIPTION, line.description, WRAPPED)
+        sheet.figure(_QUANTITY, line.quantity, WHOLE)
+        sheet.figure(_PRICE, line.unit_price, sheet.money)
+        sheet.figure(_PERCENT, line.discount_pct, _RATE)
+        formula = f"D{row}*E{row}-ROUND(D{row}*E{row}*F{row}/100,{sheet.currency.places})"
+        sheet.formula(_TOTAL, formula, line.total, sheet.money)
+        sheet.text(_NOTE, line_note(line, sheet.currency), QUIET | {"indent": 1, "align": "left"})
+        for column, words in enumerate(maker_cells(line), start=_MAKER):
+            sheet.text(column, words, WRAPPED)
+        sheet.row += 1
+    sheet.summary(_SUMS, label, f"SUBTOTAL(9,G{first}:G{sheet.row - 1})", subtotal, SUBTOTAL)
+    return rows
+
+
+def _totals(sheet: Sheet, quote: Quote, first: int) -> None:
     """The discount and tax are there even at nothing, so that a reader can try a rate."""
     last, places = sheet.row, quote.currency.places
     sheet.row += 1
     subtotal, discount, tax = sheet.row, sheet.row + 1, sheet.row + 2
     # SUBTOTAL skips other SUBTOTALs, and takes in any row that is inserted later.
-    sheet.summary("Subtotal", f"SUBTOTAL(9,G{first}:G{last})", quote.subtotal, {"bold": True})
+    sheet.summary(_SUMS, "Subtotal", f"SUBTOTAL(9,G{first}:G{last})", quote.subtotal, {"bold": True})
     sheet.figure(_PERCENT, quote.discount_pct, _RATE)
-    sheet.summary("Discount", f"-ROUND(G{subtotal}*F{discount}/100,{places})", -quote.discount, {})
+    sheet.summary(_SUMS, "Discount", f"-ROUND(G{subtotal}*F{discount}/100,{places})", -quote.discount, {})
     if quote.tax_pct is not None:
         sheet.figure(_PERCENT, quote.tax_pct, _RATE)
-    sheet.summary("Tax", f"ROUND((G{subtotal}+G{discount})*F{tax}/100,{places})", quote.tax, {})
-    sheet.summary("Total", f"SUM(G{subtotal}:G{tax})", quote.total, _GRAND)
+    sheet.summary(_SUMS, "Tax", f"ROUND((G{subtotal}+G{discount})*F{tax}/100,{places})", quote.tax, {})
+    sheet.summary(_SUMS, "Total", f"SUM(G{subtotal}:G{tax})", quote.total, GRAND)
 
 
-class _Sheet:
-    """Writes down the page. `row` counts from 1, as formulas do."""
-
-    def __init__(self, book: Workbook, currency: Currency) -> None:
-        self._currency = currency
-        self._money = "#,##0.00" if currency.places else "#,##0"
-        self._book = book
-        self._sheet = book.add_worksheet("Bill of materials")
-        self.row = 1
-
-    def heading(self, title: str) -> None:
-        sheet = self._sheet
-        for column, width in enumerate(_WIDTHS):
-            sheet.set_column(column, column, width)
-        sheet.set_row(0, 26)
-        sheet.set_row(1, 22)
-        sheet.hide_gridlines(2)
-        sheet.freeze_panes(_HEADER_ROW, 0)
-        sheet.repeat_rows(_HEADER_ROW - 1)
-        sheet.set_landscape()
-        sheet.fit_to_pages(1, 0)
-        sheet.set_footer("&RPage &P of &N")
-        self._text(0, "Bill of materials", {"bold": True, "font_size": 16, "font_color": palette.GREEN})
-        self.row += 1
-        self._text(0, title, {})
-        self.row = _HEADER_ROW
-        for column, name in enumerate(headings(self._currency)):
-            self._text(column, name, _HEADER | _alignment(column))
-        self.row += 1
-
-    def lines(self, group: str, lines: Sequence[QuoteLine], label: str, subtotal: Decimal) -> None:
-        first = self.row
-        for line in lines:
-            self._line(group, line)
-        self.summary(label, f"SUBTOTAL(9,G{first}:G{self.row - 1})", subtotal, _SUBTOTAL)
-
-    def _line(self, group: str, line: QuoteLine) -> None:
-        self._text(_GROUP, group, _QUIET)
-        self._text(_SKU, line.sku, {})
-        self._text(_DESCRIPTION, line.description, {"text_wrap": True})
-        self.figure(_QUANTITY, line.quantity, {"num_format": "#,##0"})
-        self.figure(_PRICE, line.unit_price, {"num_format": self._money})
-        self.figure(_PERCENT, line.discount_pct, _RATE)
-        gross = f"D{self.row}*E{self.row}"
-        self._formula(f"{gross}-ROUND({gross}*F{self.row}/100,{self._currency.places})", line.total, {})
-        self._text(_NOTE, line_note(line, self._currency), _QUIET | _alignment(_NOTE))
-        self.row += 1
-
-    def summary(self, label: str, formula: str, amount: Decimal, style: _Style) -> None:
-        if "bg_color" in style:
-            for column in range(len(COLUMNS)):
-                self._text(column, "", style)
-        self._text(_DESCRIPTION, label, style)
-        self._formula(formula, amount, style)
-        self.row += 1
-
-    def paragraph(self, words: str) -> None:
-        # Excel fits the height of a row to its text, except in merged cells.
-        self._sheet.set_row(self.row - 1, 15 * ceil(len(words) / sum(_WIDTHS)))
-        self._sheet.merge_range(self.row - 1, 0, self.row - 1, _NOTE, "")
-        self._text(0, words, _QUIET)
-        self.row += 1
-
-    def figure(self, column: int, value: Decimal | int, style: _Style) -> None:
-        self._sheet.write_number(self.row - 1, column, float(value), self._format(style))
-
-    def _formula(self, formula: str, amount: Decimal, style: _Style) -> None:
-        look = self._format(style | {"num_format": self._money})
-        self._sheet.write_formula(self.row - 1, _TOTAL, f"={formula}", look, float(amount))
-
-    def _text(self, column: int, words: str, style: _Style) -> None:
-        if not words:
-            self._sheet.write_blank(self.row - 1, column, None, self._format(style))
-            return
-        # The quote prefix keeps text as text even after someone edits the cell.
-        self._sheet.write_string(self.row - 1, column, words, self._format(style | {"quote_prefix": True}))
-
-    def _format(self, style: _Style) -> object:
-        return self._book.add_format({"valign": "top"} | style)
+def _orders(quote: Quote) -> dict[str, dict[str, list[QuoteLine]]]:
+    """Each maker's parts, each with every line that has it. What comes in a server is not ordered."""
+    orders: dict[str, dict[str, list[QuoteLine]]] = defaultdict(lambda: defaultdict(list))
+    for line in quote.lines:
+        if line.quantity and (line.total or not line.included):
+            maker = line.manufacturer or (_GENERIC if line.generic or not line.kind else _WORK)
+            orders[maker][line.sku or line.key].append(line)
+    in_order = sorted(orders, key=lambda maker: (maker == _WORK, maker == _GENERIC, maker.casefold()))
+    return {maker: orders[maker] for maker in in_order}
 
 
-def _alignment(column: int) -> _Style:
-    if column == _NOTE:
-        return {"indent": 1, "align": "left"}
-    return {"align": "right"} if _QUANTITY <= column <= _TOTAL else {}
+def _by_maker(book: Workbook, quote: Quote, title: str, cells: dict[str, str]) -> None:
+    """Its figures follow the first sheet's. `cells` has each line's address there, but for the column."""
+    sheet = Sheet(book, "By maker", (24, 22, 30, 46, 22, 46, 10, 19), quote.currency)
+    names = (*MAKER_COLUMNS, "SKU", "Description", "Quantity", f"Amount ({quote.currency.code})")
+    sheet.heading(title, names, range(6, 8))
+    top = sheet.row
+    for maker, parts in _orders(quote).items():
+        first = sheet.row
+        for lines in parts.values():
+            for column, words in enumerate(
+                (maker, *maker_cells(lines[0])[1:], lines[0].sku, lines[0].description)
+            ):
+                sheet.text(column, words, WRAPPED)
+            quantity, amount = ("+".join(cells[line.key].format(column) for line in lines) for column in "DG")
+            sheet.formula(6, quantity, sum(line.quantity for line in lines), WHOLE)
+            sheet.formula(7, amount, sum((line.total for line in lines), ZERO), sheet.money)
+            sheet.row += 1
+        subtotal = sum((line.total for lines in parts.values() for line in lines), ZERO)
+        sheet.summary(
+            (5, 7), f"{maker} subtotal", f"SUBTOTAL(9,H{first}:H{sheet.row - 1})", subtotal, SUBTOTAL
+        )
+    sheet.row += 1
+    formula = f"SUBTOTAL(9,H{top}:H{sheet.row - 1})"
+    sheet.summary((5, 7), "Before the overall discount and tax", formula, quote.subtotal, GRAND)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from sizing.documents.formats import percent
-from sizing.documents.sections.blocks import Fact
+from sizing.documents.sections.blocks import Column, Fact, Row, Table
 from sizing.documents.sections.source import Source, joined
 from sizing.quote.currency import Currency
 from sizing.quote.pricing import Quote, QuoteLine
@@ -14,6 +14,7 @@ from sizing.quote.pricing import Quote, QuoteLine
 class LineView:
     description: str
     sku: str
+    to_order: str
     marks: str
     quantity: str
     unit_price: str
@@ -35,6 +36,7 @@ class BillView:
     sums: Sequence[Fact]
     total: Fact
     optional: Sequence[GroupView]
+    offers: Table | None
     shortfalls: Sequence[str]
 
 
@@ -52,8 +54,15 @@ def bill_view(source: Source, quote: Quote) -> BillView:
         sums=_sums(quote),
         total=_total(quote),
         optional=[optional] if optional.lines else [],
+        offers=_offers(quote),
         shortfalls=[shortfall.message for shortfall in quote.shortfalls],
     )
+
+
+def _offers(quote: Quote) -> Table | None:
+    rows = [Row(each.name, [quote.currency.write(each.total)], each.description) for each in quote.offers]
+    columns = [Column("Extra"), Column("Estimated price", numeric=True)]
+    return Table("On offer, not in the total", columns, rows) if rows else None
 
 
 def _line(line: QuoteLine, currency: Currency, *, working: bool) -> LineView:
@@ -66,6 +75,7 @@ def _line(line: QuoteLine, currency: Currency, *, working: bool) -> LineView:
     return LineView(
         description=line.description,
         sku=line.sku,
+        to_order=line.to_order,
         marks=joined(marks),
         quantity=f"{line.quantity:,}",
         unit_price=write(line.unit_price),

@@ -5,11 +5,12 @@ from dataclasses import replace
 from functools import partial
 
 from sizing.documents.drawings.elevation import elevations
+from sizing.documents.drawings.floor import floor_plan
 from sizing.documents.drawings.power import rack_power
 from sizing.documents.drawings.rack_names import RACK_ROLES
 from sizing.documents.sections.blocks import Column, Drawing, Fact, Panel, Row, Section, Table
 from sizing.documents.sections.source import Source
-from sizing.engine.common.words import count, kilowatts
+from sizing.engine.common.words import count, kilowatts, number
 from sizing.engine.design.site import Racks, RackType
 
 POWER_FIELDS = ("provisioned_kw", "power_w")
@@ -29,7 +30,12 @@ def racks_section(source: Source) -> Section:
     figures, drawn = _panel(source, racks), _elevation_panels(source, racks)
     if drawn and len(racks.types) == 1:
         figures = replace(figures, drawings=[*drawn.pop().drawings, *figures.drawings])
-    return Section("racks", "Racks and power", [figures, *drawn], _SUPPLIERS[racks.supplied_by])
+    return Section(
+        "racks",
+        "Racks and power",
+        [figures, *_floor_panel(source, racks), *drawn],
+        _SUPPLIERS[racks.supplied_by],
+    )
 
 
 def _panel(source: Source, racks: Racks) -> Panel:
@@ -56,6 +62,22 @@ def _panel(source: Source, racks: Racks) -> Panel:
         ),
     ]
     return Panel("", facts=facts, drawings=_power_chart(source, racks), steps=source.other_steps("racks"))
+
+
+def _floor_panel(source: Source, racks: Racks) -> list[Panel]:
+    floor = racks.floor_plan
+    if not floor or racks.count == 1:
+        return []
+    lede = (
+        f"Rows of {floor.racks_per_row} racks, {number(floor.row_pitch_m)} m apart, under a cable tray at "
+        f"{number(floor.tray_height_m)} m. Cables are measured on this plan: keep each rack in its place."
+    )
+    draw = partial(floor_plan, source.design, racks, floor)
+    return [
+        Panel(
+            "Floor plan", lede, drawings=source.drawing("floor_plan", "Racks and their kW, from above", draw)
+        )
+    ]
 
 
 def _main_types(racks: Racks) -> list[RackType]:

@@ -6,7 +6,15 @@ from typing import Literal, TypeVar
 
 Item = TypeVar("Item")
 DrawingKind = Literal[
-    "fabric", "other_networks", "oob", "workload", "elevations", "rack_power", "cost", "schedule"
+    "fabric",
+    "other_networks",
+    "oob",
+    "workload",
+    "floor_plan",
+    "elevations",
+    "rack_power",
+    "cost",
+    "schedule",
 ]
 UNLIMITED = 10_000
 

@@ -85,6 +85,7 @@ def line_of(
         model=part.model,
         part_number=part.part_number or (part.chassis_part_number if isinstance(part, Host) else None),
         or_compatible=isinstance(part, LinkPart) and part.or_compatible and bool(part.part_number),
+        generic=not (part.manufacturer or part.part_number or group in ("support", "installation")),
         specification=specification(part, circuit),
         included=included,
         quantity=quantity,

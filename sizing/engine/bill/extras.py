@@ -10,7 +10,8 @@ from sizing.engine.catalog import parts as p
 from sizing.engine.catalog.snapshot import Catalog
 from sizing.engine.common.exact import round_up
 from sizing.engine.common.words import count, dollars, listing, number
-from sizing.engine.design.bill import GROUP_NAMES, Line, Offer
+from sizing.engine.design.advice import Support
+from sizing.engine.design.bill import GROUP_NAMES, Bill, Line, Offer
 from sizing.engine.design.inventory import Inventory
 from sizing.engine.design.trace import Trace
 from sizing.engine.request.requirement import EXTRAS, Extra, Requirement
@@ -28,30 +29,28 @@ class Purchase(NamedTuple):
     racks: int = 0
 
 
-def support_fraction(requirement: Requirement, catalog: Catalog) -> float:
-    stated = requirement.ownership.support_fraction
-    return catalog.sizing.support_fraction if stated is None else stated
+def _support_fraction(purchase: Purchase) -> float:
+    stated = purchase.requirement.ownership.support_fraction
+    return purchase.catalog.sizing.support_fraction if stated is None else stated
 
 
-def yearly_support(hardware: Decimal, fraction: float) -> Decimal:
-    """The one figure for support, on the bill and in the cost of ownership.
-
-    >>> yearly_support(Decimal(1_000_000), 0.05)
-    Decimal('50000.00')
-    """
-    return (hardware * Decimal(repr(fraction))).quantize(CENT, ROUND_HALF_UP)
+def support_of(purchase: Purchase) -> Support:
+    """A month is rounded to the cent, so that the cost of ownership's months add up to the bill's years."""
+    a_month = purchase.hardware.subtotal() * Decimal(repr(_support_fraction(purchase))) / 12
+    a_year, years = 12 * a_month.quantize(CENT, ROUND_HALF_UP), purchase.catalog.sizing.support_years
+    is_chosen = "support" in purchase.requirement.options.extras
+    return Support(a_year=a_year, years=years, in_total=years * a_year if is_chosen else ZERO)
 
 
 def _support(purchase: Purchase) -> tuple[str, list[Line]]:
-    fraction, years = (
-        support_fraction(purchase.requirement, purchase.catalog),
-        purchase.catalog.sizing.support_years,
+    support, rate = support_of(purchase), f"{number(_support_fraction(purchase) * 100)}%"
+    term = count(support.years, "year")
+    year = p.PricedPart(
+        sku="support", name="Hardware support, a year", price=support.a_year, estimated=("price",)
     )
-    hardware, rate = purchase.hardware.subtotal(), f"{number(fraction * 100)}%"
-    price = yearly_support(hardware, fraction)
-    year = p.PricedPart(sku="support", name="Hardware support, a year", price=price, estimated=("price",))
-    line = line_of("support", year, years, [f"{count(years, 'year')} at {rate} of {dollars(hardware)}"])
-    return f"{count(years, 'year')}, at {rate} of the hardware's list price a year", [line] if price else []
+    basis = f"{term} at {rate} of {dollars(purchase.hardware.subtotal())}"
+    lines = [line_of("support", year, support.years, [basis])] if support.a_year else []
+    return f"{term}, at {rate} of the hardware's list price a year", lines
 
 
 def _spares(purchase: Purchase) -> tuple[str, list[Line]]:
@@ -79,7 +78,7 @@ def _installation(purchase: Purchase) -> tuple[str, list[Line]]:
     for group in purchase.inventory.devices:
         roles[group.role] += group.count * group.quoted
     links = (group for group in purchase.inventory.links if group.quoted)
-    units = {
+    units: dict[str, int] = {
         "gpu_server": roles["gpu_node"],
         "small_device": roles.total() - roles["gpu_node"],
         "rack": purchase.racks if purchase.requirement.site.racks_from == "upstation" else 0,
@@ -87,24 +86,25 @@ def _installation(purchase: Purchase) -> tuple[str, list[Line]]:
         "server": roles["gpu_node"] + roles["management"] + roles["storage"],
         "day": c.bring_up_days if purchase.racks > 1 else c.one_rack_bring_up_days,
     }
-    services = {service.unit: service for service in reversed(purchase.catalog.on_sale(p.Service))}
-    lines = [line_of("installation", services[u], units[u]) for u in services if units[u]]
-    order = [services[unit].sku for unit in units if unit in services]
-    return "racking, cabling, burn-in and the acceptance test", sorted(
-        lines, key=lambda x: order.index(x.sku)
-    )
+    cheapest: dict[str, p.Service] = {
+        service.unit: service for service in reversed(purchase.catalog.on_sale(p.Service))
+    }
+    lines = [
+        line_of("installation", cheapest[unit], n) for unit, n in units.items() if n and unit in cheapest
+    ]
+    return "racking, cabling, burn-in and the acceptance test", lines
 
 
 def _licences(purchase: Purchase) -> tuple[str, list[Line]]:
-    """The term nearest to that of support. Consumer cards can't be licensed."""
+    """The term nearest to that of support. Consumer cards can't be licensed, and some others come with it."""
     years, stacks, lines = purchase.catalog.sizing.support_years, Counter[str](), []
     for gpu, gpus in purchase.gpus:
-        stacks[gpu.software_stack] += 0 if gpu.consumer else gpus
+        stacks[gpu.software_stack] += 0 if gpu.consumer or gpu.licence_included else gpus
     for stack, gpus in (+stacks).items():
         fitting = (each for each in purchase.catalog.on_sale(p.Licence) if each.software_stack == stack)
         if licence := min(fitting, key=lambda each: abs(each.term_years - years), default=None):
             lines.append(line_of("licences", licence, gpus, ["one for each GPU"]))
-    names = listing([line.description for line in lines])
+    names = listing([line.description.removesuffix(", a GPU") for line in lines])
     return f"{names}. The suggested software runs without it", lines
 
 
@@ -116,20 +116,26 @@ _WORKED_OUT: dict[Extra, Callable[[Purchase], tuple[str, list[Line]]]] = {
 }
 
 
-def chosen_lines(purchase: Purchase, trace: Trace) -> list[Line]:
-    """Of the extras that the request puts in the total."""
-    lines = []
-    for extra in EXTRAS:
-        if extra in purchase.requirement.options.extras:
-            lines += (found := _WORKED_OUT[extra](purchase)[1])
-            if not found:
-                message = f"The total has no {extra}: the catalog prices none for this design."
-                trace.warn("extra_not_priced", message, "Ask us to quote for it.")
-    return lines
+def _chosen(purchase: Purchase) -> dict[Extra, list[Line]]:
+    wanted = purchase.requirement.options.extras
+    return {extra: _WORKED_OUT[extra](purchase)[1] for extra in EXTRAS if extra in wanted}
 
 
-def offers(purchase: Purchase) -> tuple[Offer, ...]:
-    """The rest."""
+def total_of(purchase: Purchase) -> Decimal:
+    """Of the hardware and the extras that the request chose, without the cost of writing out the bill."""
+    extras = (line.total for lines in _chosen(purchase).values() for line in lines)
+    return sum(extras, purchase.hardware.subtotal())
+
+
+def whole_bill(purchase: Purchase, trace: Trace) -> Bill:
+    chosen = _chosen(purchase)
+    for extra in (extra for extra, lines in chosen.items() if not lines):
+        message = f"The total has no {extra}: the catalog prices none for this design."
+        trace.warn("extra_not_priced", message, "Ask us to quote for it.")
+    return purchase.hardware.priced([line for lines in chosen.values() for line in lines], _offers(purchase))
+
+
+def _offers(purchase: Purchase) -> tuple[Offer, ...]:
     left = (extra for extra in EXTRAS if extra not in purchase.requirement.options.extras)
     found = ((extra, *_WORKED_OUT[extra](purchase)) for extra in left)
     return tuple(

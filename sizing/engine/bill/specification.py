@@ -56,7 +56,7 @@ def _words(part: p.Part) -> list[str]:
         case p.Nic():
             return [f"{part.ports} x {part.port_gbps}G {part.cage or ''}".rstrip()]
         case p.Drive():
-            return [f"{number(part.capacity_tb)} TB", part.form or ""]
+            return [part.form or ""]
         case p.Cord():
             return [f"for a {part.inlet} inlet and a {p.OUTLET_FOR[part.inlet]} outlet"]
         case p.Rack():

@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 
+from sizing.engine.box.bill import box_total
 from sizing.engine.box.caveats import grows, outlet_caveat
 from sizing.engine.box.fit import stated_cards
 from sizing.engine.box.offload import Offload
@@ -79,11 +80,10 @@ def _note_answers(option: Option, requirement: Requirement, catalog: Catalog, tr
         if needed > machine.cards:
             message += " The speeds shown are for the cards needed, and won't be reached with fewer."
         trace.warn("undersized", message, f"Raise the count to {needed}, or leave it open.")
-    if budget and machine.price > budget:
+    if budget and (total := box_total(machine, requirement, catalog)) > budget:
         trace.warn(
             "over_budget",
-            f"The cheapest box for this costs {dollars(machine.price)}, over the budget of "
-            f"{dollars(budget)}.",
+            f"The cheapest box for this costs {dollars(total)}, over the budget of {dollars(budget)}.",
             "Use a smaller model or a lower precision, lower the load, or rent.",
         )
     if grows(requirement):

@@ -45,12 +45,13 @@ def offer_box(requirement: Requirement, tasks: Sequence[Task], catalog: Catalog,
     except NoBoxError as error:
         return BoxOffer(fits=False, reason=str(error))
     caveats = tuple(_caveats(option, search, requirement, catalog))
+    headline = option.headline(requirement, catalog)
     return BoxOffer(
         fits=True,
         name=option.name,
         description=option.description,
-        total=option.machine.price,
-        headline=option.headline(catalog),
+        total=headline.total,
+        headline=headline,
         caveats=caveats,
         only_needs_circuit=caveats == (outlet_caveat(option.machine, search.outlet, catalog),),
         adopt={

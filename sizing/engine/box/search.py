@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 
+from sizing.engine.bill.extras import support_of, total_of
+from sizing.engine.box.bill import box_purchase
 from sizing.engine.box.fit import Fit, fit_work, stated_cards, with_box_margin
 from sizing.engine.box.parts import CARD_COUNTS, Machine, NoBoxError, assemble, box_gpus
 from sizing.engine.box.power import ordinary_outlet
@@ -40,7 +42,8 @@ class Option:
             f"{cold} and {number(machine.hot.tb)} TB of NVMe, on a {machine.power.circuit.name} circuit"
         )
 
-    def headline(self, catalog: Catalog) -> Headline:
+    def headline(self, requirement: Requirement, catalog: Catalog) -> Headline:
+        purchase = box_purchase(self.machine, requirement, catalog)
         c, kw = catalog.sizing, self.machine.power.wall_w / 1e3
         latencies = [plan.latencies_ms for plan in self.fit.plans]
         return Headline(
@@ -49,7 +52,8 @@ class Option:
             racks=0,
             kw=kw,
             typical_kw=round(kw * c.box_typical_power, 3),
-            total=self.machine.price,
+            total=total_of(purchase),
+            support=support_of(purchase),
             needed_gpus=self.needed_cards,
             lead_time_weeks=max(_weeks(part, catalog) for part, _ in self.machine.parts),
             ttft_ms=max((ms for ms, _ in latencies if ms), default=None),

@@ -69,6 +69,7 @@ class Gpu(Part):
     slot_width: Count | None = Field(None, title="Width (slots)")
     fp64: Flag = Field(False, title="Fast at double precision")
     consumer: Flag = Field(False, title="Consumer card", description="Its driver licence limits its use")
+    licence_included: Flag = Field(False, title="Comes with its maker's software licence")
     workstation: Flag = Field(False, title="Offered in desk-side boxes")
     for_sale: Flag = Field(True, description="Off for cards kept only to check predictions against")
     cloud_on_demand_usd_h: Money | None = Field(None, title="Cloud, on demand (USD a GPU-hour)")
@@ -126,6 +127,9 @@ class GpuServer(Host):
     psu_w: Figure = Field(title="Power supply rating (W)")
     psu_needed: Count | None = Field(
         None, title="Supplies that carry it at full speed", description="4, where its maker says 4+2"
+    )
+    also_needs: Name | None = Field(
+        None, title="Other software that it needs", description="Beyond what its maker's GPUs always do"
     )
     only_when_pinned: Flag = Field(False, description="Listed as an alternative, never recommended unasked")
     in_standard_build: Flag = Field(

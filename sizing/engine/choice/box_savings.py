@@ -1,5 +1,6 @@
 """What single changes to the work would save on a box."""
 
+from sizing.engine.box.bill import box_total
 from sizing.engine.box.parts import NoBoxError
 from sizing.engine.box.search import Option, Search
 from sizing.engine.box.storage import storage_needs
@@ -30,4 +31,5 @@ def _saving(lever: Lever, changed: Brief, chosen: Option) -> Saving | None:
             caveat=f"{lever.caveat} That box runs from a {machine.power.circuit.name} circuit."
         )
     move = "" if machine.gpu.sku == now.gpu.sku else f"{machine.cards} × {machine.gpu.name}"
-    return lever.saving(machine.price, now.price, chosen.needed_cards - other.needed_cards, move)
+    totals = box_total(machine, requirement, catalog), box_total(now, requirement, catalog)
+    return lever.saving(*totals, chosen.needed_cards - other.needed_cards, move)

@@ -1,5 +1,6 @@
 """A cluster in a few figures, by which candidates are compared."""
 
+from sizing.engine.bill.extras import support_of
 from sizing.engine.cluster.stages import Cluster
 from sizing.engine.design.advice import Headline
 
@@ -18,6 +19,7 @@ def headline(cluster: Cluster) -> Headline:
         lead_time_weeks=lead_time_weeks(cluster),
         ttft_ms=max((ttft for ttft, _ in latencies if ttft), default=None),
         itl_ms=max((itl for _, itl in latencies if itl), default=None),
+        support=support_of(cluster.purchase) if cluster.purchase else None,
     )
 
 

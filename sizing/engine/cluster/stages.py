@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from decimal import Decimal
 
 from sizing.engine.bill.builder import BillBuilder, add_inventory
-from sizing.engine.bill.extras import Purchase, chosen_lines
+from sizing.engine.bill.extras import Purchase, total_of
 from sizing.engine.catalog.conventions import Conventions
 from sizing.engine.catalog.snapshot import Catalog, CatalogGapError
 from sizing.engine.cluster.assembly import Assembly
@@ -27,7 +27,6 @@ from sizing.engine.cluster.racks.room import rack_limits
 from sizing.engine.cluster.storage.tiers import Storage, add_storage, least_storage_usd
 from sizing.engine.compute.job_findings import block_without_fabric
 from sizing.engine.compute.pools import Compute
-from sizing.engine.design.bill import Line
 from sizing.engine.design.inventory import Inventory
 from sizing.engine.design.networks import Networks
 from sizing.engine.design.places import Places
@@ -50,7 +49,6 @@ class Cluster:
     rack_plan: RackPlan | None = None  # None where the catalog lacks a part
     customer_ports: tuple[str, ...] = ()
     purchase: Purchase | None = None  # what the extras are worked out from
-    extras: tuple[Line, ...] = ()  # those in the total
 
     @property
     def requirement(self) -> Requirement:
@@ -126,19 +124,17 @@ def _stages(assembly: Assembly, compute: Compute, horizon: Cluster | None) -> Cl
     add_racks(bill, rack_plan.racks, assembly.catalog)
     gpus = [(pool.gpu, pool.gpus) for pool in compute.pools]
     purchase = Purchase(assembly.requirement, assembly.catalog, bill, gpus, inventory, rack_plan.racks.count)
-    extras = tuple(chosen_lines(purchase, assembly.trace))
     return Cluster(
         assembly,
         compute,
         nodes,
         inventory,
         bill,
-        sum((line.total for line in extras), bill.subtotal()),
+        total_of(purchase),
         management_nodes,
         storage,
         networks,
         rack_plan,
         customer_ports,
         purchase,
-        extras,
     )

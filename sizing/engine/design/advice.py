@@ -10,6 +10,14 @@ from sizing.engine.request.requirement import Outlook
 from sizing.engine.values import BuildName, Frozen
 
 
+class Support(Frozen):
+    """The one figure for support, on the bill and in the cost of ownership."""
+
+    a_year: Decimal
+    years: int = Field(description="The term that is offered")
+    in_total: Decimal = Field(description="What the total already pays for it")
+
+
 class Headline(Frozen):
     """A design in a few figures."""
 
@@ -23,6 +31,7 @@ class Headline(Frozen):
     lead_time_weeks: int
     ttft_ms: float | None = Field(None, description="Of the slowest serving workload")
     itl_ms: float | None = None
+    support: Support | None = None
 
 
 NO_HARDWARE = Headline(

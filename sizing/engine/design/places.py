@@ -51,10 +51,10 @@ class Spot(NamedTuple):
 
 
 def stacks_of(kind: RackType, groups: dict[str, DeviceGroup], cabinet_ru: int) -> list[Stack]:
-    """From the floor up with no gaps, but for the out-of-band switch, which goes at the top."""
+    """From the floor up, but for the out-of-band switch, which goes at the top."""
     stacks, next_u = [], 1
     for slot in kind.contents:
-        group = groups[slot.devices]
+        group, next_u = groups[slot.devices], slot.low_u or next_u
         if slot is kind.contents[-1] and group.role == "oob":
             next_u = max(next_u, cabinet_ru + 1 - slot.count * group.height_ru)
         stacks.append(Stack(slot.devices, kind, slot.first, slot.count, next_u, group.height_ru))

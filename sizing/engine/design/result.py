@@ -54,3 +54,8 @@ class Design(Frozen):
     working: tuple[Step, ...] = ()
     inventory: Inventory = Inventory()
     parts: dict[str, AnyPart] = Field({}, description="The catalog's entry for every SKU named here")
+
+    @property
+    def has_power_plan(self) -> bool:
+        """A design that was stored before outlets were planned names no PDU."""
+        return bool(self.racks and all(kind.pdu for kind in self.racks.types))

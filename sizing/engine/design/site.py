@@ -17,6 +17,7 @@ class Slot(Frozen):
     devices: str
     first: int = Field(description="The first rack's first device, from 0")
     count: int
+    low_u: int | None = Field(None, description="Given where a gap may be kept below them, for growth")
 
 
 class RackType(Frozen):

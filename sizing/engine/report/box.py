@@ -3,11 +3,13 @@
 from collections.abc import Sequence
 
 from sizing.engine.bill.builder import BillBuilder
+from sizing.engine.bill.extras import whole_bill
+from sizing.engine.box.bill import box_purchase
 from sizing.engine.box.describe import describe, workload_results
 from sizing.engine.box.explain import explain_box
 from sizing.engine.box.findings import note_box
 from sizing.engine.box.fit import MOST_CARDS, plan_task, with_box_margin
-from sizing.engine.box.parts import Machine, NoBoxError, box_gpus
+from sizing.engine.box.parts import NoBoxError, box_gpus
 from sizing.engine.box.search import Option, Search
 from sizing.engine.box.storage import storage_needs
 from sizing.engine.catalog.snapshot import Catalog
@@ -18,7 +20,6 @@ from sizing.engine.common.words import dollars, listing, maybe
 from sizing.engine.compute.findings import block_latency
 from sizing.engine.compute.tasks import Task
 from sizing.engine.design.advice import NO_HARDWARE
-from sizing.engine.design.bill import Bill
 from sizing.engine.design.compute import Pool, WorkloadResult
 from sizing.engine.design.notes import Input, said
 from sizing.engine.design.result import Design
@@ -51,6 +52,7 @@ def size_box(brief: Brief, trace: Trace, *, advise: bool) -> Design:
     explain_box(option, box, catalog, trace)
     savings = box_savings(brief, option) if advise and not trace.blockers else ()
     trace.offer("over_budget", within_budget(requirement, (saving.offer for saving in savings)))
+    bill = whole_bill(box_purchase(machine, requirement, catalog), trace)
     pools, workloads = (_pool(option),), tuple(workload_results(option.fit, catalog.sizing))
     skus = [*(part.sku for part, _ in machine.parts), box.circuit]
     return Design(
@@ -58,15 +60,15 @@ def size_box(brief: Brief, trace: Trace, *, advise: bool) -> Design:
         buildable=not trace.blockers,
         summary=f"One desk-side {option.name}: {option.description}.",
         platform_reason=_reason(requirement, option, search),
-        headline=option.headline(catalog),
+        headline=option.headline(requirement, catalog),
         asked=_asked(requirement, search),
         pools=pools,
         workloads=workloads,
         box=box,
-        bom=_bill(machine, catalog),
+        bom=bill,
         savings=savings,
-        stack=software_stack(pools, workloads),
-        acceptance=acceptance_test(pools, workloads),
+        stack=software_stack(pools, workloads, catalog),
+        acceptance=acceptance_test(pools, workloads, catalog),
         findings=trace.ranked_findings(),
         assumptions=tuple(trace.assumptions),
         working=tuple(trace.steps),
@@ -134,13 +136,6 @@ def _pool(option: Option) -> Pool:
         nvme_tb=machine.hot.tb,
         node_loss="There is one box, so all work stops while it is down.",
     )
-
-
-def _bill(machine: Machine, catalog: Catalog) -> Bill:
-    bill, drives = BillBuilder(catalog), {each.drive.sku for each in (machine.hot, machine.cold) if each}
-    for part, quantity in machine.parts:
-        bill.add("storage" if part.sku in drives else "compute", part.sku, quantity)
-    return bill.priced()
 
 
 def _no_box(

@@ -1,6 +1,6 @@
 """A built cluster, written out as a design."""
 
-from sizing.engine.bill.extras import offers
+from sizing.engine.bill.extras import whole_bill
 from sizing.engine.catalog.snapshot import AnyPart
 from sizing.engine.cluster.headline import headline
 from sizing.engine.cluster.networks.cable_notes import note_cables
@@ -68,9 +68,15 @@ def report(cluster: Cluster, asked: Requirement) -> Design:
         archive=cluster.storage.archive,
         racks=racks,
         facilities=site,
-        bom=cluster.bill.priced(cluster.extras, offers(cluster.purchase) if cluster.purchase else ()),
-        stack=software_stack(pools, workloads),
-        acceptance=acceptance_test(pools, workloads, cluster.storage.fast),
+        bom=whole_bill(cluster.purchase, trace) if cluster.purchase else cluster.bill.priced(),
+        stack=software_stack(pools, workloads, cluster.catalog),
+        acceptance=acceptance_test(
+            pools,
+            workloads,
+            cluster.catalog,
+            cluster.storage.fast,
+            has_fabric=bool(cluster.networks.gpu_fabric),
+        ),
         inventory=cluster.inventory,
         parts=_parts(cluster),
     )

@@ -2,14 +2,18 @@
 
 from collections.abc import Sequence
 
+from sizing.engine.catalog.snapshot import Catalog
 from sizing.engine.common.words import count, duration, listing, number, rough
 from sizing.engine.design.advice import AcceptanceStep
 from sizing.engine.design.compute import Pool, Range, WorkloadResult
 from sizing.engine.design.notes import Input
 from sizing.engine.design.storage import Tier
+from sizing.engine.report.software import board_software, hardware_steps
 
 
-def software_stack(pools: Sequence[Pool], workloads: Sequence[WorkloadResult]) -> tuple[Input, ...]:
+def software_stack(
+    pools: Sequence[Pool], workloads: Sequence[WorkloadResult], catalog: Catalog
+) -> tuple[Input, ...]:
     kinds = {work.kind for work in workloads} or {"training"}
     serves, trains = bool(kinds & {"inference", "other"}), bool(kinds & {"training", "fine_tuning"})
     schedulers = ["Kubernetes with the NVIDIA GPU Operator for serving"] if serves else []
@@ -21,6 +25,7 @@ def software_stack(pools: Sequence[Pool], workloads: Sequence[WorkloadResult]) -
         ]
     stack = {
         "Operating system": "Ubuntu LTS with the NVIDIA driver and CUDA",
+        "For the GPU board": board_software(pools, catalog),
         "Containers": "containerd or Docker, with the NVIDIA Container Toolkit",
         "Scheduler": listing(schedulers),
         "Serving": "vLLM, SGLang or TensorRT-LLM" if "inference" in kinds else "",
@@ -45,17 +50,15 @@ def _training_software(workloads: Sequence[WorkloadResult]) -> str:
 
 
 def acceptance_test(
-    pools: Sequence[Pool], workloads: Sequence[WorkloadResult], storage: Tier | None = None
+    pools: Sequence[Pool],
+    workloads: Sequence[WorkloadResult],
+    catalog: Catalog,
+    storage: Tier | None = None,
+    *,
+    has_fabric: bool = False,
 ) -> tuple[AcceptanceStep, ...]:
     """The pass marks are the buyer's limits or, where they set none, the slow end of the prediction."""
-    gpus = sum(pool.gpus for pool in pools)
-    steps = [
-        ("Run DCGM diagnostics under full load", f"{count(gpus, 'GPU')} seen, with no error or throttling")
-    ]
-    if any(pool.hgx and pool.nodes > 1 for pool in pools):
-        steps.append(
-            ("Run an NCCL all-reduce on every node", "Every link up at its rated speed, with no straggler")
-        )
+    steps = list(hardware_steps(pools, catalog, has_fabric=has_fabric))
     for work in workloads:
         steps += _workload_steps(work)
     if storage:

@@ -8,7 +8,7 @@ from typing import NamedTuple, cast
 
 from sizing.engine.catalog.parts import OUTLET_FOR, Cord, Pdu, Racked
 from sizing.engine.common.exact import divide_up
-from sizing.engine.design.inventory import DeviceGroup
+from sizing.engine.design.inventory import PDUS, DeviceGroup
 from sizing.engine.design.places import Spot, pdu_name, stacks_of
 from sizing.engine.design.result import Design
 from sizing.engine.design.site import RackType
@@ -29,9 +29,12 @@ class PowerLink(NamedTuple):
     kw: float
 
 
-def has_power_plan(design: Design) -> bool:
-    """A design that was stored before outlets were planned names no PDU."""
-    return bool(design.racks and all(kind.pdu for kind in design.racks.types))
+def pdus(design: Design) -> Iterator[tuple[Spot, Pdu]]:
+    if design.has_power_plan and (places := places_of(design)):
+        spots = places.spots(PDUS)
+        for stack in places.stacks[PDUS]:
+            pdu = cast(Pdu, design.parts[stack.kind.pdu or ""])
+            yield from ((spot, pdu) for spot in spots[stack.first :][: stack.each * stack.kind.count])
 
 
 def supply_names(part: Racked) -> list[tuple[str, int]]:
@@ -54,7 +57,7 @@ def _outlet_order(outlets: int, phases: int) -> list[int]:
 def power_links(design: Design) -> Iterator[PowerLink]:
     """Rack by rack, from the floor up."""
     places, racks = places_of(design), design.racks
-    if not (places and racks and has_power_plan(design)):
+    if not (places and racks and design.has_power_plan):
         return
     groups = {group.id: group for group in design.inventory.devices}
     for kind in racks.types:

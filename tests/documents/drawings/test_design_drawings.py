@@ -8,6 +8,7 @@ from hypothesis import given
 from sizing.documents.drawings import palette, svg
 from sizing.documents.drawings.cost import cost_by_subsystem
 from sizing.documents.drawings.elevation import elevations
+from sizing.documents.drawings.floor import floor_plan
 from sizing.documents.drawings.power import rack_power
 from sizing.documents.drawings.topology import NETWORK_NAMES, topology
 from sizing.documents.drawings.wiring import joins, tiers_of
@@ -140,3 +141,13 @@ def test_latency_charts_mark_the_peak_and_each_limit():
 def test_the_memory_bar_says_what_is_left_or_missing(weights_gb, verdict):
     memory = GpuMemory(capacity_gb=96, slices=[{"label": "Weights", "gb": weights_gb}])
     assert verdict in words_in(gpu_memory(memory))
+
+
+@pytest.mark.parametrize("width", [svg.WIDE, svg.NARROW])
+def test_the_floor_plan_shows_each_racks_load_the_aisles_and_the_longest_run(width):
+    design = sized({"nodes": 32, "platform": "h200", "site": {"racks_per_row": 7}})
+    words = words_in(floor_plan(design, design.racks, design.racks.floor_plan, width))
+    assert {"Cold aisle", "Hot aisle", *(f"R{rack}" for rack in range(1, 14))} <= set(words)
+    assert words[words.index("R1") + 1] == ("30.7 kW" if width == svg.WIDE else "31")
+    longest_m = max(group.length_m for group in design.inventory.links)
+    assert words[-1].startswith(f"Longest run: {longest_m:g} m")

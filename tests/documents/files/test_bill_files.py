@@ -161,3 +161,22 @@ def test_a_spreadsheet_recalculates_every_formula_to_our_amounts(adjusted, tmp_p
         theirs = load_workbook(BytesIO(saved[name]), data_only=True).active
         assert [cell.value for cell in theirs["G"]] == pytest.approx([c.value for c in ours["G"]], abs=1e-4)
         assert theirs[f"G{row_named(theirs, 'Total')}"].value == pytest.approx(float(prices.total), abs=1e-4)
+
+
+def test_a_line_has_its_maker_and_part_number_or_says_what_to_ask_for():
+    rows = {
+        row["SKU"]: [row["Maker"], row["Part number"], row["What to ask for"]] for row in csv_rows(quoted())
+    }
+    assert rows["cx7-400"] == ["NVIDIA", "MCX75310AAS-NEAT", ""]
+    assert rows["400g-sr4"] == ["NVIDIA", "MMA4Z00-NS400 or compatible", ""]
+    assert rows["400g-sr4-qdd"] == ["Generic", "", "QSFP-DD, 400G-SR4, 8 x 50G to the cage, MPO-12 APC"]
+
+
+def test_the_sheet_by_maker_has_each_part_once_and_the_same_sum(adjusted):
+    sheet = load_workbook(BytesIO(bill_workbook(adjusted)), data_only=True)["By maker"]
+    rows = [row for row in sheet.iter_rows(min_row=4, values_only=True) if row[0]]
+    makers = list(dict.fromkeys(row[0] for row in rows))
+    assert makers == ["APC", "Dell", "NVIDIA", "Supermicro", "Any maker", "Services and other items"]
+    (cords,) = (row[6] for row in rows if row[4] == "cord-c13-c14-2m")
+    assert cords == sum(line.quantity for line in adjusted.lines if line.sku == "cord-c13-c14-2m")
+    assert sum(row[7] for row in rows) == pytest.approx(float(adjusted.subtotal), abs=0.001)

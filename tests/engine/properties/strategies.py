@@ -187,6 +187,7 @@ def options(whole_range=False):
         redundant_fabric=flags,
         fat_tree=flags,
         copper=flags,
+        extras=st.lists(one_of("spares", "support", "installation", "licences"), unique=True, max_size=2),
         even_spines=flags,
         infiniband_required=flags,
         gpu_fabric=one_of(True, True, False),

@@ -12,9 +12,9 @@ from sizing.documents.sections.room import Room
 from sizing.documents.sections.source import Source
 from sizing.documents.sections.summary import headline_figures, in_brief
 from sizing.documents.sections.workloads import speed
-from sizing.engine.report.ownership.buying import at_price
 from sizing.engine.size import with_buying_advice
 from sizing.quote.adjustments import CUSTOM_KINDS
+from sizing.quote.support import as_quoted
 from upstation.projects.access import Access
 from upstation.projects.answers.asked import Questionnaire
 from upstation.projects.answers.design import design_from
@@ -84,7 +84,7 @@ def _buying_tips(questions: Questionnaire, shared: Context) -> Sequence[Tip]:
         advised = with_buying_advice(design, requirement_from(answers, catalog), catalog)
     else:
         advised = design_from(answers, catalog)
-    return tips(at_price(advised, shared["quote"].net))
+    return tips(as_quoted(advised, shared["quote"]))
 
 
 def _design(access: Access, questions: Questionnaire, shared: Context) -> Context:

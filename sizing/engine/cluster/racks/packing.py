@@ -51,6 +51,7 @@ class Row(NamedTuple):
     room: Room
     contents: dict[str, int]
     feed: tuple[str, int] | None = None  # circuit and pairs, where the horizon has settled them
+    low_us: dict[str, int] | None = None  # likewise, the lowest U of each group
     horizon_first: int = 0  # in a first tranche, the number that its first rack has at the horizon
 
     def adding(self, group: DeviceGroup, devices: int, racks: int) -> "Row":

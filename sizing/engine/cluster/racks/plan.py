@@ -18,6 +18,7 @@ from sizing.engine.cluster.racks.room import Limits, footprint_m2, nodes_per_rac
 from sizing.engine.common.exact import exact, round_up
 from sizing.engine.common.words import say
 from sizing.engine.design.inventory import DeviceGroup
+from sizing.engine.design.places import stacks_of
 from sizing.engine.design.site import RackRole, Racks, RackType, Slot
 
 _ROW_ORDER: tuple[RackRole, ...] = ("mixed", "compute", "network", "central", "storage", "management")
@@ -64,7 +65,13 @@ def plan_racks(assembly: Assembly, node: DeviceGroup, limits: Limits, horizon: R
     if assembly.trace.explains:
         _explain(assembly, result, node, oob_kw)
     rows = [
-        row._replace(feed=(kind.circuit, kind.circuit_pairs)) for row, kind in zip(rows, types, strict=True)
+        row._replace(
+            feed=(kind.circuit, kind.circuit_pairs),
+            low_us={
+                each.devices: each.low_u for each in stacks_of(kind, assembly.devices, cabinet.height_ru)
+            },
+        )
+        for row, kind in zip(rows, types, strict=True)
     ]
     return RackPlan(result, rows, least_kw, oob_kw)
 
@@ -148,7 +155,13 @@ def _types(assembly: Assembly, rows: list[Row], cabinet: Rack, volts: int) -> tu
                 circuit_pairs=pairs,
                 pdu=feed.pdu.sku,
                 contents=tuple(
-                    Slot(devices=group.id, first=placed[group.id], count=each) for group, each in held
+                    Slot(
+                        devices=group.id,
+                        first=placed[group.id],
+                        count=each,
+                        low_u=(row.low_us or {}).get(group.id),
+                    )
+                    for group, each in held
                 ),
             )
         )

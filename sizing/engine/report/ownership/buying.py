@@ -4,7 +4,8 @@ from decimal import Decimal
 
 from sizing.engine.box.offer import offer_box
 from sizing.engine.choice.brief import Brief
-from sizing.engine.common.words import say
+from sizing.engine.common.words import count, dollars, say
+from sizing.engine.design.advice import Support
 from sizing.engine.design.box import BoxOffer
 from sizing.engine.design.ownership import CostBasis, Ownership
 from sizing.engine.design.result import Design
@@ -26,11 +27,20 @@ def advise_on_buying(design: Design, brief: Brief, trace: Trace) -> Design:
     return design.model_copy(update={"working": (*design.working, *trace.steps[steps_before:])})
 
 
-def at_price(design: Design, total: Decimal) -> Design:
-    """The same advice for a quoted total, such as one after a discount."""
-    if not design.ownership or total == design.ownership.purchase:
+def at_price(design: Design, total: Decimal, support: Support | None = None) -> Design:
+    """The same advice for a quoted total, such as one after a discount, and the support quoted with it."""
+    listed = design.headline.support
+    if not design.ownership or (total == design.headline.total and support in (None, listed)):
         return design
-    return _costed(design, total, design.ownership.basis)
+    basis = design.ownership.basis
+    if support and listed and support.a_year != listed.a_year:
+        said = {"text": dollars(support.a_year), "source": f"This quote, over {count(support.years, 'year')}"}
+        inputs = (
+            e.model_copy(update=said) if e.field == "ownership.support_fraction" else e for e in basis.inputs
+        )
+        basis = basis.model_copy(update={"inputs": tuple(inputs)})
+    headline = design.headline.model_copy(update={"support": support or listed})
+    return _costed(design.model_copy(update={"headline": headline}), total, basis)
 
 
 def _offer(design: Design, brief: Brief) -> BoxOffer:

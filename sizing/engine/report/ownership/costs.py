@@ -26,11 +26,16 @@ def used_gpus(headline: Headline) -> int:
 
 
 class Owned(NamedTuple):
-    """Hardware bought at `purchase`."""
+    """Hardware bought at `price`."""
 
     basis: CostBasis
     headline: Headline
-    purchase: Decimal
+    price: Decimal
+
+    @property
+    def purchase(self) -> Decimal:
+        """Support that is paid for with the hardware is counted once, by the month."""
+        return self.price - (self.headline.support.in_total if self.headline.support else 0)
 
     def mean_kw(self, utilization: float) -> float:
         """At the meter. Spare GPUs idle all the time."""
@@ -41,7 +46,11 @@ class Owned(NamedTuple):
     def monthly(self, utilization: float | None = None) -> Monthly:
         basis = self.basis
         kw = self.mean_kw(basis.utilization if utilization is None else utilization)
-        support = cents(float(self.purchase) * basis.support_fraction / 12)
+        # A design that was stored before support was offered has only the fraction.
+        offered = self.headline.support
+        support = cents(
+            (float(offered.a_year) if offered else float(self.price) * basis.support_fraction) / 12
+        )
         electricity = cents(kw * HOURS_A_MONTH * basis.electricity_usd_kwh)
         colocation = cents(self.headline.kw * (basis.colo_usd_kw_month or 0) if self.headline.racks else 0)
         total = support + electricity + colocation

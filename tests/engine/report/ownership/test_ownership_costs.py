@@ -133,7 +133,7 @@ def test_every_default_is_dated_and_every_input_can_be_replaced():
 def test_a_discount_changes_the_costs_and_only_its_own_column():
     design = sized(ONE_SERVER)
     quoted = at_price(design, Decimal(240_000))
-    assert quoted.ownership.monthly.support == 1000
+    assert quoted.ownership.monthly.support == design.ownership.monthly.support  # on the list price
     assert quoted.comparison.columns[0].three_year_cost == quoted.ownership.periods[1].total
     prices = [[column.price for column in each.comparison.columns] for each in (design, quoted)]
     assert prices[1] == [240_000, *prices[0][1:]]

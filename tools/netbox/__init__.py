@@ -1,0 +1,1 @@
+"""Proves the NetBox export on a real NetBox: `make netbox`."""

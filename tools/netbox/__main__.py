@@ -1,0 +1,58 @@
+"""Imports a 256-GPU design into an empty NetBox, and compares NetBox's counts with the design's."""
+
+import argparse
+import json
+import sys
+import tempfile
+from pathlib import Path
+
+from sizing.documents.files.netbox import netbox_export
+from sizing.engine.design.result import Design
+from sizing.engine.request.requirement import Requirement
+from sizing.engine.size import size
+from sizing.engine.values import parse
+from sizing.starter import starter_catalog
+from tools.netbox.instance import netbox
+
+REQUEST = '{"gpus": 256, "platform": "h200", "site": {"racks_per_row": 8}}'
+
+
+def expected_counts(design: Design) -> dict[str, int]:
+    """From the bill and the inventory, and not from the schedules that the export is written from."""
+
+    def billed(*kinds: str) -> int:
+        return sum(line.quantity for line in design.bom.lines if design.parts[line.sku].kind in kinds)
+
+    links, cords = sum(group.count for group in design.inventory.links), billed("cord")
+    return {
+        "racks": billed("rack"),
+        "devices in a U position": billed("gpu_server", "management_node", "storage_node", "switch"),
+        "PDUs": billed("pdu"),
+        "links": links,
+        "cabled interfaces": 2 * links,
+        "cords": cords,
+        "cabled supplies": cords,
+        "outlets in use": cords,
+    }
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="python -m tools.netbox", description=__doc__)
+    parser.add_argument("python", type=Path, help="a Python that has NetBox installed")
+    parser.add_argument("--request", default=REQUEST, metavar="JSON", help="default: %(default)s")
+    options = parser.parse_args()
+    design = size(parse(Requirement, json.loads(options.request)), starter_catalog(), explain=False)
+    print("Starting NetBox. Its migrations take some minutes.", file=sys.stderr)
+    with tempfile.NamedTemporaryFile(suffix=".zip") as export, netbox(options.python) as run:
+        export.writelines(netbox_export(design, "UpStation"))
+        export.flush()
+        held = json.loads(run(Path(__file__).with_name("load.py"), export.name).splitlines()[-1])
+    expected = expected_counts(design)
+    print(f"{'':<26}{'Design':>8}{'NetBox':>8}")
+    for name, count in expected.items():
+        print(f"{name:<26}{count:>8,}{held[name]:>8,}")
+    sys.exit(0 if held == expected else "The counts differ.")
+
+
+if __name__ == "__main__":
+    main()
