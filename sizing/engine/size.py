@@ -8,10 +8,10 @@ from sizing.engine.choice.alternatives import SHORTLIST, alternatives, block_slo
 from sizing.engine.choice.brief import Brief
 from sizing.engine.choice.budget import fewer_servers, is_over_budget, warn_over_budget, within_budget
 from sizing.engine.choice.cluster_savings import cluster_savings
-from sizing.engine.choice.growth import growth_plan
+from sizing.engine.choice.growth import growth_plan, warn_of_horizon
 from sizing.engine.choice.pins import with_checked_pins
 from sizing.engine.choice.ranking import recommend
-from sizing.engine.choice.remedies import with_remedies
+from sizing.engine.choice.remedies import Trial, with_remedies
 from sizing.engine.choice.steps import PriceSteps, price_steps
 from sizing.engine.choice.weeks import further_weeks
 from sizing.engine.cluster.stages import block_gap
@@ -22,7 +22,7 @@ from sizing.engine.design.result import Design
 from sizing.engine.design.trace import Trace
 from sizing.engine.report.box import size_box
 from sizing.engine.report.builds import build_options
-from sizing.engine.report.cluster import notes_of, report
+from sizing.engine.report.cluster import note_cluster, notes_of, report
 from sizing.engine.report.ownership.buying import advise_on_buying
 from sizing.engine.report.platform_reason import platform_reason
 from sizing.engine.request.requirement import Requirement
@@ -45,11 +45,13 @@ def size(
     advise = explain if advise is None else advise
     most, trace = SHORTLIST if shortlist else None, Trace(explains=explain)
     brief = _resolve(requirement, catalog, trace)
-    design = _design(brief, trace, most, advise=advise)
-    if not advise or not (catalog.platforms or requirement.deployment == "workstation"):
-        return design
-    design = with_remedies(design, brief, lambda changed: _design(changed, Trace(explains=False)))
-    return advise_on_buying(design, brief, trace)
+    if requirement.deployment == "workstation":
+        design = _box(brief, trace, most, advise=advise)
+    elif catalog.platforms:
+        design = _cluster(brief, trace, most, advise=advise)
+    else:
+        return _nothing_on_sale(catalog, trace)
+    return advise_on_buying(with_remedies(design, brief, _trial), brief, trace) if advise else design
 
 
 def with_buying_advice(quick: Design, requirement: Requirement, catalog: Catalog) -> Design:
@@ -69,14 +71,6 @@ def price_against_load(requirement: Requirement, catalog: Catalog) -> PriceSteps
 def _resolve(requirement: Requirement, catalog: Catalog, trace: Trace) -> Brief:
     requirement = with_checked_pins(requirement, catalog)
     return Brief(requirement, resolve_tasks(requirement, catalog, trace), Planner(catalog))
-
-
-def _design(brief: Brief, trace: Trace, most: int | None = None, *, advise: bool = False) -> Design:
-    if brief.requirement.deployment == "workstation":
-        return _box(brief, trace, most, advise=advise)
-    if brief.catalog.platforms:
-        return _cluster(brief, trace, most, advise=advise)
-    return _nothing_on_sale(brief.catalog, trace)
 
 
 def _cluster(brief: Brief, trace: Trace, most: int | None, *, advise: bool) -> Design:
@@ -104,6 +98,27 @@ def _cluster(brief: Brief, trace: Trace, most: int | None, *, advise: bool) -> D
     return design.model_copy(
         update={"platform_reason": platform_reason(recommendation), **rest, **notes_of(trace)}
     )
+
+
+def _trial(brief: Brief) -> Trial:
+    """What a remedy leads to. Writing a cluster out as a design would take as long again."""
+    trace = Trace(explains=False)
+    if brief.requirement.deployment == "workstation":
+        box = size_box(brief, trace, advise=False)
+        return Trial(box.bom.total if box.pools else None, box.findings)
+    if not brief.catalog.platforms:
+        return Trial(None, ())
+    recommendation = recommend(brief)
+    chosen = recommendation.chosen
+    brief.requirement.check_growth(chosen.placement.main.server_gpus)
+    day_one, horizon = chosen.recorded_in(trace)
+    if is_over_budget(chosen):
+        warn_over_budget(chosen, (), trace)
+    block_slow_pcie(recommendation, trace)
+    note_cluster(day_one)
+    if horizon:
+        warn_of_horizon(day_one, horizon)
+    return Trial(day_one.total, trace.findings)
 
 
 def _box(brief: Brief, trace: Trace, most: int | None, *, advise: bool) -> Design:

@@ -27,6 +27,7 @@ class Brief:
     tasks: Sequence[Task]
     planner: Planner
     _candidates: dict[Placement, Candidate] = field(default_factory=dict, init=False)
+    _changed: dict[str, "Brief"] = field(default_factory=dict, init=False)
     memo: dict[str, Any] = field(default_factory=dict, init=False)  # what later steps have worked out
     _as_builds: dict[BuildName, "Brief"] = field(default_factory=dict, repr=False, compare=False)
 
@@ -89,10 +90,13 @@ class Brief:
             return self
         if patch.keys() == {"options.build"}:
             return self.as_build(cast(BuildName, patch["options.build"]))
-        requirement = with_checked_pins(patched(self.requirement, patch), self.catalog)
-        tasks = resolve_tasks(requirement, self.catalog, Trace(explains=False))
-        kept = [old if old == new else new for old, new in zip(self.tasks, tasks, strict=True)]
-        return Brief(requirement, kept, self.planner)
+        key = repr(patch)
+        if key not in self._changed:
+            requirement = with_checked_pins(patched(self.requirement, patch), self.catalog)
+            tasks = resolve_tasks(requirement, self.catalog, Trace(explains=False))
+            kept = [old if old == new else new for old, new in zip(self.tasks, tasks, strict=True)]
+            self._changed[key] = Brief(requirement, kept, self.planner)
+        return self._changed[key]
 
     def to_build(self, name: BuildName) -> Patch:
         """Another build may take another GPU, unless one is pinned."""

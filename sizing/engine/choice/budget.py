@@ -23,7 +23,10 @@ def most_nodes(candidate: Candidate) -> int:
     budget, growth, platform = budget_usd(candidate), candidate.requirement.growth, candidate.placement.main
 
     def too_many(nodes: int) -> bool:
-        cluster = candidate.with_nodes(nodes).day_one
+        resized = candidate.with_nodes(nodes, spends_budget=True)
+        if resized.least_usd > budget:
+            return True
+        cluster = resized.day_one
         crowded = nodes > 1 and any(each.code == "rack_space_short" for each in cluster.trace.findings)
         return cluster.total > budget or crowded
 

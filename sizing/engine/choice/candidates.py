@@ -137,8 +137,16 @@ class Candidate:
         )
 
     def with_nodes(self, nodes: int, *, spends_budget: bool = False) -> "Candidate":
-        requirement = self.requirement.model_copy(update={"gpus": None, "nodes": nodes})
-        return replace(self, requirement=requirement, spends_budget=spends_budget)
+        if (nodes, spends_budget) not in self._resized:
+            requirement = self.requirement.model_copy(update={"gpus": None, "nodes": nodes})
+            self._resized[nodes, spends_budget] = replace(
+                self, requirement=requirement, spends_budget=spends_budget
+            )
+        return self._resized[nodes, spends_budget]
+
+    @cached_property
+    def _resized(self) -> dict[tuple[int, bool], "Candidate"]:
+        return {}
 
 
 def cheapest_first(candidates: Sequence[Candidate], under: Decimal = _NEVER) -> Iterator[Candidate]:

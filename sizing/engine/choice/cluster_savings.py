@@ -49,17 +49,17 @@ def _less_hardware(brief: Brief, chosen: Candidate) -> Iterator[Lever]:
 
 def _cheapest(lighter: Brief, chosen: Candidate) -> tuple[Decimal, Candidate]:
     """The lighter work on its cheapest platform, or `chosen` itself where nothing is cheaper."""
-    total, best, same = chosen.day_one.total, chosen, lighter.on(chosen.placement)
-    if not same.unfit:
-        # Where only the spare GPUs change, the price stays, and a second cluster need not be built.
-        same_nodes = [p.nodes for p in same.compute.pools] == [p.nodes for p in chosen.compute.pools]
-        if same_nodes or same.day_one.total <= total:
-            total, best = total if same_nodes else same.day_one.total, same
-    if lighter.requirement.platform or lighter.requirement.stated_gpus(1):
-        return total, best
-    others = [lighter.on(Placement(each)) for each in lighter.platforms if lighter.build.recommends(each)]
-    other = next(cheapest_first([each for each in others if each is not same], under=total), None)
-    return (other.day_one.total, other) if other else (total, best)
+    total, same = chosen.day_one.total, lighter.on(chosen.placement)
+    # Where only the spare GPUs change, the price stays, and a second cluster need not be built.
+    stays = not same.unfit and [p.nodes for p in same.compute.pools] == [
+        p.nodes for p in chosen.compute.pools
+    ]
+    options = [] if stays else [same]
+    if not (lighter.requirement.platform or lighter.requirement.stated_gpus(1)):
+        others = (lighter.on(Placement(each)) for each in lighter.platforms if lighter.build.recommends(each))
+        options += [each for each in others if each is not same]
+    cheaper = next(cheapest_first(options, under=total), None)
+    return (cheaper.day_one.total, cheaper) if cheaper else (total, same if stays else chosen)
 
 
 def _saving(

@@ -20,7 +20,7 @@ def growth_plan(day_one: Cluster, horizon: Cluster | None, bills: tuple[Bill, Bi
         trace.assume("growth.outlook", "Growth", "none: everything is bought on day one")
     months = growth.months or assembly.conventions.growth_months
     if horizon:
-        _warn_of_horizon(day_one, horizon, months)
+        warn_of_horizon(day_one, horizon)
     first, later = bills
     return GrowthPlan(
         outlook=outlook,
@@ -31,8 +31,8 @@ def growth_plan(day_one: Cluster, horizon: Cluster | None, bills: tuple[Bill, Bi
     )
 
 
-def _warn_of_horizon(day_one: Cluster, horizon: Cluster, months: int) -> None:
-    trace = day_one.trace
+def warn_of_horizon(day_one: Cluster, horizon: Cluster) -> None:
+    trace, months = day_one.trace, day_one.requirement.growth.months or day_one.conventions.growth_months
     new_warnings = {"cooling_beyond_air", "floor_unconfirmed"} - {finding.code for finding in trace.findings}
     for finding in horizon.trace.findings:
         if (finding.severity == "blocker" and finding not in trace.findings) or finding.code in new_warnings:

@@ -72,7 +72,7 @@ def _recommend(brief: Brief, like: Candidate | None = None) -> Recommendation:
     pcie = (each for each in offered if not each.placement.main.is_hgx)
     suits_pcie = not brief.build.any_server and any(not each.unfit for each in pcie)
     if not suits_pcie and not offered[0].requirement.stated_gpus(1):
-        offered += _two_pools(brief, offered)
+        offered += _two_pools(brief, offered, to_beat=best_of(offered))
     best = best_of(offered, suits_pcie=suits_pcie)
     if best.unfit:
         return Recommendation(brief, min(offered, key=_nearest), singles, suits_pcie)
@@ -128,13 +128,20 @@ def _is_affordable(candidate: Candidate) -> bool:
     return not candidate.unfit and candidate.day_one.total <= budget_usd(candidate)
 
 
-def _two_pools(brief: Brief, singles: Sequence[Candidate]) -> list[Candidate]:
+def _two_pools(brief: Brief, singles: Sequence[Candidate], to_beat: Candidate) -> list[Candidate]:
+    hgx = [each.placement.main for each in singles if each.placement.main.is_hgx]
+    if len(brief.tasks) < 2 or not hgx:
+        return []
+    is_sound = not (to_beat.unfit or to_beat.day_one.trace.blockers or to_beat.final.trace.blockers)
+    # Where a server of each kind already costs more, the work need not be planned on them.
+    left_usd = to_beat.final.total - min(each.server.price for each in hgx) if is_sound else None
     mixes = []
-    for pcie in (each for each in singles if not each.placement.main.is_hgx and len(each.tasks) > 1):
+    for pcie in singles:
         side = pcie.placement.main
+        if side.is_hgx or (left_usd is not None and side.server.price > left_usd):
+            continue
         on_side = frozenset(index for index in range(len(pcie.tasks)) if _works_alone(pcie, index))
         if 0 < len(on_side) < len(pcie.tasks):
-            hgx = (each.placement.main for each in singles if each.placement.main.is_hgx)
             mixes += [brief.on(Placement(main, side, on_side)) for main in hgx]
     return mixes
 

@@ -1,7 +1,9 @@
 """Remedies that are changes to the request. Each is sized, and offered only if it removes its finding."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
+from decimal import Decimal
+from typing import NamedTuple
 
 from sizing.engine.choice.brief import Brief
 from sizing.engine.choice.ways_out import BOX_WAYS, CLUSTER_WAYS, Remedy, Way
@@ -11,12 +13,14 @@ from sizing.engine.design.notes import Finding
 from sizing.engine.design.result import Design
 from sizing.engine.values import RequestError
 
-DesignOf = Callable[[Brief], Design]
-"""Sizes a request without advice."""
+
+class Trial(NamedTuple):
+    total: Decimal | None  # None where there is nothing to buy
+    findings: Sequence[Finding]
 
 
-def with_remedies(design: Design, brief: Brief, design_of: DesignOf) -> Design:
-    search = _Search(_blockers(design), design_of)
+def with_remedies(design: Design, brief: Brief, trial_of: Callable[[Brief], Trial]) -> Design:
+    search = _Search(_blockers(design.findings), trial_of)
     codes = {finding.code for finding in design.findings if not finding.changes}
     changes = {code: search.changes(brief, code) for code in codes}
     findings = tuple(_with_changes(each, changes.get(each.code, ())) for each in design.findings)
@@ -32,8 +36,8 @@ def _with_changes(finding: Finding, changes: tuple[Change, ...]) -> Finding:
     return finding.model_copy(update={"changes": changes, "remedy": remedy})
 
 
-def _blockers(design: Design) -> set[FindingCode]:
-    return {finding.code for finding in design.findings if finding.severity == "blocker"}
+def _blockers(findings: Sequence[Finding]) -> set[FindingCode]:
+    return {finding.code for finding in findings if finding.severity == "blocker"}
 
 
 def _ways(brief: Brief, code: FindingCode) -> tuple[Way, ...]:
@@ -41,8 +45,8 @@ def _ways(brief: Brief, code: FindingCode) -> tuple[Way, ...]:
 
 
 class _Search:
-    def __init__(self, blockers: set[FindingCode], design_of: DesignOf) -> None:
-        self._blockers, self._design_of = blockers, design_of
+    def __init__(self, blockers: set[FindingCode], trial_of: Callable[[Brief], Trial]) -> None:
+        self._blockers, self._trial_of = blockers, trial_of
 
     def changes(self, brief: Brief, code: FindingCode) -> tuple[Change, ...]:
         found: list[Change] = []
@@ -61,11 +65,11 @@ class _Search:
 
     def _sized(self, remedy: Remedy, brief: Brief, code: FindingCode, *, alone: bool = True) -> Change | None:
         changed = brief.changed(remedy.patch)
-        after = self._design_of(changed)
-        if not after.pools or any(finding.code == code for finding in after.findings):
+        after = self._trial_of(changed)
+        if after.total is None or any(finding.code == code for finding in after.findings):
             return None
-        if not (new := sorted(_blockers(after) - self._blockers)):
-            return Change(label=remedy.label, total=after.bom.total, set=remedy.patch)
+        if not (new := sorted(_blockers(after.findings) - self._blockers)):
+            return Change(label=remedy.label, total=after.total, set=remedy.patch)
         if not alone:
             return None
         # It leads to another blocker, so it is offered with that one's most direct remedy, which is its last.

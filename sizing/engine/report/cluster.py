@@ -34,17 +34,22 @@ def notes_of(trace: Trace) -> dict[str, object]:
     }
 
 
+def note_cluster(cluster: Cluster) -> None:
+    """The findings that have no say in which cluster is chosen, and so are looked for only in that one."""
+    note_compute(cluster.compute, cluster.conventions, cluster.trace)
+    if cluster.rack_plan:
+        note_cables(cluster.assembly, cluster.inventory.links, cluster.rack_plan.racks)
+
+
 def report(cluster: Cluster, asked: Requirement) -> Design:
     """`asked` is the request as it came. The cluster's own also has the count that a budget buys."""
     assembly, compute = cluster.assembly, cluster.compute
     c, trace = cluster.conventions, cluster.trace
     racks = cluster.rack_plan.racks if cluster.rack_plan else None
-    note_compute(compute, c, trace)
+    note_cluster(cluster)
     plans = as_quoted(compute, time_shared=assembly.requirement.sharing == "time_shared")
     if trace.explains:
         _explain_compute(cluster, plans, asked)
-    if racks:
-        note_cables(assembly, cluster.inventory.links, racks)
     all_gpus = held_gpus(compute.plans)
     workloads = tuple(plan.result(all_gpus, c) for plan in plans)
     pools = tuple(

@@ -28,9 +28,9 @@ class Layouts:
 
     def __init__(self, task: ServingTask, cards: Cards, catalog: Catalog) -> None:
         self._task, self.cards, self._catalog, self._c = task, cards, catalog, catalog.sizing
-        self._known = _shelf(
-            _identity(catalog), cards.gpu.sku, cards[1:], bool(task.requests_per_s), _replica_figures(task)
-        )
+        # Servers of any size share them too, so long as each GPU has as much of the host's RAM.
+        hardware = cards.gpu.sku, cards.ram_gb / cards.per_server
+        self._known = _shelf(_identity(catalog), hardware, bool(task.requests_per_s), _replica_figures(task))
         self.fewest_gpus = gpus_to_hold(task.planning_gb(self._c), cards.gpu.memory_gb, cards.per_server)
         self._widths = [width for width in cards.widths if width >= self.fewest_gpus]
         self._measured = bool(task.measured(cards.gpu.sku))
