@@ -43,4 +43,6 @@ def cost_chart(ownership: Ownership, plot_height: int, width: int) -> SafeString
     outcomes = [
         f"Against renting {TERMS[rental.terms]}: {break_even(rental, months)}." for rental, _ in rents
     ]
-    return chart.render("Cumulative cost of owning and renting", " ".join([ownership.verdict, *outcomes]))
+    return chart.render(
+        "Cumulative cost of owning" + " and renting" * bool(rents), " ".join([ownership.verdict, *outcomes])
+    )

@@ -8,6 +8,8 @@ from sizing.engine.common.words import count, dollars, kilowatts, rough
 from sizing.engine.design.ownership import Column, Comparison
 
 MOST_COLUMNS_ON_PAPER = 8
+# Rows that are shown only where a stated count does more work on some platforms than on others.
+_WORK, _SAME_WORK = "Work done", "Three years, for the same work"
 _STATUS = {
     "chosen": ("This design", "success"),
     "possible": ("", ""),
@@ -60,6 +62,8 @@ def _ms(value: float | None) -> str | None:
 _ROWS: dict[str, Callable[[Column], str | None]] = {
     "Price": lambda c: None if c.price is None else dollars(c.price),
     "Three-year cost": lambda c: None if c.three_year_cost is None else dollars(c.three_year_cost),
+    _WORK: lambda c: f"{rough(c.work)}×",
+    _SAME_WORK: lambda c: dollars(float(c.three_year_cost or 0) / (c.work or 1)),
     "GPUs": lambda c: None if c.gpus is None else f"{c.gpus:,}",
     "Racks": lambda c: None if c.racks is None else f"{c.racks:,}" if c.racks else "None",
     "Power": lambda c: None if c.kw is None else kilowatts(c.kw),
@@ -70,8 +74,8 @@ _ROWS: dict[str, Callable[[Column], str | None]] = {
 }
 
 
-def _cell(label: str, column: Column) -> Cell:
-    lowest = label == "Three-year cost" and column.lowest_cost
+def _cell(label: str, column: Column, judged_on: str) -> Cell:
+    lowest = label == judged_on and column.lowest_cost
     return Cell(_ROWS[label](column) or "", column.status == "chosen", "Lowest" * lowest)
 
 
@@ -101,14 +105,18 @@ def comparison_view(comparison: Comparison, *, adjusted: bool, paper: bool = Fal
         )
         for c in columns
     ]
-    rows = [
-        (label, [_cell(label, column) for column in columns if column.price is not None]) for label in _ROWS
-    ]
+    priced = [column for column in columns if column.price is not None]
+    differ = any(column.work != 1 for column in priced)
+    judged_on = _SAME_WORK if differ else "Three-year cost"
+    labels = [label for label in _ROWS if differ or label not in (_WORK, _SAME_WORK)]
+    rows = [(label, [_cell(label, column, judged_on) for column in priced]) for label in labels]
     footnote = (
         "Three-year cost adds support, electricity and any colocation to the price. Headroom is the GPUs "
         "beyond those that the work needs. Latencies are predictions, for the slowest workload; power and "
         "lead times rest on estimates."
     )
+    if differ:
+        footnote += " Work done is the GPUs’ training speed, and the cost for the same work is in proportion."
     if adjusted:
         footnote += " This design is at its quoted price, and the others are at list prices."
     if left_out := len(comparison.columns) - len(columns):

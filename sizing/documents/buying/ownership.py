@@ -27,6 +27,8 @@ _PLOT_HEIGHT, _PLOT_HEIGHT_ON_PAPER = 220, 110
 
 @dataclass(frozen=True)
 class OwnershipView:
+    title: str
+    rents: bool
     verdict: str
     tone: str
     sums: Table
@@ -46,9 +48,11 @@ def ownership_view(source: Source, ownership: Ownership) -> OwnershipView:
     else:
         chart = svg.responsive(partial(cost_chart, ownership, _PLOT_HEIGHT))
     return OwnershipView(
+        title="Own or rent" if ownership.rentals else "The cost of owning",
+        rents=bool(ownership.rentals),
         verdict=ownership.verdict,
-        tone={"own": "success", "unknown": "note"}.get(ownership.winner, "warning"),
-        sums=Table("The cost of owning and of renting", columns, rows),
+        tone="success" if ownership.winner == "own" else "note",
+        sums=Table("The cost of owning" + " and of renting" * bool(ownership.rentals), columns, rows),
         scope=_scope(ownership),
         drawings=[Drawing("", chart)],
         inputs=ownership.basis.inputs,
@@ -90,7 +94,7 @@ def _renting_rows(ownership: Ownership) -> Iterator[Row]:
         note = break_even(rental, 12 * periods[-1].years) or "No cloud price was found"
         yield Row(f"Renting {TERMS[rental.terms]}", ["", *map(_dollars, amounts)], note, total=True)
     if limits := [period.rent_wins_below for period in periods if period.rent_wins_below is not None]:
-        cells = ["Always" if limit >= 1 else share(limit) for limit in limits]
+        cells = ["Always" if limit >= 1 else share(limit) if limit else "Never" for limit in limits]
         yield Row("On demand wins below a utilisation of", ["", "", *cells])
 
 
@@ -101,9 +105,15 @@ def _unit_rows(ownership: Ownership) -> Iterator[Row]:
 
 
 def _scope(ownership: Ownership) -> str:
-    rented = listing([f"{pool.gpus:,} × {pool.name}" for pool in ownership.basis.pools])
+    basis = ownership.basis
+    if basis.must_own:
+        return "Staff, tax, financing and resale are left out."
+    rented = listing([f"{pool.gpus:,} × {pool.name}" for pool in basis.pools])
+    live = ", and always for one copy of each live model" * any(pool.standing_gpus for pool in basis.pools)
+    storage = " Both sides pay alike for the same shared storage." * bool(basis.storage_usd)
+    space = "" if basis.colo_years else ", and the floor space and any work on the building"
     return (
-        f"Renting is for the GPUs that the work needs ({rented}): on demand for the busy hours only, "
-        "long term for every hour. Cloud storage and data transfer, staff, tax, financing and resale are "
-        "left out."
+        f"Renting is for the GPUs that the work needs ({rented}): long term for every hour, or on demand for "
+        f"the busy hours{live}.{storage} Renting leaves out data transfer, spare GPUs, and the risk that none "
+        f"is free at your peak. Owning leaves out its resale value{space}. Neither counts staff, tax or financing."
     )

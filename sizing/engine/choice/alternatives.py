@@ -6,6 +6,7 @@ from itertools import chain, islice
 from sizing.engine.choice.candidates import Candidate, cheapest_first
 from sizing.engine.choice.ranking import Recommendation, best_of
 from sizing.engine.cluster.headline import headline
+from sizing.engine.common.exact import figure
 from sizing.engine.common.words import dollars
 from sizing.engine.compute.findings import USE_HGX
 from sizing.engine.design.advice import Alternative
@@ -67,6 +68,7 @@ def _alternative(candidate: Candidate, recommendation: Recommendation) -> Altern
         total=figures.total,
         why_not=_why_not(candidate, recommendation),
         headline=figures,
+        work=figure(candidate.work_against(recommendation.chosen)),
         offer=_offer(candidate, recommendation),
     )
 
@@ -96,6 +98,8 @@ def _why_not(candidate: Candidate, recommendation: Recommendation) -> str:
     if chosen.spends_budget and candidate.training_tflops < chosen.training_tflops:
         slower = max(0.01, 1 - candidate.training_tflops / chosen.training_tflops)
         return f"The {candidate.compute.gpus:,} that the budget buys are about {slower:.0%} slower in all."
+    if candidate.work_against(chosen) < 1 and candidate.day_one.total < chosen.day_one.total:
+        return "As many of these GPUs do less work."
     if candidate.day_one.total >= chosen.day_one.total:
         return "It costs more."
     if chosen.requirement.platform:
@@ -126,7 +130,12 @@ def note_cheaper(recommendation: Recommendation, trace: Trace, *, advise: bool) 
         if platform.server.only_when_pinned:
             caution = _why_not(other, recommendation)
         elif chosen.compute.stated_gpus and platform.gpu is not chosen.placement.main.gpu:
-            caution = "The count is the same, but not each GPU's memory and speed."
+            caution = "It does at least as much work, though its GPUs differ in memory and speed."
+        elif recommendation.suits_pcie and platform.is_hgx and not chosen.placement.main.is_hgx:
+            caution = (
+                "It meets the same requirement. PCIe servers come first for work that fits one card, since "
+                "they grow in smaller steps and draw less a rack, so a tighter limit can cost less than this."
+            )
         else:
             caution = "It meets the same requirement."
         where = f", in the {platform.server.name}," if _is_told_by_server(other, recommendation) else ""
@@ -141,9 +150,6 @@ def note_cheaper(recommendation: Recommendation, trace: Trace, *, advise: bool) 
 
 
 def _does_as_much(other: Candidate, chosen: Candidate) -> bool:
-    if chosen.spends_budget:
-        return other.training_tflops >= chosen.training_tflops
-    if chosen.tasks:
-        return not chosen.compute.stated_gpus or other.shortfall_gpus <= chosen.shortfall_gpus
-    # With no workload only the count compares, and a number of nodes may hold fewer GPUs.
-    return other.compute.gpus >= (chosen.compute.stated_gpus or 0)
+    if not chosen.compute.stated_gpus:
+        return True
+    return other.shortfall_gpus <= chosen.shortfall_gpus and other.work_against(chosen) >= 1

@@ -136,6 +136,20 @@ class Candidate:
             pool.working_gpus * training_tflops(pool.gpu, FITTED.training) for pool in self.compute.pools
         )
 
+    @property
+    def open_tflops(self) -> float:
+        """What is left for work that only the count sizes. Elsewhere, every platform does the same work."""
+        if not self.compute.stated_gpus:
+            return 0
+        if not self.tasks:
+            return self.training_tflops
+        pool = self.compute.pools[0]
+        gpus = sum(plan.held_gpus for plan in pool.plans if plan.task.is_flexible)
+        return min(gpus, pool.working_gpus) * training_tflops(pool.gpu, FITTED.training)
+
+    def work_against(self, other: "Candidate") -> float:
+        return self.open_tflops / other.open_tflops if other.open_tflops else 1
+
     def with_nodes(self, nodes: int, *, spends_budget: bool = False) -> "Candidate":
         if (nodes, spends_budget) not in self._resized:
             requirement = self.requirement.model_copy(update={"gpus": None, "nodes": nodes})

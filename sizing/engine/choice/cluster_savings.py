@@ -7,6 +7,7 @@ from sizing.engine.choice.brief import Brief
 from sizing.engine.choice.candidates import Candidate, cheapest_first
 from sizing.engine.choice.levers import Lever, lighter_work
 from sizing.engine.choice.ranking import Recommendation, recommend
+from sizing.engine.common.exact import round_up
 from sizing.engine.common.words import listing
 from sizing.engine.compute.pools import Placement
 from sizing.engine.design.advice import Saving
@@ -24,7 +25,31 @@ def cluster_savings(recommendation: Recommendation) -> tuple[Saving, ...]:
         changed = brief.changed(lever.patch)
         same = changed.on(chosen.placement)
         found.append(_saving(lever, changed, same.day_one.total, same, chosen))
+    found.append(_same_work_on_fewer(recommendation))
     return tuple(sorted(filter(None, found), key=lambda saving: -saving.saves))
+
+
+def _same_work_on_fewer(recommendation: Recommendation) -> Saving | None:
+    """A stated count of one GPU may be matched by fewer of a faster one."""
+    brief, chosen = recommendation.brief, recommendation.chosen
+    if not chosen.open_tflops or chosen.spends_budget:
+        return None
+    faster = [
+        each.with_nodes(round_up(each.compute.pools[0].working_nodes / each.work_against(chosen)))
+        for each in recommendation.singles
+        if brief.build.recommends(each.placement.main) and each.work_against(chosen) > 1
+    ]
+    enough = [each for each in faster if each.work_against(chosen) >= 1 and not each.shortfall_gpus]
+    if not (best := next(cheapest_first(enough, under=chosen.day_one.total), None)):
+        return None
+    pool = best.compute.pools[0]
+    lever = Lever(
+        "fewer_faster_gpus",
+        f"Do as much on {pool.working_gpus:,} {pool.gpu.name} GPUs",
+        "It is fewer GPUs than you asked for, matched on their training speed.",
+        brief.moving_to(best) | {"gpus": None, "nodes": pool.working_nodes},
+    )
+    return lever.saving(best.day_one.total, chosen.day_one.total, 0)
 
 
 def _less_hardware(brief: Brief, chosen: Candidate) -> Iterator[Lever]:

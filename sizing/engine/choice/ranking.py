@@ -53,8 +53,7 @@ def _no_dearer(lean: Recommendation, usual: Candidate) -> Candidate:
 def _does_the_work_of(usual: Candidate, other: Candidate) -> bool:
     """Where a count is all that says how much work there is, as many weaker or fewer GPUs would do less."""
     asked, theirs, own = usual.requirement, usual.placement.main, other.placement.main
-    by_count = asked.stated_gpus(1) and (not usual.tasks or any(task.is_flexible for task in usual.tasks))
-    if not by_count or usual.unfit:
+    if not usual.open_tflops or usual.unfit or (usual.spends_budget and not _is_affordable(usual)):
         return True
     return own.gpu is theirs.gpu and (not asked.nodes or own.server_gpus == theirs.server_gpus)
 

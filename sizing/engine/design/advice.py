@@ -51,6 +51,7 @@ class Alternative(Frozen):
     reason: str | None = None
     why_not: str | None = Field(None, description="For one that can serve, why it was not recommended")
     headline: Headline | None = None
+    work: float = Field(1, description="Against the design's. It differs only where a count sizes the work")
     offer: Change | None = Field(None, description="What makes it the design")
 
 

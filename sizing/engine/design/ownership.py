@@ -5,6 +5,7 @@ from typing import Literal
 
 from pydantic import Field
 
+from sizing.engine.design.advice import Headline
 from sizing.engine.request.patch import Patch
 from sizing.engine.values import Frozen
 
@@ -24,6 +25,9 @@ class PoolBasis(Frozen):
     platform: str
     name: str
     gpus: int = Field(description="Those that the work needs: spare ones would not be rented")
+    standing_gpus: float = Field(
+        0, description="Of those, one copy of each live model, rented for every hour"
+    )
     cost_share: float
     on_demand_usd_h: float | None
     long_term_usd_h: float | None
@@ -59,6 +63,11 @@ class CostBasis(Frozen):
     support_fraction: float
     colo_usd_kw_month: float | None
     colo_years: int | None
+    must_own: bool = False
+    storage_usd: Decimal = Field(
+        Decimal(0), description="The design's shared storage, which renting needs too"
+    )
+    lean: Headline | None = Field(None, description="The lean build, where it costs less than this design")
     pools: tuple[PoolBasis, ...]
     work: tuple[WorkBasis, ...]
     inputs: tuple[CostInput, ...]
@@ -102,7 +111,7 @@ class Ownership(Frozen):
     monthly: Monthly
     mean_kw: float = Field(description="At the meter: at this utilisation, times the PUE")
     periods: tuple[Period, ...] = Field(description="1, 3 and 5 years")
-    rentals: tuple[Rental, ...]
+    rentals: tuple[Rental, ...] = Field(description="Empty where it must be owned")
     winner: Literal["own", "on_demand", "long_term", "unknown"] = Field(description="Over three years")
     verdict: str
     break_even_runs_per_month: float | None = Field(
@@ -130,6 +139,7 @@ class Column(Frozen):
     kw: float | None = None
     ttft_ms: float | None = None
     itl_ms: float | None = None
+    work: float = Field(1, description="Against the design's. It differs only where a count sizes the work")
     spare_gpus: int | None = Field(None, description="Headroom: GPUs beyond those that the work needs")
     lead_time_weeks: int | None = None
     adopt: Patch | None = Field(None, description="The request fields that make this the design")

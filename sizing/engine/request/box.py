@@ -7,7 +7,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from sizing.engine.values import WHOLE, Frozen, Name, real, whole
+from sizing.engine.values import WHOLE, Flag, Frozen, Name, real, whole
 
 Priority = Literal["throughput", "latency"]
 Oversize = Literal["split", "offload"]
@@ -37,6 +37,11 @@ class BoxAnswers(Frozen):
 
 
 class OwnershipAnswers(Frozen):
+    must_own: Flag = Field(
+        False,
+        title="It must be owned",
+        description="The data can't leave the premises: renting isn't compared",
+    )
     utilization: Annotated[float, real(0.001, 1)] | None = Field(
         None, title="Utilisation", description="The share of all hours in which the GPUs you need are busy"
     )

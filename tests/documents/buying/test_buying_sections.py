@@ -79,3 +79,8 @@ def test_a_box_that_cannot_be_built_is_offered_another():
     work = {"model": "llama-3.3-70b", "concurrent_requests": 4, "max_itl_ms": 70}
     offloaded = sized({"workloads": [work], "deployment": "workstation", "box": {"oversize": "offload"}})
     assert "Another box does this work for" in words(page_html(offloaded))
+
+
+def test_what_must_be_owned_says_nothing_of_renting():
+    text = words(page_html(sized(CHAT | {"ownership": {"must_own": True}})))
+    assert not re.search(r"\b(rent|renting|rented|cloud)\b", text, re.IGNORECASE)

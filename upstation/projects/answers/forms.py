@@ -8,17 +8,22 @@ from django import forms
 from sizing.readers.numbers import BILLIONS, PERCENT
 from upstation.projects.answers.asked import AnswerError, Asked, Questionnaire, choice_text
 from upstation.projects.answers.keys import Changes, Value
+from upstation.projects.answers.project import BY_BUILD
 
 
 def _options(asked: Asked) -> list[tuple[str, str]]:
     options = {choice_text(value): label for value, label in (asked.choices or {}).items()}
     if asked.question.required:
         return list(options.items() if asked.value else {"": "Choose one", **options}.items())
-    if asked.schema.get("default") is not None:
+    if asked.schema.get("default") is not None and asked.question.name not in BY_BUILD:
         # Choosing the request's own default is the same as saying nothing.
         usual = choice_text(asked.default)
         return [("" if value == usual else value, label) for value, label in options.items()]
-    blank = asked.default_text if asked.default is None else f"Not sure ({asked.default_text})"
+    blank = (
+        asked.question.otherwise
+        if asked.default is None or asked.question.name in BY_BUILD
+        else f"Not sure ({asked.default_text})"
+    )
     return [("", blank or "Not said"), *options.items()]
 
 

@@ -10,13 +10,24 @@ def in_colocation(setting: Setting) -> bool:
 
 def _cloud(name: str, label: str, help_text: str = "") -> Question:
     return Question(
-        f"ownership.{name}_usd_h", label, help_text, units.DOLLARS_A_GPU_HOUR, otherwise="the catalog’s price"
+        f"ownership.{name}_usd_h",
+        label,
+        help_text,
+        units.DOLLARS_A_GPU_HOUR,
+        otherwise="the catalog’s price",
+        when=lambda setting: not setting.answers.get("ownership.must_own"),
     )
 
 
 _SECOND = "Only for a design with two kinds of GPU."
 
 OWNERSHIP = (
+    Question(
+        "ownership.must_own",
+        "The data must stay on our premises",
+        "Renting is then not compared.",
+        reshapes=True,
+    ),
     Question(
         "ownership.utilization",
         "Time the GPUs are busy",

@@ -342,11 +342,22 @@ NODE_OPTIONS = _for_clusters(
     ),
 )
 
+# Unsaid, these follow the build, so "yes" and "no" both differ from saying nothing.
+BY_BUILD = "options.gpu_fabric", "options.redundant_fabric", "options.fat_tree"
+_AS_BUILT = "As the build has it"
+
 NETWORK_OPTIONS = _for_clusters(
-    Question("options.gpu_fabric", "A GPU fabric between HGX nodes", "Without one, no job can span nodes."),
+    Question(
+        "options.gpu_fabric",
+        "A GPU fabric between HGX nodes",
+        "Without one, no job can span nodes.",
+        otherwise=_AS_BUILT,
+    ),
     Question("options.fabric_supplied_by", "Who supplies the fabric", choices=SUPPLIERS),
-    Question("options.redundant_fabric", "The fabric survives losing a switch"),
-    Question("options.fat_tree", "A plain fat-tree", "In place of a rail-optimized fabric."),
+    Question("options.redundant_fabric", "The fabric survives losing a switch", otherwise=_AS_BUILT),
+    Question(
+        "options.fat_tree", "A plain fat-tree", "In place of a rail-optimized fabric.", otherwise=_AS_BUILT
+    ),
     Question("options.even_spines", "Even links from every leaf to every spine"),
     Question("options.copper", "Copper where it reaches", "For the fabric links that are known to be short."),
     Question("options.infiniband_required", "InfiniBand is required", "The fabrics on offer are Ethernet."),

@@ -20,6 +20,7 @@ from upstation.projects.answers.keys import (
     workloads_of,
 )
 from upstation.projects.answers.models import model_choice, stored_files
+from upstation.projects.answers.project import BY_BUILD
 
 # The request's own messages name its fields, which a customer has never seen.
 _PLAIN_MESSAGES = {
@@ -121,11 +122,11 @@ def answers_from(request: object) -> dict[str, Any]:
         answers |= (
             {f"{name}.{leaf}": v for leaf, v in value.items()} if isinstance(value, dict) else {name: value}
         )
-    # What a build leaves out or adds depends on whether these were said, even at their usual values.
-    options = requirement.options
-    kept = options.model_fields_set & {"build"} if options.build == "standard" else options.model_fields_set
-    answers |= {f"options.{name}": v for name, v in options if name in kept and v is not None}
-    answers |= {f"options.extras.{extra}": True for extra in answers.pop("options.extras", ())}
+    # For these, even the request's own default differs from saying nothing.
+    stated = {
+        f"options.{name}": value for name, value in requirement.options.model_dump(exclude_unset=True).items()
+    }
+    answers |= {key: stated[key] for key in ("options.build", *BY_BUILD) if key in stated}
     if requirement.growth.extra_gpus or requirement.growth.load_factor:
         answers["growth.outlook"] = "platform"
     for index, work in enumerate(requirement.workloads):

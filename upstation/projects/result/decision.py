@@ -37,3 +37,9 @@ def ways_into_budget(design: Design) -> list[Change]:
     builds = [each.offer for each in design.builds]
     ways = (change for each in design.findings if each.code == "over_budget" for change in each.changes)
     return [change for change in ways if change not in builds]
+
+
+def passed_over(design: Design) -> Finding | None:
+    """A cheaper platform for the same work, which a rule and no answer has put second."""
+    cheaper = (each for each in design.findings if each.code == "cheaper_alternative")
+    return next((each for each in cheaper if each.severity == "warning"), None)

@@ -21,7 +21,7 @@ from upstation.projects.answers.keys import split_key
 from upstation.projects.answers.requirement import requirement_from
 from upstation.projects.forms import whole_number
 from upstation.projects.outcome import Outcome, last_complete
-from upstation.projects.result.decision import against_budget, obstacles, ways_into_budget
+from upstation.projects.result.decision import against_budget, obstacles, passed_over, ways_into_budget
 from upstation.projects.result.movers import movers_of
 from upstation.projects.result.parts import PART_NAMES, parts_of
 from upstation.projects.services.saving import own_last_change
@@ -66,7 +66,10 @@ def decision_page(request: HttpRequest, access: Access, refused: AnswersForm | N
             "builds": shown_builds(design),
             "obstacles": obstacles(design),
             "over_budget": ways_into_budget(design),
-            "savings": ways_to_spend_less(design),
+            "passed_over": (cheaper := passed_over(design)),
+            "savings": [
+                way for way in ways_to_spend_less(design) if not cheaper or way[0] not in cheaper.changes
+            ],
             "retired": retired_parts(scenario, design),
         }
     if design and outcome.quote and not outcome.errors:

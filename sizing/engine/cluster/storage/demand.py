@@ -69,6 +69,8 @@ def storage_demand(assembly: Assembly, compute: Compute) -> Demand:
     training_gpus = sum(_training_gpus(pool, assembly) for pool in compute.pools)
     serving_gb_s = sum(_serving_gb(pool) for pool in compute.pools) / (c.model_load_minutes * 60)
     read = max(training_gpus * read_rate_gb_s(answers.data_kind, c) + serving_gb_s, answers.read_gb_s or 0)
+    if answers.read_gb_s and compute.build.only_what_is_used:
+        read = answers.read_gb_s
 
     checkpoints = [plan.task.checkpoint_gb(c) for plan in compute.plans]
     largest = max(checkpoints, default=0)

@@ -9,14 +9,17 @@ from sizing.engine.catalog.snapshot import Catalog
 from sizing.engine.common.words import listing, number
 from sizing.engine.compute.serving.task import ServingTask
 from sizing.engine.compute.tasks import Task
+from sizing.engine.design.advice import Headline
 from sizing.engine.design.ownership import CostBasis, CostInput, PoolBasis, WorkBasis
 from sizing.engine.design.result import Design
 from sizing.engine.report.ownership.costs import used_gpus
 from sizing.engine.report.ownership.runs import SIZED_BY_PEAK, use_of
 from sizing.engine.report.ownership.verdict import percent
 from sizing.engine.request.requirement import Requirement
+from sizing.engine.values import ZERO
 
 _DEFAULT_COLO_YEARS = 3
+_STORAGE = ("storage", "storage_network")
 
 
 def _month(when: date) -> str:
@@ -59,6 +62,8 @@ class _Inputs:
         return self.take(name, label, form, default, source) or 0.0
 
     def cloud(self, name: str, label: str, price: object, dated: date | None) -> float | None:
+        if self._answers.must_own:
+            return None
         default = None if price is None else float(str(price))
         source = f"Market price of {_month(dated or self._catalog.price_date)}"
         return self.take(
@@ -122,6 +127,18 @@ def does_the_work(design: Design) -> bool:
     return bool(design.pools and design.headline.total) and not unfit & {f.code for f in design.findings}
 
 
+def _with_standing(pool: PoolBasis, design: Design) -> PoolBasis:
+    """A service that people wait for can't be handed back between their requests."""
+    works = [work for work in design.workloads if work.platform == pool.platform]
+    live = sum(work.gpus_per_replica or 0 for work in works if work.max_ttft_ms or work.max_itl_ms)
+    return pool.model_copy(update={"standing_gpus": min(live, pool.gpus)})
+
+
+def _leaner(design: Design) -> Headline | None:
+    lean = next((each for each in design.builds if each.build == "lean" and each.buildable), None)
+    return lean.headline if lean and lean.total < design.headline.total else None
+
+
 def _cheapest_alternative(design: Design, catalog: Catalog, inputs: _Inputs) -> tuple[PoolBasis, ...]:
     """What could be rented when the design itself can't do the work."""
     able = [
@@ -176,8 +193,10 @@ def cost_basis(
         colo_years = requirement.site.colo_years or _DEFAULT_COLO_YEARS
         label, held_as = f"Colocation, {number(colo_years)}-year term", f"colo_{colo_years}_year_usd_kw"
         colo_usd_kw_month = inputs.convention("colo_usd_kw_month", label, "${:,g} a kW a month", held_as)
+    storage_usd = ZERO
     if does_the_work(design):
-        pools = _pools(design, catalog, inputs)
+        pools = tuple(_with_standing(pool, design) for pool in _pools(design, catalog, inputs))
+        storage_usd = sum((line.total for line in design.bom.lines if line.group in _STORAGE), ZERO)
     else:
         pools = _cheapest_alternative(design, catalog, inputs)
     return CostBasis(
@@ -190,6 +209,9 @@ def cost_basis(
         support_fraction=support_fraction,
         colo_usd_kw_month=colo_usd_kw_month,
         colo_years=colo_years,
+        must_own=requirement.ownership.must_own,
+        storage_usd=storage_usd if design.deployment == "cluster" else ZERO,
+        lean=_leaner(design),
         pools=pools,
         work=tuple(_work(design, tasks, pools)),
         inputs=tuple(inputs.taken),

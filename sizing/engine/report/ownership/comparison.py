@@ -2,7 +2,7 @@
 
 from decimal import Decimal
 
-from sizing.engine.common.words import dollars, listing
+from sizing.engine.common.words import dollars, listing, rough
 from sizing.engine.design.advice import Alternative, Headline
 from sizing.engine.design.box import BoxOffer
 from sizing.engine.design.ownership import Column, Comparison, CostBasis
@@ -65,6 +65,8 @@ def _platform(other: Alternative, own: Column, list_price: Decimal, basis: CostB
         return Column.model_validate({**names, "status": "ruled_out", "reason": other.reason or ""})
     price = other.headline.total
     reason = _against(price, own, list_price)
+    if abs(other.work - 1) >= 0.02:
+        reason += f" It does about {rough(other.work)} times the work."
     # Where it is the cheaper server, something other than the price passed it over.
     if own.kind == "cluster" and other.why_not and other.headline.total <= list_price:
         reason += f" {other.why_not}"
@@ -73,6 +75,7 @@ def _platform(other: Alternative, own: Column, list_price: Decimal, basis: CostB
             **names,
             "status": "possible",
             "reason": reason,
+            "work": other.work,
             "adopt": other.offer and other.offer.set,
             **_figures(other.headline, price, basis),
         }
@@ -103,13 +106,17 @@ def _rent(columns: list[Column], basis: CostBasis) -> Column:
     cost, terms = cheapest
     rented = listing([f"{pool.gpus:,} × {pool.name}" for pool in basis.pools])
     paid = f"for {percent(basis.utilization)} of all hours" if terms == "on_demand" else "for every hour"
+    if terms == "on_demand" and any(pool.standing_gpus for pool in basis.pools):
+        always = all(pool.standing_gpus == pool.gpus for pool in basis.pools)
+        paid = "for every hour, to stay up" if always else f"{paid}, with one copy of each model always up"
+    storage = ", and the same shared storage" if basis.storage_usd else ""
     same = next(c for c in columns if c.status == "chosen" or c.kind == "cluster")
     return Column(
         key="rent",
         kind="rent",
         name=f"Renting {TERMS[terms]}",
         status="possible",
-        reason=f"{rented} from a cloud provider, paid {paid}. Its storage and data transfer cost extra.",
+        reason=f"{rented} from a cloud provider, paid {paid}{storage}. Data transfer costs extra.",
         price=Decimal("0.00"),
         three_year_cost=cost,
         gpus=sum(pool.gpus for pool in basis.pools),
@@ -143,7 +150,7 @@ def _best_buy(design: Design, priced: list[Column]) -> tuple[Column, str]:
     if cheapest is not own:
         return own, (
             f"This design uses {_name(own)}. Over three years, {cheapest.name} would cost "
-            f"{dollars(_cost(own) - _cost(cheapest))} less: see below why they were not taken."
+            f"{dollars(_cost(own) - _cost(cheapest))} less{' for the same work' * (cheapest.work != 1)}: see below why they were not taken."
         )
     return (
         own,
@@ -154,14 +161,18 @@ def _best_buy(design: Design, priced: list[Column]) -> tuple[Column, str]:
 
 
 def _cost(column: Column) -> Decimal:
-    return column.three_year_cost or Decimal(0)
+    """Over three years, for as much work as the design does."""
+    return (column.three_year_cost or Decimal(0)) / Decimal(str(column.work or 1))
 
 
 def _recommendation(design: Design, columns: list[Column], basis: CostBasis, *, is_open: bool) -> str:
-    priced, rent = [column for column in columns[:-1] if column.price is not None], columns[-1]
+    priced = [column for column in columns if column.price is not None and column.kind != "rent"]
+    rent = columns[-1]
     if not priced:
         return "Nothing in the catalog does this work as it is asked. Each reason is given below."
     best, advice = _best_buy(design, priced)
+    if basis.must_own:
+        return advice
     if is_open:
         return f"{advice} Whether to buy at all, or to rent, depends on how often the work runs."
     if rent.three_year_cost is None or _cost(rent) >= _cost(best):
@@ -184,11 +195,13 @@ def compare(design: Design, price: Decimal, basis: CostBasis, *, is_open: bool) 
         columns.append(_box(design.box_offer, own, design.headline.total, basis))
     elif design.box_offer and design.box_offer.fits:
         columns[0] = _box(design.box_offer, own, design.headline.total, basis)
-    columns.append(_rent([c for c in columns if c.status != "ruled_out"], basis))
-    costs = [column.three_year_cost for column in columns if column.three_year_cost is not None]
+    if not basis.must_own:
+        columns.append(_rent([c for c in columns if c.status != "ruled_out"], basis))
+    costs = [_cost(column) for column in columns if column.three_year_cost is not None]
     lowest = min(costs) if len(costs) > 1 and not is_open else -1
     columns = [
-        c.model_copy(update={"lowest_cost": True}) if c.three_year_cost == lowest else c for c in columns
+        c.model_copy(update={"lowest_cost": True}) if c.three_year_cost and _cost(c) == lowest else c
+        for c in columns
     ]
     return Comparison(
         recommendation=_recommendation(design, columns, basis, is_open=is_open), columns=tuple(columns)

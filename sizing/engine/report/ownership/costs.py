@@ -71,11 +71,21 @@ def hourly_rent_usd(basis: CostBasis, terms: RentalTerms) -> float | None:
     return usd if basis.pools else None
 
 
-def monthly_rent(basis: CostBasis, terms: RentalTerms) -> Decimal | None:
-    """On demand pays for the busy hours only; a long-term contract pays for them all."""
+def storage_rent_usd(basis: CostBasis) -> float:
+    """A month. A GPU's rent includes no shared storage, so both sides are charged alike for the same."""
+    return float(basis.storage_usd) * (1 / COMPARED_YEARS + basis.support_fraction) / 12
+
+
+def monthly_rent(basis: CostBasis, terms: RentalTerms, utilization: float | None = None) -> Decimal | None:
+    """A contract pays for all hours. On demand pays for the busy ones, and to keep each live model up."""
     usd_h = hourly_rent_usd(basis, terms)
-    paid_share = basis.utilization if terms == "on_demand" else 1
-    return None if usd_h is None else cents(usd_h * HOURS_A_MONTH * paid_share)
+    if usd_h is None:
+        return None
+    if terms == "on_demand":
+        standing_usd_h = sum(pool.standing_gpus * (pool.on_demand_usd_h or 0) for pool in basis.pools)
+        busy = basis.utilization if utilization is None else utilization
+        usd_h = standing_usd_h + busy * (usd_h - standing_usd_h)
+    return cents(usd_h * HOURS_A_MONTH + storage_rent_usd(basis))
 
 
 def break_even_month(purchase: Decimal, own_monthly: Decimal, rent_monthly: Decimal) -> int | None:
@@ -88,7 +98,7 @@ def break_even_month(purchase: Decimal, own_monthly: Decimal, rent_monthly: Deci
     return max(1, math.ceil(purchase / saved)) if saved > 0 else None
 
 
-def rentals(owned: Owned) -> tuple[Rental, Rental]:
+def rentals(owned: Owned) -> tuple[Rental, ...]:
     own = owned.monthly().total
 
     def rental(terms: RentalTerms) -> Rental:
@@ -96,7 +106,7 @@ def rentals(owned: Owned) -> tuple[Rental, Rental]:
         month = None if rent is None else break_even_month(owned.purchase, own, rent)
         return Rental(terms=terms, monthly=rent, break_even_month=month)
 
-    return rental("on_demand"), rental("long_term")
+    return () if owned.basis.must_own else (rental("on_demand"), rental("long_term"))
 
 
 def _unit_costs(basis: CostBasis, total: Decimal, months: int) -> tuple[UnitCost, ...]:
@@ -112,15 +122,15 @@ def periods(owned: Owned) -> tuple[Period, ...]:
     basis, monthly = owned.basis, owned.monthly()
     on_demand, long_term = monthly_rent(basis, "on_demand"), monthly_rent(basis, "long_term")
     idle, busy = float(owned.monthly(0).total), float(owned.monthly(1).total)
-    rent_usd_h = hourly_rent_usd(basis, "on_demand")
+    rent_idle, rent_busy = (monthly_rent(basis, "on_demand", share) for share in (0, 1))
 
     def rent_wins_below(months: int) -> float | None:
         """Both costs are straight lines in the utilisation: this is where they cross."""
-        if rent_usd_h is None:
+        if rent_idle is None or rent_busy is None:
             return None
-        fixed = float(owned.purchase) / months + idle
-        gained = rent_usd_h * HOURS_A_MONTH - (busy - idle)
-        return fixed / gained if gained > fixed else 1.0
+        fixed = float(owned.purchase) / months + idle - float(rent_idle)
+        gained = float(rent_busy - rent_idle) - (busy - idle)
+        return 0.0 if fixed <= 0 else fixed / gained if gained > fixed else 1.0
 
     def period(months: int) -> Period:
         total = owned.purchase + months * monthly.total

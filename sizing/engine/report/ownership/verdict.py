@@ -7,10 +7,8 @@ from sizing.engine.common.words import dollars, listing, number, rough
 from sizing.engine.design.ownership import CostBasis, Ownership, Period, Rental, RentalTerms
 from sizing.engine.report.ownership.costs import (
     COMPARED_YEARS,
-    HOURS_A_MONTH,
     YEARS,
     Owned,
-    hourly_rent_usd,
     monthly_rent,
     periods,
     rentals,
@@ -59,6 +57,8 @@ def _threshold(period: Period) -> str:
         return "Over three years, a long-term contract beats owning at any utilisation."
     if below is None:
         return ""
+    if below == 0:
+        return "Owning wins however idle the GPUs are."
     if below >= 1:
         return "Renting on demand wins however busy the GPUs are."
     return f"Renting on demand wins below {rough(100 * below)}% utilisation."
@@ -66,17 +66,27 @@ def _threshold(period: Period) -> str:
 
 def _if_left_running(basis: CostBasis, period: Period) -> str:
     """On demand is cheap only while idle GPUs are handed back, which a live service can't always do."""
-    always = 12 * period.years * HOURS_A_MONTH * (hourly_rent_usd(basis, "on_demand") or 0)
+    always = 12 * period.years * (monthly_rent(basis, "on_demand", 1) or 0)
     if always <= period.total or (period.long_term is not None and period.long_term < period.total):
         return ""
     return f"Rented GPUs must be handed back when idle: left running, they cost {dollars(always)}."
+
+
+def _if_lean(basis: CostBasis) -> str:
+    """Renting takes only the GPUs that the work needs, and so does the lean build."""
+    if not basis.lean:
+        return ""
+    owned = dollars(Owned(basis, basis.lean, basis.lean.total).total())
+    return f"The lean build, which like renting leaves out what this work doesn't use, costs {owned} owned."
 
 
 def cost_of_ownership(owned: Owned) -> Ownership:
     basis, spans, offers = owned.basis, periods(owned), rentals(owned)
     period = spans[YEARS.index(COMPARED_YEARS)]
     winner, verdict, runs = "unknown", missing_prices(basis), None
-    if cheapest := cheapest_rent(basis):
+    if basis.must_own:
+        winner, verdict = "own", f"At {how_busy(basis)}, three years cost {dollars(period.total)}."
+    elif cheapest := cheapest_rent(basis):
         rent, terms = cheapest
         winner = terms if rent < period.total else "own"
         sentences = (
@@ -86,6 +96,7 @@ def cost_of_ownership(owned: Owned) -> Ownership:
             _payback(next(offer for offer in offers if offer.terms == terms)),
             _threshold(period),
             _if_left_running(basis, period) if winner == "on_demand" else "",
+            _if_lean(basis) if winner != "own" else "",
         )
         verdict = " ".join(filter(None, sentences))
         if basis.open_runs and period.on_demand is not None:

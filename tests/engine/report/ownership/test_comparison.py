@@ -127,3 +127,24 @@ def test_an_unknown_card_for_a_box_is_answered_with_those_that_boxes_take():
         sized({**CHAT, "deployment": "workstation", "platform": "h2000"})
     assert "rtx-5090" in str(refused.value)
     assert "b300" not in str(refused.value)
+
+
+def test_a_stated_count_is_compared_on_the_work_that_it_does():
+    design = sized({"gpus": 64, "platform": "b300"})
+    h200 = next(column for column in design.comparison.columns if column.key == "h200")
+    # An H200 has under half of a B300's dense BF16 arithmetic.
+    assert (h200.gpus, h200.price < design.bom.total, h200.work < 0.7) == (64, True, True)
+    assert "cheaper_alternative" not in {finding.code for finding in design.findings}
+
+
+def test_fewer_faster_gpus_are_offered_for_the_same_work():
+    (saving,) = (each for each in sized({"gpus": 1024}).savings if each.code == "fewer_faster_gpus")
+    assert (saving.offer.set["platform"], saving.offer.set["nodes"] < 128) == ("b300", True)
+
+
+@pytest.mark.parametrize(("load", "limits_ms"), [(200, (35, 50)), (800, (50, 80))])
+def test_a_looser_limit_never_costs_more_without_a_word(load, limits_ms):
+    work = {"model": "qwen3-32b", "precision": "fp8", "concurrent_requests": load}
+    tighter, looser = (sized({"workloads": [work | {"max_itl_ms": ms}]}) for ms in limits_ms)
+    offered = [c.total for f in looser.findings if f.code == "cheaper_alternative" for c in f.changes]
+    assert min([looser.bom.total, *offered]) <= tighter.bom.total

@@ -110,7 +110,36 @@ def test_a_training_run_costs_its_gpu_hours():
 
 def test_spare_gpus_are_not_rented():
     design = sized({"workloads": [{"model": "llama-3.1-8b"}], "platform": "h200"})
-    assert design.ownership.rentals[0].monthly == Decimal("4.50") * 730 * Decimal("0.4")
+    assert design.ownership.rentals[0].monthly == Decimal("4.50") * 730
+
+
+def test_a_live_model_keeps_one_copy_rented_and_a_batch_none():
+    work = {"model": "llama-3.1-8b", "measured_tokens_per_s_per_gpu": 400, "output_tokens": 400}
+    live, batch = (
+        sized({"workloads": [work | {"requests_per_s": 5, "preset": preset}], "platform": "h200"}).ownership
+        for preset in ("chat", "batch")
+    )
+    # Five GPUs, busy 40% of the time.
+    assert live.rentals[0].monthly == Decimal("4.50") * 730 * (1 + 4 * Decimal("0.4"))
+    assert batch.rentals[0].monthly == Decimal("4.50") * 730 * 5 * Decimal("0.4")
+
+
+def test_renting_pays_for_the_same_shared_storage():
+    design = sized({"gpus": 16, "platform": "h200"})
+    storage = float(sum(line.total for line in design.bom.lines if line.group == "storage"))
+    expected = 16 * 2.90 * 730 + storage / 36 + storage * 0.05 / 12
+    assert float(design.ownership.rentals[1].monthly) == pytest.approx(expected, abs=0.01)
+
+
+def test_where_renting_wins_the_lean_build_is_named():
+    assert "The lean build" in sized({"workloads": [{"model": "llama-3.1-8b"}]}).ownership.verdict
+
+
+def test_what_must_be_owned_is_not_compared_with_renting():
+    design = sized({"workloads": [{"model": "llama-3.1-8b"}], "ownership": {"must_own": True}})
+    assert (design.ownership.rentals, design.ownership.winner) == ((), "own")
+    assert design.ownership.periods[1].on_demand is None
+    assert "rent" not in design.comparison.model_dump_json().lower().replace("different", "")
 
 
 def test_a_missing_cloud_price_is_missing_until_it_is_given():
