@@ -114,6 +114,7 @@ def _scope(ownership: Ownership) -> str:
     space = "" if basis.colo_years else ", and the floor space and any work on the building"
     return (
         f"Renting is for the GPUs that the work needs ({rented}): long term for every hour, or on demand for "
-        f"the busy hours{live}.{storage} Renting leaves out data transfer, spare GPUs, and the risk that none "
-        f"is free at your peak. Owning leaves out its resale value{space}. Neither counts staff, tax or financing."
+        f"the busy hours{live}.{storage} Renting leaves out data transfer, spare GPUs, and the risk that "
+        f"none is free at your peak. Owning leaves out its resale value{space}. Neither counts staff, tax or "
+        "financing."
     )

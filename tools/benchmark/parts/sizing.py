@@ -10,6 +10,7 @@ from sizing.engine.size import size
 from sizing.engine.values import parse
 from sizing.starter import starter_catalog
 from tools.benchmark.figures import Figure, time_ms
+from tools.benchmark.released import RELEASE, ROOT, cpu_ms_in, unpack_release
 from tools.benchmark.requirements import Request, training_cluster, varied
 from tools.benchmark.run import Run
 
@@ -18,6 +19,22 @@ def _sizing_ms(request: Request) -> float:
     """From scratch: nothing that an earlier sizing learnt about replicas is kept."""
     forget_layouts()
     return time_ms(lambda: size(parse(Requirement, request), starter_catalog()))
+
+
+def _against_release(run: Run) -> Figure:
+    """In CPU time, and by turns, so that a busy machine slows both alike."""
+    work = "A sizing with all three builds, against the release"
+    if not (release := unpack_release(run.folder)):
+        return Figure(work, 0, "times", beside=f"not measured: Git has no commit {RELEASE}")
+    loads = run.rounds(6, 1)
+    requests = [request for n in range(loads + 1) for request in varied(n).values()]
+    now, then = [], []
+    for _ in range(run.rounds(3, 1)):
+        # The first load only warms the process up.
+        now += cpu_ms_in(ROOT, requests)[len(varied(0)) :]
+        then += cpu_ms_in(release, requests)[len(varied(0)) :]
+    both = f"{median(now):.1f} ms against {median(then):.1f} ms"
+    return Figure(work, median(now) / median(then), "times", 2, both)
 
 
 def measure(run: Run) -> Iterator[Figure]:
@@ -31,7 +48,8 @@ def measure(run: Run) -> Iterator[Figure]:
         large.append(_sizing_ms(training_cluster(65_536, n)))
     every = [ms for each in times.values() for ms in each]
     slowest = max(times, key=lambda name: median(times[name]))
-    yield Figure("A whole sizing with alternatives, median", median(every), "ms", 20, run.bare_median)
+    yield Figure("A whole sizing with alternatives, median", median(every), "ms", beside=run.bare_median)
+    yield _against_release(run)
     yield Figure("  the slowest request, median", median(times[slowest]), "ms", beside=slowest)
     both = f"{median(large):.1f} ms against {median(small):.1f} ms"
     yield Figure("Sizing 65,536 GPUs against 64", median(large) / median(small), "times", 3, both)

@@ -148,9 +148,10 @@ def _best_buy(design: Design, priced: list[Column]) -> tuple[Column, str]:
         )
     cheapest = min((column for column in priced if column.kind == own.kind), key=_cost)
     if cheapest is not own:
+        same_work = " for the same work" * (cheapest.work != 1)
         return own, (
             f"This design uses {_name(own)}. Over three years, {cheapest.name} would cost "
-            f"{dollars(_cost(own) - _cost(cheapest))} less{' for the same work' * (cheapest.work != 1)}: see below why they were not taken."
+            f"{dollars(_cost(own) - _cost(cheapest))} less{same_work}: see below why they were not taken."
         )
     return (
         own,
