@@ -111,13 +111,15 @@ def _jump(low: Step, high: Step) -> str:
 
 
 def _chart(found: PriceSteps, scale: float, unit: str, budget_usd: float | None, width: int) -> Chart:
-    points: list[tuple[float, float]] = []
-    for before, step in pairwise([None, *found.steps]):
+    first = found.steps[0]
+    points = [
+        (start * scale, float(first.total))
+        for start in (0 if first.nodes <= 2 else first.carries, first.carries)
+    ]
+    for before, step in pairwise(found.steps):
         # One more server is a stair. Between samples that lie further apart, the line slopes.
-        if before and step.nodes == before.nodes + 1:
+        if step.nodes == before.nodes + 1:
             points.append((before.carries * scale, float(step.total)))
-        elif not before and step.nodes <= 2:
-            points.append((0, float(step.total)))
         points.append((step.carries * scale, float(step.total)))
     across, up = zip(*points, strict=True)
     loads = linear_axis(unit[0].upper() + unit[1:], across, whole=True)

@@ -10,9 +10,10 @@ from sizing.engine.size import size
 from sizing.engine.values import parse
 from sizing.starter import starter_catalog
 from tools.benchmark.figures import Figure, time_ms
-from tools.benchmark.released import RELEASE, ROOT, cpu_ms_in, unpack_release
+from tools.benchmark.released import RELEASE, cpu_ms_in, unpack_release
 from tools.benchmark.requirements import Request, training_cluster, varied
 from tools.benchmark.run import Run
+from tools.benchmark.servers import ROOT
 
 
 def _sizing_ms(request: Request) -> float:
