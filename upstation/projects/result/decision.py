@@ -5,9 +5,10 @@ from decimal import Decimal
 from sizing.documents.buying.offers import TOLD_ELSEWHERE
 from sizing.engine.common.words import dollars
 from sizing.engine.design.changes import Change
-from sizing.engine.design.notes import Finding
+from sizing.engine.design.notes import Assumption, Finding
 from sizing.engine.design.result import Design
 from sizing.quote.pricing import Quote
+from upstation.projects.answers.project import UNSURE
 
 _MOST_BLOCKERS = 3
 
@@ -43,3 +44,9 @@ def passed_over(design: Design) -> Finding | None:
     """A cheaper platform for the same work, which a rule and no answer has put second."""
     cheaper = (each for each in design.findings if each.code == "cheaper_alternative")
     return next((each for each in cheaper if each.severity == "warning"), None)
+
+
+def open_questions(design: Design) -> list[Assumption]:
+    """Where "not sure" was pressed, something stands in, and the price is only as good as that."""
+    labels = {question.label for question in UNSURE}
+    return [each for each in design.assumptions if each.label in labels]

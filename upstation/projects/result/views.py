@@ -21,7 +21,13 @@ from upstation.projects.answers.keys import split_key
 from upstation.projects.answers.requirement import requirement_from
 from upstation.projects.forms import whole_number
 from upstation.projects.outcome import Outcome, last_complete
-from upstation.projects.result.decision import against_budget, obstacles, passed_over, ways_into_budget
+from upstation.projects.result.decision import (
+    against_budget,
+    obstacles,
+    open_questions,
+    passed_over,
+    ways_into_budget,
+)
 from upstation.projects.result.movers import movers_of
 from upstation.projects.result.parts import PART_NAMES, parts_of
 from upstation.projects.services.saving import own_last_change
@@ -65,6 +71,7 @@ def decision_page(request: HttpRequest, access: Access, refused: AnswersForm | N
         context |= {
             "builds": shown_builds(design),
             "obstacles": obstacles(design),
+            "unsure": open_questions(design),
             "over_budget": ways_into_budget(design),
             "passed_over": (cheaper := passed_over(design)),
             "savings": [

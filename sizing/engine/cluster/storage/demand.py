@@ -172,9 +172,9 @@ def _explain_reads(demand: Demand, assembly: Assembly) -> None:
         inputs[f"Loading models within {number(c.model_load_minutes)} minutes"] = say(
             demand.serving_gb_s, "GB/s"
         )
-    rule = (
-        "Training GPUs x their rate + loading models, or the stated rate if larger" if inputs else "As stated"
-    )
+    rule = "Training GPUs x their rate + loading models, or the stated rate if larger"
+    if not inputs or (answers.read_gb_s and assembly.build.only_what_is_used):
+        rule = "As stated"
     if answers.read_gb_s:
         inputs["Stated"] = say(answers.read_gb_s, "GB/s")
     assembly.trace.step("storage.read_gb_s", "Storage reads", rule, inputs, demand.read_gb_s, "GB/s")
