@@ -115,13 +115,14 @@ def _design_parts(option: Option, view: DesignView) -> Iterator[tuple[str | None
     for section in view.hardware:
         yield section.id if section.id in SECTIONS else "compute", Part(section)
     buying = view.buying
+    owning = buying.ownership.title if buying.ownership else ""
     compared = _included("alternatives", "Alternatives", "buying/comparison", view, when=buying.comparison)
     at_list_prices = [
         ("growth", Part(view.growth)),
         ("alternatives", Part(buying.builds)),
         ("alternatives", compared),
         ("savings", Part(view.savings)),
-        ("ownership", _included("ownership", "Own or rent", "buying/ownership", view, when=buying.ownership)),
+        ("ownership", _included("ownership", owning, "buying/ownership", view, when=buying.ownership)),
     ]
     for key, part in at_list_prices:
         converted = (
