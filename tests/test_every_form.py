@@ -29,6 +29,7 @@ from upstation.projects.answers.requirement import answers_from
 from upstation.projects.services.creating import create_project
 from upstation.projects.services.issuing import issue
 from upstation.projects.services.mailing import send_proposal
+from upstation.projects.services.expiry import keep
 from upstation.projects.services.saving import save
 from upstation.projects.services.scenarios import copy_scenario
 
@@ -59,6 +60,7 @@ COUNTS = {"core_operation", "core_ratewindow", "core_cacheentry", "django_sessio
 
 def typed(route):
     new_password = {"password1": NEW_PASSWORD, "password2": NEW_PASSWORD}
+    log = {"log-file": SimpleUploadedFile("log.csv", b"time,in,out\n1,50,5\n2,50,5\n")}
     return {
         "account_login": {"login": "engineer@example.com", "password": PASSWORD},
         "account_change_password": {"oldpassword": PASSWORD, **new_password},
@@ -71,6 +73,8 @@ def typed(route):
         "catalog:import": {"file": SimpleUploadedFile("prices.csv", PRICES)},
         "projects:about": {"customer": "Acme", "text": "Call back"},
         "projects:ask": {"contact_name": "Buyer", "contact_email": "buyer@example.com"},
+        "projects:evidence": log,
+        "projects:staff_evidence": log,
         "projects:send": {"to": "buyer@example.com"},
         "projects:question": REPLY,
         "projects:decline": REPLY,
@@ -80,13 +84,14 @@ def typed(route):
 
 
 def send(button, route, cookies):
-    """The reply as a browser acts on it, and the tables that were written."""
+    """The response, what a browser acts on in it, and the tables that were written."""
     browser = Client(enforce_csrf_checks=True)
     browser.cookies = deepcopy(cookies)
     with CaptureQueriesContext(connection) as queries:
         response = button.press(browser, typed(route))
     written = {match[1] for query in queries if (match := WRITE.match(query["sql"]))}
-    return (response.status_code, response.get("Location"), response.cookies.output()), written - COUNTS
+    reply = response.status_code, response.get("Location"), response.cookies.output()
+    return response, reply, written - COUNTS
 
 
 class Walk:
@@ -94,24 +99,31 @@ class Walk:
         self.outbox, self.tried, self.went_through = outbox, set(), set()
 
     def page(self, client, address):
-        response = client.get(address, follow=True)
+        self.forms_of(client, client.get(address, follow=True))
+
+    def forms_of(self, client, response):
         for button in buttons(response) if response.get("Content-Type", "").startswith("text/html") else ():
             route = resolve(urlsplit(button.address).path).view_name
             if (which := (route, button.data.get("action"))) not in self.tried:
                 self.tried.add(which)
                 with transaction.atomic():
-                    self.send_twice(button, route, client.cookies)
+                    self.send_twice(button, route, client)
                     transaction.set_rollback(True)
 
-    def send_twice(self, button, route, cookies):
-        first, written = send(button, route, cookies)
+    def send_twice(self, button, route, client):
+        response, first, written = send(button, route, client.cookies)
         if first[1] is None:
             assert not written, f"{route}: “{button.label}” changed something, so it must redirect"
+            # Such as a preview, with the button that saves it.
+            self.forms_of(client, response)
             return
         self.went_through.add(route)
         mailed = len(self.outbox)
-        assert send(button, route, cookies) == (first, set()), f"{route}: “{button.label}”"
+        assert send(button, route, client.cookies)[1:] == (first, set()), f"{route}: “{button.label}”"
         assert len(self.outbox) == mailed, f"{route} mailed twice"
+        if route == "projects:adopt":
+            # It now offers to undo that.
+            self.page(client, first[1])
 
 
 def test_every_form_is_safe_to_send_twice(engineer, rf, mailoutbox, monkeypatch):
@@ -124,6 +136,8 @@ def test_every_form_is_safe_to_send_twice(engineer, rf, mailoutbox, monkeypatch)
     invited = User.objects.create_user("invited@example.com")
     link = create_project(answers_from({"workloads": [{"model": "llama-3.1-8b"}], "deployment": "cluster"}))
     save(link.project.scenario, {"site.rack_kw": 30}, base=1)
+    # Or the first form that staff send would record that they have touched it.
+    keep(link.project)
     copy_scenario(link.project.scenario, "Side", engineer)
     known = routes(link.project, invited, edit_part("hgx-h200", None, price="1000"))
     upload = Upload.objects.create(author=administrator, name="prices.csv", content=PRICES)

@@ -12,6 +12,12 @@ addEventListener("click", ({ target }) => {
 PROBLEMS = """() => Object.fromEntries([...document.querySelectorAll("[data-resolve]")].map(
   (button) => [button.dataset.name, button.parentElement.textContent]
 ))"""
+CHOOSE = """which => {
+  const button = document.querySelector(which);
+  const message = button?.parentElement.textContent;
+  button?.click();
+  return message ?? "";
+}"""
 UNFOLD = "field => { for (let part = field; part; part = part.parentElement) part.open = true }"
 PRESS = """name => {
   const button = document.getElementsByName(name)[0];
@@ -63,8 +69,9 @@ class InChromium:
         return self.page.evaluate(PROBLEMS)
 
     def choose(self, name, mine):
+        """Gives the message beside the button as it is pressed, since a reply may just have changed it."""
         which = f'[data-name="{name}"][data-resolve={"mine" if mine else "theirs"}]'
-        self.page.evaluate("which => document.querySelector(which)?.click()", which)
+        return self.page.evaluate(CHOOSE, which)
 
     def wait(self):
         """Until a request that starts from now on has been answered, or has failed."""

@@ -71,10 +71,11 @@ class Replica:
         latest = self.pending.get(name, refusal)
         if mine and refusal.conflict:
             self.pending[name] = Edit(latest.value, refusal.conflict, latest.was, latest.is_command)
-            return
-        self.pending.pop(name, None)
-        self.stamp = ""
-        self._show(self.client.get(self.address).json())
+        else:
+            self.pending.pop(name, None)
+            self.stamp = ""
+            self._show(self.client.get(self.address).json())
+        return refusal.message
 
     def wait(self):
         """One request, which meets the next trouble that is in store."""

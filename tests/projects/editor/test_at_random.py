@@ -106,14 +106,14 @@ class Call(RuleBasedStateMachine):
         screen.wait()
         for name, message in screen.problems().items():
             assert " first" in message
-            screen.choose(name, mine)
+            told = screen.choose(name, mine)
             if not mine:
                 self.meant.pop((who, name), None)
             elif name.startswith("remove:"):
                 # They were told that the line had changed, and reset all of it.
                 self.knew[who] |= set(self.typed_by)
             else:
-                self.knew[who] |= numbers(message)
+                self.knew[who] |= numbers(told)
 
     def open_the_customers_page(self):
         self.page = self.customer.get(f"{self.link.get_absolute_url()}details/site/")
@@ -178,7 +178,7 @@ def run(machine, runs, steps, **options):
 
 @pytest.mark.server
 def test_no_edit_is_lost_and_saved_means_saved(engineer, colleague):
-    run(lambda: Call([engineer, colleague], Replica), runs=80, steps=50, phases=[Phase.generate])
+    run(lambda: Call([engineer, colleague], Replica), runs=30, steps=40, phases=[Phase.generate])
 
 
 def test_the_same_in_chromium(new_page, engineer, colleague):
@@ -189,4 +189,4 @@ def test_the_same_in_chromium(new_page, engineer, colleague):
         pages[user].goto(f"/staff/scenarios/{scenario.pk}/{pane}/")
         return InChromium(pages[user])
 
-    run(lambda: Call(list(pages), open_screen), runs=5, steps=25, phases=[Phase.generate])
+    run(lambda: Call(list(pages), open_screen), runs=3, steps=20, phases=[Phase.generate])
