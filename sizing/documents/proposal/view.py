@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from math import ceil
 
 from sizing.documents.proposal import commercial
 from sizing.documents.proposal.contents import SECTIONS
@@ -51,6 +52,12 @@ class ProposalView:
     parts: Sequence[Part]
     view: DesignView
     options: Sequence[Option]
+
+    @property
+    def contents(self) -> list[Sequence[Part]]:
+        """The parts in columns. Titles that name their option need wider ones."""
+        rows = ceil(len(self.parts) / (2 if len(self.options) > 1 else 3))
+        return [self.parts[start : start + rows] for start in range(0, len(self.parts), rows)]
 
 
 def proposal_view(
