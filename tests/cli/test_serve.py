@@ -7,6 +7,7 @@ from urllib.request import ProxyHandler, Request, build_opener
 
 import pytest
 
+from tests.mailbox import smtp_server
 from upstation import environment
 
 fetch = build_opener(ProxyHandler({})).open
@@ -122,3 +123,11 @@ def test_an_old_sqlite_is_refused_at_the_start(upstation, tmp_path, free_port):
 def test_the_public_address_is_read_as_a_browser_sends_it(written, origin, monkeypatch):
     monkeypatch.setenv("UPSTATION_URL", written)
     assert environment.public_url().geturl() == origin
+
+
+def test_mail_that_was_stored_before_a_start_goes_without_a_request(upstation, serving):
+    upstation("migrate")
+    store = "from post_office import mail; mail.send('buyer@example.com', message='Stored')"
+    assert upstation("shell", "-c", store).returncode == 0
+    with smtp_server() as mailbox, serving(UPSTATION_EMAIL_URL=mailbox.url, UPSTATION_WORKERS="1"):
+        assert mailbox.wait_for(1)[0].get_content().strip() == "Stored"

@@ -137,7 +137,9 @@ def test_mail_outlives_a_failure_and_goes_once_the_server_is_back(
     assert administrator_client.get("/staff/mail/").text.count(">Delayed<") == 2
     assert "Check UPSTATION_EMAIL_URL" in caplog.text
     assert PASSWORD not in caplog.text
-    assert CONTACT["contact_email"] not in caplog.text
+    # pytest also hears django-post-office's logger, which the site silences.
+    ours = [record.getMessage() for record in caplog.records if record.name != "post_office"]
+    assert CONTACT["contact_email"] not in str(ours)
 
     mailbox, later = mail_server(), timezone.now() + timedelta(minutes=1)
     monkeypatch.setattr(timezone, "now", lambda: later)

@@ -155,6 +155,13 @@ def test_an_accepted_revision_that_the_backup_lacks_is_set_aside_and_still_super
     assert "A later revision replaces it" in accept(first).text
 
 
+def test_a_withdrawn_offer_stays_withdrawn(back_up, send, accept, project):
+    url, restore = send(), back_up()
+    change(project, status="lost")
+    restore("--replace")
+    assert "no longer on offer" in accept(url).text
+
+
 def test_a_proposal_can_be_accepted_after_a_move_to_another_database(back_up, send, accept):
     url, restore = send(), back_up()
     empty_the_database()

@@ -8,9 +8,10 @@ from django.db.models.functions import Coalesce, Greatest
 from django.utils import timezone
 
 from upstation.core.backup.carrying import Restored
-from upstation.projects.models import DeletedProject, Link, Project, Revision, Scenario
+from upstation.projects.models import DeletedProject, Link, Project, Revision, Scenario, Status
 from upstation.projects.proposals.carrying import CarriedAcceptances
 from upstation.projects.services.erasing import delete_project, erase_details
+from upstation.projects.services.lifecycle import change
 
 # Where nothing says how far they had got, these skip so many for each day of the backup's age, begun.
 PROPOSALS_A_DAY, SAVES_A_DAY = 10, 10_000
@@ -51,6 +52,7 @@ class Carrier:
         self.proposals = dict(Project.objects.values_list("pk", _last_proposal()))
         self.versions = dict(Scenario.objects.values_list("pk", "version"))
         self.issued = dict(Project.objects.values_list("pk", _last_proposal("lost_revision")))
+        self.lost = set(Project.objects.filter(status=Status.LOST).values_list("pk", flat=True))
         self.accepted = CarriedAcceptances(taken_at)
 
     def apply(self, restored: Restored) -> list[str]:
@@ -59,7 +61,7 @@ class Carrier:
         if restored.same_site:
             self._erase_again()
             self._keep_links()
-            self._keep_superseded()
+            self._keep_closed()
         else:
             self.proposals, self.versions = {}, {}
         proposals = Project.objects.values_list("pk", _last_proposal())
@@ -77,8 +79,10 @@ class Carrier:
             f"Each project's next proposal skips {days * PROPOSALS_A_DAY:,} revision numbers.",
         ]
 
-    def _keep_superseded(self) -> None:
-        """A revision that a lost one replaced must not be open to acceptance again."""
+    def _keep_closed(self) -> None:
+        """An offer that was withdrawn, declined or replaced must not be open to acceptance again."""
+        for project in Project.objects.filter(status=Status.ISSUED).in_bulk(self.lost).values():
+            change(project, status=Status.LOST)
         restored = dict(Project.objects.values_list("pk", _last_proposal("lost_revision")))
         lost = [Project(pk=pk, lost_revision=last) for pk, last in _passed(restored, self.issued, 0).items()]
         Project.objects.bulk_update(lost, ["lost_revision"], AT_ONCE)

@@ -159,6 +159,7 @@ def test_a_question_reaches_the_engineer_and_changes_nothing(
         in engineer_client.get(reverse("projects:staff_proposal", args=[project.pk, 1])).text
     )
     assert Project.objects.get().status == "issued"
+    assert "asked a question" in engineer_client.get(reverse("projects:list")).text
 
 
 def test_everyone_hears_when_the_engineer_has_left(send, client, engineer, colleague, mailoutbox):

@@ -11,6 +11,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods
 
 from upstation.core.limits import refusal
+from upstation.core.mail import courier
 from upstation.projects.access import Access
 from upstation.projects.forms import LineField, site_of
 from upstation.projects.models import Link, Proposal
@@ -114,7 +115,8 @@ class AcceptForm(ReplyForm):
             order_number=said["order_number"],
             entered_by=str(request.user) if request.user.is_authenticated else "",
         )
-        return f"Thank you. Your acceptance is recorded, and a copy is on its way to {sender.email}."
+        copy = f", and a copy is on its way to {sender.email}" if courier.has_server() else ""
+        return f"Thank you. Your acceptance is recorded{copy}."
 
 
 FORMS: dict[str, type[ReplyForm]] = {"question": QuestionForm, "decline": DeclineForm, "accept": AcceptForm}

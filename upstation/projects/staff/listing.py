@@ -127,11 +127,11 @@ def project_list(request: HttpRequest) -> HttpResponse:
     paginator = Paginator(projects.select_related("owner"), PAGE_SIZE)
     paginator.count = totals["count"]
     page = paginator.get_page(number)
-    opened = pipeline.last_opened(list(page))
+    opened, asked = pipeline.last_opened(list(page)), pipeline.last_asked(list(page))
     context = {
         "form": form,
         "page": page,
-        "rows": [(project, opened.get(project.pk)) for project in page],
+        "rows": [(project, opened.get(project.pk), asked.get(project.pk)) for project in page],
         "waiting": Project.objects.filter(IN_INBOX).count(),
         "expiring": Project.objects.filter(_expiring()).count(),
         "mail_in_trouble": outbox.in_trouble().count() if courier.has_server() else 0,

@@ -11,7 +11,7 @@ from django.db.models import Count, F, Max, OuterRef, Q, QuerySet, Subquery, Sum
 from django.utils import timezone
 from xlsxwriter import Workbook
 
-from upstation.projects.models import Acceptance, Opening, Project, Proposal, Status
+from upstation.projects.models import Acceptance, Opening, Project, Proposal, Reply, Status
 from upstation.projects.models.stored import dollars_of
 
 STANDINGS = ("draft", "issued", "expired", "won", "lost")
@@ -60,11 +60,19 @@ def stages(projects: QuerySet[Project]) -> list[Stage]:
     return [Stage(each, counts[each], dollars_of(int(cents[each]))) for each in STANDINGS]
 
 
-def last_opened(projects: Sequence[Project]) -> dict[int, datetime]:
-    """When each one's latest proposal was last opened, if it has been."""
+def _last(events: QuerySet[Any], column: str, projects: Sequence[Project]) -> dict[int, datetime]:
+    """For each project whose latest proposal has any of the events."""
     latest = Proposal.objects.filter(project=OuterRef("proposal__project")).values("pk")[:1]
-    openings = Opening.objects.filter(proposal__project__in=projects, proposal=Subquery(latest))
-    return dict(openings.values_list("proposal__project").annotate(Max("last_at")))
+    found = events.filter(proposal__project__in=projects, proposal=Subquery(latest)).order_by()
+    return dict(found.values_list("proposal__project").annotate(Max(column)))
+
+
+def last_opened(projects: Sequence[Project]) -> dict[int, datetime]:
+    return _last(Opening.objects.all(), "last_at", projects)
+
+
+def last_asked(projects: Sequence[Project]) -> dict[int, datetime]:
+    return _last(Reply.objects.filter(kind=Reply.Kind.QUESTION), "created_at", projects)
 
 
 def _row(project: Project, opened: datetime | None, accepted: Acceptance | None) -> list[object]:
