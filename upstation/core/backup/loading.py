@@ -68,6 +68,8 @@ def load(source: zipfile.ZipFile, manifest: Manifest) -> None:
     connection.check_constraints()
     _drop_tables()
     models = _create_tables(manifest)
+    # On PostgreSQL, a foreign key that a migration added is checked row by row until this puts it off.
+    connection.check_constraints()
     for label in sorted(models.keys() - archive.LEFT_OUT):
         _load_table(source, label, models[label], manifest.tables[label])
     with connection.cursor() as cursor:
