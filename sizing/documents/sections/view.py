@@ -14,6 +14,7 @@ from sizing.documents.sections.compute import compute_section
 from sizing.documents.sections.facilities import FacilitiesView, facilities_view
 from sizing.documents.sections.findings import FindingsView, findings_view
 from sizing.documents.sections.growth import growth_section
+from sizing.documents.sections.jobs import timeline_panels
 from sizing.documents.sections.networks import networks_section
 from sizing.documents.sections.racks import racks_section
 from sizing.documents.sections.room import Room
@@ -46,6 +47,12 @@ class DesignView:
     requirement: Section
     assumptions: Section
     other_steps: Sequence[Step]
+
+    @property
+    def timeline(self) -> Section:
+        """The jobs against their deadlines, for a page that leaves the engineering out."""
+        panels = timeline_panels(Source(self.design, Room(), working=False, paper=False))
+        return Section("deadlines", "Deadlines", panels)
 
 
 def design_view(design: Design, quote: Quote | None = None, *, working: bool = True) -> DesignView:

@@ -20,7 +20,7 @@ _MOST_WORKLOADS = 2
 # In the order in which they are shown, which also settles a tie.
 _OF_WORK = (
     *("users", "concurrent_requests", "requests_per_s", "batch_requests", "demand", "gpus"),
-    *("tokens_b", "gpu_hours", "days", "precision", "max_itl_ms", "input_tokens"),
+    *("tokens_b", "steps", "gpu_hours", "days", "precision", "max_itl_ms", "input_tokens"),
 )
 _OF_PROJECT = "gpus", "nodes", "budget_usd", "growth.extra_gpus", "growth.load_factor", "storage.dataset_tb"
 _PRECISION_STEPS: dict[str, tuple[Value, ...]] = {
