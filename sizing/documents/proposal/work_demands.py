@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator
 
+from sizing.documents.formats import spread
 from sizing.documents.proposal.offer import Demand, Verdict
-from sizing.documents.sections.workloads import speed, spread
+from sizing.documents.sections.workloads import speed
 from sizing.engine.common.words import count, duration, number, rough
 from sizing.engine.design.compute import Range, WorkloadResult
 from sizing.engine.report.handover import how_often

@@ -43,9 +43,11 @@ def percent(share: float) -> str:
 
 def duration(days: float) -> str:
     """
-    >>> duration(0.01), duration(0.5), duration(37.4), duration(16710)
-    ('14 minutes', '12 hours', '37 days', '46 years')
+    >>> duration(0.01), duration(0.5), duration(37.4), duration(117.6), duration(16710)
+    ('14 minutes', '12 hours', '37 days', '118 days', '46 years')
     """
+    if 100 <= days < 2 * 365:
+        return f"{round(days)} days"  # two figures could round it past a deadline
     for unit, length in (("years", 365), ("days", 1), ("hours", 1 / 24)):
         if days >= 2 * length:
             return f"{rough(days / length)} {unit}"
