@@ -117,3 +117,9 @@ def test_works_on_a_phone(new_page, axe):
     page.get_by_role("button", name="Predict").click()
     expect(page.get_by_role("heading", name="Your 8.03B model fits")).to_be_in_viewport()
     axe(page)
+
+
+def test_a_request_longer_than_the_context_gets_no_speed(client):
+    response = client.get(URL, {"model": "llama-3.1-8b", "input_tokens": 140_000})
+    assert "takes at most 131,072 tokens" in response.text
+    assert response.context["figures"] == response.context["loads"] == []

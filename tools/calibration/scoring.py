@@ -21,7 +21,7 @@ from tools.calibration.fitting import HeldOut
 
 SOFTWARE: tuple[Software, ...] = tuple(reversed(get_args(Software)))
 # The promise is nine runs in ten. A source's runs resemble each other, so keeping it on a new one takes more.
-_MARGIN_PERCENTILE = 95
+_MARGIN_PERCENTILE = 94
 _SAMPLE_POINTS = 150
 _NO_SOFTWARE_TERM = ("capacity", "job_memory")
 

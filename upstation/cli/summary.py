@@ -36,6 +36,10 @@ def _assumed(assumptions: Iterable[Assumption]) -> Iterator[str]:
 
 def _workload(work: WorkloadResult) -> str:
     facts = [f"{work.gpus:,} x {work.platform}"]
+    if work.quoted_gpus is not None:
+        facts.append(f"of which it gets {work.quoted_gpus:,}")
+    if work.prefill_gpus:
+        facts.append(f"{work.prefill_gpus:,} reading prompts")
     if work.replicas and work.gpus_per_replica:
         facts.append(f"{count(work.replicas, 'replica')} of {count(work.gpus_per_replica, 'GPU')}")
     estimates = {"ms to the first token": work.ttft_ms, "ms between tokens": work.itl_ms, "days": work.days}

@@ -43,6 +43,7 @@ def accuracy_context(catalog: Catalog) -> dict[str, Any]:
         ],
         "coverage": [(_SOFTWARE_NAMES[each.software], each) for each in accuracy.coverage],
         "kinds": [(KIND_NAMES[each.kind], each) for each in accuracy.kind_scores],
+        "headroom_percent": round(100 * catalog.sizing.serving_headroom),
         "replays": replays(),
         "median_ratio": median_ratio(),
         "plots": _plots(),

@@ -42,9 +42,10 @@ def answer_context(form: HardwareForm, catalog: Catalog) -> dict[str, Any]:
         "capacity_gb": capacity_gb(gpu, FITTED.memory),
         "verdict": _verdict(answer, f"{answer.gpus} × {gpu.name}"),
         "facts": _facts(answer, answers["gpus"]),
-        "figures": _figures(answer),
+        "too_long": answer.too_long,
+        "figures": [] if answer.too_long else _figures(answer),
         "memory_bar": _memory_bar(prediction.gpu_memory) if prediction.gpu_memory else "",
-        "loads": _loads(answers, prediction, catalog),
+        "loads": [] if answer.too_long else _loads(answers, prediction, catalog),
         "fitting": fitting,
         "too_large": too_large,
     }
@@ -52,6 +53,8 @@ def answer_context(form: HardwareForm, catalog: Catalog) -> dict[str, Any]:
 
 def _verdict(answer: Answer, hardware: str) -> str:
     prediction = answer.prediction
+    if answer.too_long:
+        return f"{prediction.model} takes at most {answer.model.max_context:,} tokens, on any hardware"
     if prediction.fits:
         return f"{prediction.model} fits on {hardware}"
     if prediction.itl_ms and prediction.max_requests:
@@ -70,7 +73,7 @@ def _facts(answer: Answer, offered_gpus: int) -> str:
         facts += f", and each request {number(request_gb)} GB more." if request_gb else "."
     if answer.gpus < offered_gpus:
         facts += f" Its attention heads split across only {answer.gpus} of your {offered_gpus} GPUs."
-    if prediction.concurrent_requests and prediction.max_requests:
+    if prediction.concurrent_requests and prediction.max_requests and not answer.too_long:
         facts += f" The speeds are for {count(prediction.concurrent_requests, 'request')} at once."
     return facts
 
@@ -142,14 +145,14 @@ def _loads(
 def _catalog_models(form: HardwareForm, catalog: Catalog) -> tuple[list[ModelRow], list[str]]:
     """The generative models that fit, largest first, and the names of those that do not."""
     answers = form.cleaned_data
-    lengths = ("input_tokens", "output_tokens", "sequence_tokens")
-    stated_tokens = sum(answers[name] or 0 for name in lengths)
     fitting, too_large = [], []
     for model in sorted(catalog.ai_models, key=lambda model: -model.params_b):
-        if model.retired or model.is_encoder or stated_tokens > model.max_context:
+        if model.retired or model.is_encoder:
             continue
         choice = {"source": "catalog", "model": model.slug}
         answer = ask({**answers, **choice, "concurrent_requests": 1}, catalog)
+        if answer.too_long:
+            continue
         if answer.prediction.fits:
             name = model.name + (" (unverified)" if model.unverified else "")
             fitting.append(ModelRow(name, form.query(**choice), _brief_figures(answer)))

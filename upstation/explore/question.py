@@ -20,6 +20,7 @@ class Answer(NamedTuple):
     model: AiModel
     gpus: int  # those in use: a model's heads may not split across all that were offered
     prediction: Prediction
+    too_long: bool  # for the model's context, so that it has no speed
 
 
 def ask(answers: Mapping[str, Any], catalog: Catalog) -> Answer:
@@ -37,7 +38,8 @@ def ask(answers: Mapping[str, Any], catalog: Catalog) -> Answer:
         request = {"kind": "training", "method": answers["work"], "gpus": gpus}
         request |= _said(answers, ("sequence_tokens",))
     request |= {"model": choice, **_said(answers, _SHARED)}
-    return Answer(model, gpus, predict(parse(PredictRequest, request), catalog))
+    prediction = predict(parse(PredictRequest, request), catalog)
+    return Answer(model, gpus, prediction, (prediction.request_tokens or 0) > model.max_context)
 
 
 def _model_choice(answers: Mapping[str, Any]) -> ModelChoice:

@@ -72,6 +72,15 @@ class Notes:
 
 
 @dataclass(frozen=True)
+class Command:
+    """Text to paste into a terminal."""
+
+    title: str
+    text: str
+    note: str = ""
+
+
+@dataclass(frozen=True)
 class Topic:
     """Answers or assumptions about one subject."""
 
@@ -89,6 +98,7 @@ class Panel:
     topics: Sequence[Topic] = ()
     cautions: Sequence[str] = ()
     tables: Sequence[Table] = ()
+    commands: Sequence[Command] = ()
     drawings: Sequence[Drawing] = ()
     notes: Sequence[Notes] = ()
     steps: Sequence[Step] = ()

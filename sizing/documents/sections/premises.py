@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from sizing.documents.sections.blocks import Column, Fact, Panel, Row, Section, Table, Topic
+from sizing.documents.sections.blocks import Column, Command, Fact, Panel, Row, Section, Table, Topic
 from sizing.documents.sections.room import first
 from sizing.documents.sections.source import Source, capital
 from sizing.documents.sections.workloads import work_name
@@ -34,6 +34,14 @@ def software_section(source: Source) -> Section:
         panels.append(
             Panel("Software stack", "A suggestion: none of it is on the bill.", tables=[table], folded=True)
         )
+    commands = [
+        Command(f"{work.label}, {launch.role}", launch.command, " ".join(launch.notes))
+        for work in design.workloads
+        for launch in work.launch
+    ]
+    if commands and source.room.software:
+        lede = "The sizing assumes these vLLM settings. SGLang has the same ones under other names."
+        panels.append(Panel("Serving settings", lede, commands=commands, folded=True))
     if design.acceptance and source.room.software:
         rows = [Row(step.test, [step.pass_mark]) for step in design.acceptance]
         table = Table("Acceptance test", [Column("Test"), Column("Pass mark")], rows)

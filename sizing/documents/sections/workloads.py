@@ -10,7 +10,7 @@ from sizing.documents.sections.jobs import OBJECTIVE_NAMES, job_facts, job_speed
 from sizing.documents.sections.room import first
 from sizing.documents.sections.source import Source, capital, joined, sentence
 from sizing.engine.catalog.parts import Gpu
-from sizing.engine.common.words import count, number, rough, say
+from sizing.engine.common.words import count, number, percent, rough, say
 from sizing.engine.design.compute import GpuMemory, WorkloadResult
 
 KIND_NAMES = {
@@ -88,10 +88,16 @@ def _panel(source: Source, index: int, work: WorkloadResult) -> Panel:
     facts = [*_size(source, path, work), *_serving(source, path, work), *job_facts(source, path, work)]
     folded = len(source.design.workloads) > _MOST_OPEN_PANELS
     ranged = work.basis != "predicted" or work.itl_range_ms or work.tokens_per_s_range
+    lede = [
+        f"{_on(source, work)}.",
+        how_it_runs(work),
+        work.cache_saves,
+        _BASES[work.basis] if ranged else "",
+    ]
     beyond = " ".join(sentence(note) for note in work.unmeasured)
     return Panel(
         work.label,
-        lede=f"{_on(source, work)}. {_BASES[work.basis] if ranged else ''}".strip(),
+        lede=" ".join(filter(None, lede)),
         facts=facts,
         cautions=[f"{_BEYOND} {beyond}"] if beyond else [],
         # A live edit doesn't draw what is folded away.
@@ -99,6 +105,15 @@ def _panel(source: Source, index: int, work: WorkloadResult) -> Panel:
         steps=source.other_steps(path),
         folded=folded,
     )
+
+
+def how_it_runs(work: WorkloadResult) -> str:
+    if work.quoted_gpus is None:
+        return work.how_it_runs or ""
+    short = f"It needs {count(work.gpus, 'GPU')} and gets {work.quoted_gpus:,}"
+    if not work.how_it_runs:
+        return f"{short}, on which it does not load."
+    return f"{short}, which the speeds here are for. {work.how_it_runs}"
 
 
 def _size(source: Source, path: str, work: WorkloadResult) -> list[Fact]:
@@ -109,11 +124,17 @@ def _size(source: Source, path: str, work: WorkloadResult) -> list[Fact]:
         layout = "Takes its turn on them with other jobs"
     elif (work.runs_at_once or 1) > 1:
         layout = f"{work.runs_at_once:,} runs side by side"
+    elif work.quoted_gpus is not None:
+        layout = f"Needed; this design gives it {work.quoted_gpus:,}"
+    elif work.prefill_gpus:
+        layout = f"{work.prefill_gpus:,} read prompts, {work.gpus - work.prefill_gpus:,} write answers"
     elif work.replicas and work.gpus_per_replica:
         copies = count(work.replicas, "copy", "copies")
         layout = f"{copies}{' of the model' * bool(work.params_b)}, on {count(work.gpus_per_replica, 'GPU')}"
         layout += " each" if work.replicas > 1 else ""
-    steps = source.steps(f"{path}.gpus_per_replica", f"{path}.replicas", f"{path}.gpus")
+    steps = source.steps(
+        f"{path}.gpus_per_replica", f"{path}.replicas", f"{path}.prefill_gpus", f"{path}.gpus"
+    )
     facts = [Fact("GPUs", f"{work.gpus:,}", layout, steps)]
     if work.model_memory_gb and work.kind == "inference":
         size = "Before the KV cache" if work.itl_ms else ""
@@ -135,19 +156,21 @@ def _serving(source: Source, path: str, work: WorkloadResult) -> list[Fact]:
         room = f"Room for about {work.capacity_requests:,}" if work.capacity_requests else ""
         steps = source.steps(f"{path}.concurrent_requests", f"{path}.capacity_requests")
         facts.append(Fact("Requests at once", f"{work.concurrent_requests:,}", room, steps))
-    for label, field, best, likely, limit in (
+    for label, field, best, likely, tail, limit in (
         (
             "First token" if work.itl_ms else "An answer",
             "ttft_ms",
             work.ttft_ms,
             work.ttft_range_ms,
+            work.ttft_tail_ms,
             work.max_ttft_ms,
         ),
-        ("Between tokens", "itl_ms", work.itl_ms, work.itl_range_ms, work.max_itl_ms),
+        ("Between tokens", "itl_ms", work.itl_ms, work.itl_range_ms, work.itl_tail_ms, work.max_itl_ms),
     ):
         if best:
             likeliest = f"likeliest {rough(best)} ms" if likely else ""
-            note = capital(joined([likeliest, f"limit {number(limit)} ms" if limit else ""]))
+            slowest = f"{work.latency_at} {rough(tail)} ms" if tail else ""
+            note = capital(joined([likeliest, slowest, f"limit {number(limit)} ms" if limit else ""]))
             facts.append(Fact(label, spread(best, likely, "ms"), note, source.steps(f"{path}.{field}")))
     steps = source.steps(f"{path}.output_tokens_per_s", f"{path}.requests_per_s")
     rate = f"{rough(work.requests_per_s)} requests/s" if work.requests_per_s else ""
@@ -155,6 +178,9 @@ def _serving(source: Source, path: str, work: WorkloadResult) -> list[Fact]:
         facts.append(Fact("Output at peak", f"about {rough(work.output_tokens_per_s)} tokens/s", rate, steps))
     elif rate:
         facts.append(Fact("Rate at peak", f"about {rate}", steps=steps))
+    if work.cached_share:
+        steps = source.steps(f"{path}.cached_share")
+        facts.append(Fact("Prompt reused", percent(work.cached_share), "From the prefix cache", steps))
     return facts
 
 

@@ -73,7 +73,7 @@ def _offload_serving(whole: ServingPlan, catalog: Catalog) -> Offload | None:
         return None
     replica = _OffloadedReplica(setup, 1 - kept_gb / idle.weights_gb, link_gb_s)
     replica.max_requests = replica.most_running = batch
-    capacity = Capacity(task, replica, batch, alone.keeping, task.limits)
+    capacity = Capacity(task, replica, batch, alone.keeping, 1 + catalog.sizing.serving_headroom)
     meets = capacity.carries >= task.load
     plan = ServingPlan(
         task=task,

@@ -3,12 +3,15 @@
 from collections.abc import Callable, Iterator, Sequence
 from decimal import Decimal
 from heapq import heapify, heappop, heappush
+from math import ceil, inf, log
 from typing import TypeVar
 
 Option = TypeVar("Option")
 Rank = tuple[float | Decimal, ...]
 _MOST_TRIES = 60
 _CLOSE = 1e-6
+RUNG = 2 ** (-1 / 128)  # each is 0.5% below the last
+_AIMED_TRIES = 7
 
 
 def ranked(options: Sequence[Option], *guesses: Callable[[Option], Rank]) -> Iterator[Option]:
@@ -27,6 +30,40 @@ def ranked(options: Sequence[Option], *guesses: Callable[[Option], Rank]) -> Ite
             yield options[place]
         else:
             heappush(queue, (guesses[looks](options[place]), place, looks + 1))
+
+
+def highest_within(strain: Callable[[float], float], least: float, most: float) -> float:
+    """The highest load from `least` to `most` whose strain, which never falls, is at most 1; 0 if none is.
+
+    Loads are rungs of a ladder down from `most`, so that a greater strain can never find a higher one.
+    It aims along the line through its last two tries, which takes half as many as halving does.
+
+    >>> round(highest_within(lambda load: load / 300, 1, 1024)), highest_within(lambda _: 2, 1, 9)
+    (300, 0)
+    """
+    most = max(least, most)
+    if (at_most := strain(most)) <= 1:
+        return most
+    if (at_least := strain(least)) > 1:
+        return 0
+
+    def rung_below(load: float) -> int:
+        return ceil(log(load / most, RUNG) - _CLOSE)
+
+    too_high, allowed = 0, rung_below(least)
+    tries = [(most, at_most), (least, at_least)]
+    while allowed - too_high > 1:
+        (before, at_before), (last, at_last) = tries[-2:]
+        slope = (at_last - at_before) / (last - before or inf)
+        aim = last + (1 - at_last) / slope if 0 < slope < inf and len(tries) < 2 + _AIMED_TRIES else 0
+        if aim > 0 and too_high <= (rung := rung_below(aim)) <= allowed:
+            rung = min(max(rung, too_high + 1), allowed - 1)
+        else:
+            rung = (too_high + allowed) // 2
+        load = most * RUNG**rung
+        tries.append((load, strain(load)))
+        too_high, allowed = (too_high, rung) if tries[-1][1] <= 1 else (rung, allowed)
+    return max(least, most * RUNG**allowed)
 
 
 def root(rising: Callable[[float], float], low: float, high: float) -> float:

@@ -45,6 +45,7 @@ def predict(request: PredictRequest, catalog: Catalog) -> Prediction:
         precision=task.precision,
         params_b=task.model.params_b,
         active_params_b=task.model.active_params_b,
+        request_tokens=longest,
         warnings=(*faults, *filter(None, [caution]), *_model_warnings(task.model, longest)),
         assumptions=tuple(taken for taken in trace.assumptions if taken.field not in _UNUSED_DEFAULTS),
         **fields,

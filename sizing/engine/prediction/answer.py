@@ -34,6 +34,7 @@ class Prediction(Frozen):
     precision: Precision
     params_b: Figure
     active_params_b: Figure
+    request_tokens: int | None = Field(None, description="The longest request or sequence asked about")
 
     weights_gb: Figure | None = None
     kv_gb_per_request: Figure | None = Field(None, description="Whole model, input plus output tokens")

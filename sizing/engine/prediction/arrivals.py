@@ -48,6 +48,8 @@ class Arrivals:
         )
         self._hit = replica.prefill
         self._miss = replica.prefill_with(0) if self._keeping else self._hit
+        tied_to_a_gpu = self._reads and replica.setup.cached_share and replica.layout.dp_attention
+        self._cold_ms = replica.prefill_with(0).alone_ms if tied_to_a_gpu else 0
         self.most_others = _FULLEST * replica.most_running if self._writes else _LONGEST_QUEUE
         self._first_steps = replica.constants.serving.first_token_steps
 
@@ -67,6 +69,11 @@ class Arrivals:
         busy_share = per_ms * busy_ms if self._reads else 0.0
         # Prompts' lengths vary about as much as their mean, which makes this queue M/M/1.
         queue_ms = busy_ms / (1 - busy_share)
+        if self._cold_ms:
+            # A cache lies on one GPU of the replica, so a prompt queues for that one alone, unless reading
+            # it all again on another is quicker.
+            own_queue_ms = (replica.layout.attention_groups - 1) * queue_ms
+            queue_ms += min(own_queue_ms, (self._cold_ms - read_ms) / busy_share)
         waits = [(busy_share, queue_ms), self._wait_for_memory(others, answer_ms)]
         steps_ms = self._first_steps * token_ms
         ttft_ms = read_ms + steps_ms + sum(chance * wait_ms for chance, wait_ms in waits)
@@ -96,12 +103,11 @@ class Arrivals:
 
     def with_in_flight(self, requests: float, percentile: Percentile = "mean") -> Traffic:
         """So many at once, each replaced as it ends. Those that memory can't hold wait for a turn."""
-        state = self.at(
-            root(lambda n: self.at(n).in_flight - requests, LEAST_OTHERS, self.most_others), percentile
-        )
-        held = min(requests, state.in_flight, max(1, self.replica.most_running))
+        others = root(lambda n: self.at(n).in_flight - requests, LEAST_OTHERS, self.most_others)
+        state, places = self.at(others, percentile), self.replica.most_running
+        is_full = others == self.most_others or state.running == places
+        held = min(requests, state.in_flight, places) if is_full else requests
         request_ms = state.ttft_ms + (self.replica.output_tokens - 1) * state.itl_ms
-        held = requests if state.running < self.replica.most_running else held
         return state._replace(
             requests_per_s=1e3 * held / request_ms,
             in_flight=requests,
@@ -126,11 +132,15 @@ class Arrivals:
         )
 
     def _wait_for_memory(self, others: float, answer_ms: float) -> tuple[float, float]:
-        """The chance that a request finds the cache full, and its mean wait then (Sakasegawa's M/M/c)."""
+        """The chance that a request finds the cache full, and its mean wait then (Sakasegawa's M/M/c).
+
+        Lengths that vary as much as their mean double the variance of the memory in use, as if there were
+        half as many requests of twice the size.
+        """
         if self._bounded or not self._writes:
             return 0.0, 0.0
-        places = self.replica.most_running
-        return (others / places) ** (sqrt(2 * places + 2) - 1), answer_ms / (places - others)
+        taken, places = others / self.replica.most_running, max(1, self.replica.most_running / 2)
+        return taken ** (sqrt(2 * places + 2) - 1), answer_ms / (places * (1 - taken))
 
 
 def overloaded(full: Traffic, requests_per_s: float) -> Traffic:

@@ -13,6 +13,7 @@ _SERVER_GPUS = 8
 # the network's rate, and adds this much to a layer. A prefill sends a token once to each server: about half.
 _NETWORK_ALL_TO_ALL_US = 25
 _PREFILL_NETWORK_SHARE = 0.5
+_EXCHANGE_BATCH_TOKENS = 256
 
 
 def all_reduce_bytes(layers: int, hidden_size: int, gpus: int) -> float:
@@ -31,6 +32,15 @@ def all_to_all_bytes(layers: int, hidden_size: int, chosen_experts: int, gpus: i
     1147776.0
     """
     return 3 * layers * hidden_size * min(chosen_experts, gpus) * (gpus - 1) / gpus**2
+
+
+def exchange_buffers_gb(setup: Setup) -> float:
+    """On each GPU of a replica that decodes across servers. DeepEP's low-latency kernels reserve room for
+    every expert to get a full batch: 2 bytes a value, to send and to receive, twice over."""
+    layout = setup.layout
+    if not (crosses_network(setup) and _is_all_to_all(layout)) or layout.phase == "prefill":
+        return 0.0
+    return 8 * setup.model.experts * _EXCHANGE_BATCH_TOKENS * setup.model.hidden_size / 1e9
 
 
 def token_link_ms(setup: Setup, fit: ServingConstants, *, decoding: bool) -> float:
@@ -53,7 +63,10 @@ def token_link_ms(setup: Setup, fit: ServingConstants, *, decoding: bool) -> flo
         fit.decode_link_share / _collectives_slowdown(setup, fit) if decoding else fit.prefill_link_share
     )
     leaving_share = max(0, 1 - max(_SERVER_GPUS, gpu.link_domain_gpus) / width)
-    return (sent_bytes / (link_gb_s * reached_share) + leaving_share * network_bytes / NETWORK_GB_S) / 1e6
+    link_ms = sent_bytes / (link_gb_s * reached_share) / 1e6
+    network_ms = leaving_share * network_bytes / NETWORK_GB_S / 1e6
+    # An all-to-all uses the network and the server's own links at once. An all-reduce uses them in turn.
+    return max(link_ms, network_ms) if _is_all_to_all(layout) else link_ms + network_ms
 
 
 def _collectives_slowdown(setup: Setup, fit: ServingConstants) -> float:

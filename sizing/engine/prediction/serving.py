@@ -8,7 +8,7 @@ from sizing.engine.prediction.constants import PredictionConstants
 from sizing.engine.prediction.coverage import serving_gaps
 from sizing.engine.prediction.decode import Decode
 from sizing.engine.prediction.hardware import GB_PER_GIB, capacity_gb
-from sizing.engine.prediction.links import NETWORK_GB_S
+from sizing.engine.prediction.links import NETWORK_GB_S, exchange_buffers_gb
 from sizing.engine.prediction.memory import MemoryUse, engine_overhead_gb
 from sizing.engine.prediction.prefill import Prefill, prefill
 from sizing.engine.prediction.setup import Setup
@@ -95,6 +95,7 @@ class Replica:
         return MemoryUse(
             weights_gb=(self._weights.total_gb + copies_gb) * memory.weight_padding / layout.gpus,
             overhead_gb=engine_overhead_gb(self.setup.model, gpu, layout.gpus, memory)
+            + exchange_buffers_gb(self.setup)
             + whole_gb * (1 - utilization),
             kv_gb=0.0,
             capacity_gb=whole_gb,

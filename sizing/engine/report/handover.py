@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from sizing.engine.catalog.snapshot import Catalog
-from sizing.engine.common.words import count, duration, listing, number, rough
+from sizing.engine.common.words import count, duration, listing, number, percent, rough
 from sizing.engine.design.advice import AcceptanceStep
 from sizing.engine.design.compute import Pool, Range, WorkloadResult
 from sizing.engine.design.notes import Input
@@ -115,10 +115,12 @@ def _serving_step(work: WorkloadResult, ttft_ms: float) -> tuple[str, str]:
     if work.itl_ms:
         between = _latency_mark(work.max_itl_ms, work.itl_ms, work.itl_tail_ms, work.itl_range_ms)
         marks = [f"{marks[0]} to the first token", f"{between} between tokens"]
-        load = f"{count(work.concurrent_requests or 1, 'request')} at once"
     else:
         marks = [f"{marks[0]} an answer"]
-        load = f"{number(work.requests_per_s or 0)} requests a second"
+    # Requests that all start together, as in most benchmarks, wait far longer for their first tokens.
+    load = f"{number(work.requests_per_s or 0)} requests a second, arriving at random"
+    if work.cached_share:
+        load += f", with {percent(work.cached_share)} of each prompt seen before"
     return f"Serve {work.label} at {load}", f"At most {listing(marks)}, {how_often(work)}"
 
 

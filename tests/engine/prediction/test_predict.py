@@ -115,3 +115,38 @@ def test_any_size_is_answered(ask, params_b, active_share, length, is_job):
     answer = ask(model, **fields)
     assert answer.params_b == pytest.approx(params_b)
     assert answer.fits or answer.warnings
+
+
+def test_stock_vllm_runs_at_most_256_requests_on_a_card_under_70_gib(ask):
+    def at_once(gpu, software):
+        answer = ask("llama-3.1-8b", gpu=gpu, software=software, input_tokens=50, output_tokens=50)
+        assert answer.max_requests > 1024
+        return answer.concurrent_requests
+
+    assert (at_once("l40s", "default"), at_once("l40s", "tuned"), at_once("h100", "default")) == (
+        256,
+        1024,
+        1024,
+    )
+
+
+def test_a_rate_describes_arrivals_and_requests_at_once_a_benchmark(ask):
+    burst = ask("llama-3.1-8b", concurrent_requests=64, input_tokens=4000)
+    arriving = ask("llama-3.1-8b", requests_per_s=0.8 * burst.requests_per_s, input_tokens=4000)
+    assert arriving.ttft_ms < burst.ttft_ms / 2
+    assert arriving.ttft_p99_ms >= 2.2 * arriving.ttft_ms * 0.999
+
+
+def test_a_cached_prompt_starts_sooner_but_still_takes_memory_and_is_read_at_each_step(ask):
+    new, cached = (
+        ask("llama-3.1-8b", concurrent_requests=1, input_tokens=60_000, cached_share=share)
+        for share in (0, 0.9)
+    )
+    assert 0.1 * new.ttft_ms < cached.ttft_ms < 0.3 * new.ttft_ms
+    assert (cached.itl_ms, cached.max_requests) == (new.itl_ms, new.max_requests)
+
+
+def test_data_parallel_attention_keeps_one_copy_of_a_latent_cache(ask):
+    spread = {"expert_parallel": 8, "dp_attention": True}
+    whole, own = (ask("deepseek-r1", gpu="b300", tensor_parallel=8, **more) for more in ({}, spread))
+    assert 6 * whole.max_requests < own.max_requests < 8 * whole.max_requests

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from sizing.engine.catalog.parts import Drive
 from sizing.engine.catalog.snapshot import Catalog
-from sizing.engine.common.search import ranked
+from sizing.engine.common.search import RUNG, highest_within, ranked
 from sizing.engine.compute.serving.layouts import forget_layouts
 from sizing.engine.request.requirement import Requirement
 from sizing.engine.size import size
@@ -39,6 +39,16 @@ def test_ranking_by_guesses_is_sorting(parts):
     guesses = [lambda place, known=known: (sum(parts[place][:known]),) for known in (1, 2, 3)]
     places = range(len(parts))
     assert list(ranked(places, *guesses)) == sorted(places, key=guesses[-1])
+
+
+@given(st.floats(0.01, 2000), st.floats(0.2, 8))
+def test_aiming_finds_the_highest_rung_within_the_limit(crossing, power):
+    def strain(load):
+        return (load / crossing) ** power
+
+    found = highest_within(strain, 0.1, 1000)
+    assert strain(found) <= 1 if found else strain(0.1) > 1
+    assert found in (0, 1000) or strain(1.000001 * found / RUNG) > 1
 
 
 def build_every_one(options, *guesses):

@@ -60,6 +60,14 @@ class ComputeConventions(Frozen):
         "KV cache fill",
         "Most of the cache planned for, since requests queue once it is full",
     )
+    serving_headroom: float = convention(
+        0.15,
+        0,
+        1,
+        "fraction",
+        "Serving headroom",
+        "Added to a rate of requests, and to the predicted wait for the first token",
+    )
     host_cache_share: float = convention(
         0.5,
         0,

@@ -1,19 +1,15 @@
 """What one replica carries inside the latency limits, with the safety margin."""
 
-from bisect import bisect_left
+from dataclasses import replace
 from functools import cached_property
 from math import inf, sqrt
 
 from sizing.engine.common.exact import exact, round_down, round_up
-from sizing.engine.common.search import root
+from sizing.engine.common.search import RUNG, highest_within, root
 from sizing.engine.compute.serving.task import Limits, ServingTask
 from sizing.engine.prediction.arrivals import LEAST_OTHERS, Arrivals, Keeping, Traffic, overloaded
 from sizing.engine.prediction.serving import Replica
 
-# Loads are tried on a fixed ladder, down from the most that memory holds, so that a tighter limit can never
-# find a higher one. Its rungs are 0.5% apart.
-_RUNG = 2 ** (-1 / 128)
-_RUNGS = 20 * 128
 # With the phases split, the share of the wait for the first token that each side may use.
 _TTFT_SHARES = {"both": 1.0, "prefill": 0.75, "decode": 0.25}
 
@@ -21,25 +17,22 @@ _TTFT_SHARES = {"both": 1.0, "prefill": 0.75, "decode": 0.25}
 class Capacity:
     """A load here is in the task's own unit, a rate or requests at once. A reader's is always a rate.
 
-    The margin stands for hardware that is that much slower in everything: each time is longer by it, and
-    each rate lower. Nothing here may depend on the size of the task's load, or on its name: see `Layouts`.
+    The time between tokens, times `margin`, must be inside its limit. The smaller `headroom` does the same
+    for the first token, and both limits must hold at that many times a rate, since slower hardware also
+    has more requests in it. Nothing here may depend on the size of the load, or on its name: see `Layouts`.
     """
 
     def __init__(
-        self, task: ServingTask, replica: Replica, memory_batch: int, keeping: Keeping, limits: Limits
+        self, task: ServingTask, replica: Replica, memory_batch: int, keeping: Keeping, headroom: float
     ) -> None:
-        self.replica, self.layout, self.memory_batch, self.limits = (
-            replica,
-            replica.layout,
-            memory_batch,
-            limits,
-        )
-        self.width, self.margin = replica.layout.gpus, replica.spread.itl_margin
+        self._task, self.replica, self.memory_batch, self.keeping = task, replica, memory_batch, keeping
+        self.layout, self.width, self.limits = replica.layout, replica.layout.gpus, task.limits
+        self.margin, self.headroom = replica.spread.itl_margin, headroom
         self.by_rate = bool(task.requests_per_s) or self.layout.phase == "prefill"
-        self._task, self.keeping = task, keeping
 
     def under(self, limits: Limits) -> "Capacity":
-        return type(self)(self._task, self.replica, self.memory_batch, self.keeping, limits)
+        task = replace(self._task, max_ttft_ms=limits.ttft_ms, max_itl_ms=limits.itl_ms)
+        return type(self)(task, self.replica, self.memory_batch, self.keeping, self.headroom)
 
     @cached_property
     def arrivals(self) -> Arrivals:
@@ -59,12 +52,7 @@ class Capacity:
     @cached_property
     def others(self) -> float:
         """At the highest load inside the limits; 0 if there is none. See `Arrivals`."""
-        least = self._least_others
-        if not self._allows(least):
-            return 0
-        top = self._most_others
-        rung = 0 if self._allows(top) else bisect_left(range(_RUNGS), True, key=self._allows_rung)
-        return max(least, top * _RUNG**rung)
+        return highest_within(self._strain_at, self._least_others, self._most_others)
 
     @cached_property
     def carries(self) -> float:
@@ -72,7 +60,7 @@ class Capacity:
             return 0
         full = self.arrivals.at(self.others)
         if self.by_rate:
-            return full.requests_per_s / self.margin
+            return full.requests_per_s / self.headroom
         return min(self.memory_batch, round_down(full.in_flight))
 
     @property
@@ -83,12 +71,12 @@ class Capacity:
     @property
     def short_of_memory(self) -> bool:
         """Whether tokens would still come soon enough with memory full."""
-        return self._strains(self.arrivals.at(self._most_others, self.limits.at))[1] <= 1
+        return self._strains_at(self._most_others)[1] <= 1
 
     @property
     def bound_by(self) -> str:
-        first, between = self._strains(self.arrivals.at(self.others, self.limits.at))
-        if max(first, between) < _RUNG**20 or self.carries == self.memory_batch:
+        first, between = self._strains_at(self.others)
+        if max(first, between) < RUNG**20 or self.carries == self.memory_batch:
             return "memory"
         return "the wait for the first token" if first > between else "the time between tokens"
 
@@ -117,7 +105,7 @@ class Capacity:
         """Requests whose cache it must hold. Arrivals come in bunches: three deviations over the mean."""
         if not self.by_rate:
             return load
-        mean = self.under_load(load * self.margin).running - 1
+        mean = self.under_load(load * self.headroom).running - 1
         return min(self.memory_batch, 1 + mean + 3 * sqrt(mean))
 
     def card_load(self, load: float) -> float:
@@ -127,7 +115,7 @@ class Capacity:
 
         def shares(others: float) -> tuple[float, float]:
             state = self.arrivals.at(others, self.limits.at)
-            return self.strain(state), load * self.margin / state.requests_per_s
+            return self.strain(state), load * self.headroom / state.requests_per_s
 
         # Busier, it needs more of the card for its limits and less for its rate. Find where they meet.
         return max(
@@ -136,28 +124,30 @@ class Capacity:
 
     def _strains(self, state: Traffic) -> tuple[float, float]:
         ttft_ms = (self.limits.ttft_ms or inf) * _TTFT_SHARES[self.layout.phase]
-        return self.margin * state.ttft_ms / ttft_ms, self.margin * state.itl_ms / (self.limits.itl_ms or inf)
+        return self.headroom * state.ttft_ms / ttft_ms, self.margin * state.itl_ms / (
+            self.limits.itl_ms or inf
+        )
 
-    def _allows_rung(self, rung: int) -> bool:
-        return self._allows(self._most_others * _RUNG**rung)
+    def _strains_at(self, others: float) -> tuple[float, float]:
+        return self._strains(self.arrivals.at(others, self.limits.at))
 
-    def _allows(self, others: float) -> bool:
+    def _strain_at(self, others: float) -> float:
         state = self.arrivals.at(others, self.limits.at)
-        if self.strain(state) > 1:
-            return False
+        strain = self.strain(state)
         # Running requests push out the caches of pausing ones, so past some point more of them finish fewer.
-        may_thrash = self.by_rate and state.kept_share < 1
-        return not may_thrash or self.arrivals.at(others * _RUNG).requests_per_s <= state.requests_per_s
+        may_thrash = strain <= 1 and self.by_rate and state.kept_share < 1
+        thrashes = may_thrash and self.arrivals.at(others * RUNG).requests_per_s > state.requests_per_s
+        return inf if thrashes else strain
 
 
 class MeasuredCapacity(Capacity):
     """The customer's own throughput, which is taken to have been reached inside the limits."""
 
     def __init__(
-        self, task: ServingTask, replica: Replica, memory_batch: int, keeping: Keeping, limits: Limits
+        self, task: ServingTask, replica: Replica, memory_batch: int, keeping: Keeping, headroom: float
     ) -> None:
-        super().__init__(task, replica, memory_batch, keeping, limits)
-        self.margin = 1.0
+        super().__init__(task, replica, memory_batch, keeping, headroom)
+        self.margin = self.headroom = 1.0
         self.tokens_per_s = (task.measured_tokens_per_s_per_gpu or 0) * self.width
 
     @cached_property

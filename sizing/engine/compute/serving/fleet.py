@@ -36,7 +36,7 @@ class Fleet(NamedTuple):
             return task.requests_per_s
         replica = self.capacity.replica
         answer_ms = replica.output_tokens * replica.token_ms(task.load / self.replicas)
-        return 1000 * task.load / (answer_ms * self.capacity.margin)
+        return 1000 * task.load / (answer_ms * self.capacity.headroom)
 
     def at(self, load: float, *, tail: bool = False) -> Traffic:
         """One replica under this load, with the wait for the readers and what they keep in their caches."""

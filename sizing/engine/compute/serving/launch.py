@@ -22,17 +22,22 @@ _CACHE_DTYPES: dict[Precision, str] = {
 
 
 def launches(task: ServingTask, fleet: Fleet, server_gpus: int) -> tuple[Launch, ...]:
-    pools = [("Writes answers" if fleet.reading else "Serves", fleet.capacity, fleet.replicas)]
+    pools = [(", writing answers" if fleet.reading else "", fleet.capacity, fleet.replicas)]
     if fleet.reading:
-        pools.insert(0, ("Reads prompts", fleet.reading, fleet.readers))
+        pools.insert(0, (", reading prompts", fleet.reading, fleet.readers))
     return tuple(
         Launch(
-            role=f"{role}: {count(replicas, 'replica')} of {count(capacity.width, 'GPU')}",
+            role=f"{_copies(replicas, capacity.width)}{role}",
             command=" \\\n  ".join(['vllm serve "$MODEL"', *_flags(task, capacity, server_gpus)]),
             notes=tuple(_notes(task, capacity, replicas, server_gpus)),
         )
         for role, capacity, replicas in pools
     )
+
+
+def _copies(replicas: int, gpus: int) -> str:
+    each = " each" if replicas > 1 else ""
+    return f"{count(replicas, 'copy', 'copies')} on {count(gpus, 'GPU')}{each}"
 
 
 def _flags(task: ServingTask, capacity: Capacity, server_gpus: int) -> Iterator[str]:

@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from dataclasses import fields
 from functools import lru_cache
+from itertools import chain
+from math import inf
 from operator import attrgetter
 
 from sizing.engine.catalog.memo import once_per_catalog
@@ -28,9 +30,14 @@ class Layouts:
 
     def __init__(self, task: ServingTask, cards: Cards, catalog: Catalog) -> None:
         self._task, self.cards, self._catalog, self._c = task, cards, catalog, catalog.sizing
-        # Servers of any size share them too, so long as each GPU has as much of the host's RAM.
-        hardware = cards.gpu.sku, cards.ram_gb / cards.per_server
-        self._known = _shelf(_identity(catalog), hardware, bool(task.requests_per_s), _replica_figures(task))
+        self._host_gb = catalog.sizing.host_cache_share * cards.ram_gb / cards.per_server  # for each GPU
+        self._known = _shelf(
+            _identity(catalog),
+            cards.gpu.sku,
+            self._host_gb,
+            bool(task.requests_per_s),
+            _replica_figures(task),
+        )
         self.fewest_gpus = gpus_to_hold(task.planning_gb(self._c), cards.gpu.memory_gb, cards.per_server)
         self._widths = [width for width in cards.widths if width >= self.fewest_gpus]
         self._measured = bool(task.measured(cards.gpu.sku))
@@ -43,7 +50,11 @@ class Layouts:
     def may_split(self) -> bool:
         return self._tunes and self.cards.has_fabric and self._task.output_tokens > 1
 
-    def plain(self, phase: Phase = "both") -> Iterator[Capacity]:
+    def every(self, phase: Phase = "both", below: float = inf) -> Iterator[Capacity]:
+        """Those that hold the model on fewer GPUs than `below`."""
+        return chain(self.plain(phase, below), self.spread_experts(phase, below))
+
+    def plain(self, phase: Phase = "both", below: float = inf) -> Iterator[Capacity]:
         """Those that hold the model, narrowest first. Stages add memory and no speed, so they are tried only
         while it is short."""
         tensor_widths = [width for width in self._task.tensor_widths if width <= self.cards.per_server]
@@ -54,19 +65,20 @@ class Layouts:
             enough = (
                 last and tensor < width and not (last.width >= self.cards.per_server and last.short_of_memory)
             )
-            if enough or pipelines == _MOST_PIPELINES_TRIED:
+            if enough or width >= below or pipelines == _MOST_PIPELINES_TRIED:
                 return
             layout = Layout(tensor, width // tensor, phase=phase)
             if (capacity := self.capacity(layout)).memory_batch:
                 yield capacity
                 last, pipelines = capacity, pipelines + (tensor < width)
 
-    def spread_experts(self, phase: Phase = "both") -> Iterator[Capacity]:
+    def spread_experts(self, phase: Phase = "both", below: float = inf) -> Iterator[Capacity]:
         """Whole experts on each GPU, with data-parallel attention."""
         experts, cards = self._task.model.experts, self.cards
         for width in _EXPERT_WIDTHS if self._tunes and experts else ():
             if (
-                width in self._widths
+                width < below
+                and width in self._widths
                 and experts % width == 0
                 and (width <= cards.per_server or cards.has_fabric)
             ):
@@ -87,10 +99,9 @@ class Layouts:
         by_real_fit = max(1, round_down(replica.max_requests * c.kv_fill))
         holds = by_planning_rule >= 1 and replica.holds(task.max_context_tokens)
         memory_batch = min(by_planning_rule, by_real_fit, replica.fullest_batch) if holds else 0
-        host_gb = c.host_cache_share * self.cards.ram_gb * layout.gpus / self.cards.per_server
-        keeping = Keeping(task.pause_s, host_gb)
+        keeping = Keeping(task.pause_s, self._host_gb * layout.gpus)
         kind = MeasuredCapacity if self._measured else Capacity
-        return kind(task, replica, memory_batch, keeping, task.limits)
+        return kind(task, replica, memory_batch, keeping, 1 + c.serving_headroom)
 
 
 @once_per_catalog

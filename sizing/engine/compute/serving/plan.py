@@ -129,12 +129,12 @@ class ServingPlan(InferencePlan):
     def missed_limits(self) -> list[MissedLimit]:
         if not (self.best and self.fleet):
             return []
-        margin = self.fleet.capacity.margin
+        capacity = self.fleet.capacity
         limits = (
-            ("to the first token", self.task.max_ttft_ms, self.best.ttft_ms),
-            ("between tokens", self.task.max_itl_ms, self.best.itl_ms),
+            ("to the first token", self.task.max_ttft_ms, self.best.ttft_ms, capacity.headroom),
+            ("between tokens", self.task.max_itl_ms, self.best.itl_ms, capacity.margin),
         )
-        return [MissedLimit(what, ms, best, margin) for what, ms, best in limits if ms and best * margin > ms]
+        return [MissedLimit(what, ms, best, by) for what, ms, best, by in limits if ms and best * by > ms]
 
     def on_fewer(self, gpus: int) -> Self:
         return replace(self, quoted_gpus=gpus)

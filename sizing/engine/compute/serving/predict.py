@@ -57,7 +57,7 @@ def _decoder(question: ServingQuestion, task: ServingTask, gpu: Gpu, catalog: Ca
         if not each.loads:
             memory = each.memory(0)
             return {**sizes, "faults": [_too_heavy(memory.weights_gb, memory.capacity_gb)]}
-    speeds = _speeds(task, deployment, point)
+    speeds = _speeds(task, deployment, point, 1 + catalog.sizing.serving_headroom)
     if measured := task.measured(gpu.sku):
         speeds |= {"output_tokens_per_s": measured * question.all_gpus, "output_range_tokens_per_s": None}
     return {
@@ -84,11 +84,10 @@ def _check_layout(question: ServingQuestion, task: ServingTask) -> None:
         raise RequestError.at("expert_parallel", message)
 
 
-def _speeds(task: ServingTask, deployment: Deployment, point: Point) -> Fields:
+def _speeds(task: ServingTask, deployment: Deployment, point: Point, headroom: float) -> Fields:
     spread = deployment.replica.spread
     if rate := task.requests_per_s:
-        # Hardware that is slower by the margin also has that many more requests in it.
-        tail, slow = deployment.arrivals(rate, "p99"), deployment.arrivals(rate * spread.itl_margin)
+        tail, slow = deployment.arrivals(rate, "p99"), deployment.arrivals(rate * headroom)
     else:
         tail, slow = deployment.benchmark(point.concurrent_requests, "p99"), point
     return {

@@ -52,7 +52,7 @@ def _explain_replicas(plan: ServingPlan, fleet: Fleet, key: str, c: Conventions,
         capacity.width,
     )
     if task.requests_per_s:
-        rule = "Requests a second / what one replica answers inside the limits, rounded up"
+        rule = "Requests a second / what one replica answers inside the limits with headroom, rounded up"
         load = {"Requests a second": task.load, "One replica answers": capacity.carries}
     else:
         rule = "Requests at once / what one replica carries, rounded up"
@@ -104,7 +104,6 @@ def _explain_speed(plan: ServingPlan, fleet: Fleet, key: str, trace: Trace) -> N
     common = {
         "Requests in one replica": rough(peak.in_flight),
         "Share of the card's time": percent(1 - plan.neighbours_load),
-        "Safety margin when sizing": f"{number(fleet.capacity.margin)} times",
     }
     first = "A fixed floor, this prompt, and the queue of prompts that happened to arrive just before it"
     between = "One decode step (weights and KV cache read, arithmetic, links)"
@@ -112,8 +111,9 @@ def _explain_speed(plan: ServingPlan, fleet: Fleet, key: str, trace: Trace) -> N
     if plan.is_measured:
         first = "That of an idle replica: your measurement is taken to have met the limit"
         between = "Requests in the replica / your measured throughput"
-    for name, title, rule, value in (
-        ("ttft_ms", "first token", first, ttft_ms),
-        ("itl_ms", "between tokens", between, itl_ms),
+    for name, title, rule, value, margin in (
+        ("ttft_ms", "first token", first, ttft_ms, fleet.capacity.headroom),
+        ("itl_ms", "between tokens", between, itl_ms, fleet.capacity.margin),
     ):
-        trace.step(key + name, f"{task.label}: {title}", rule, common, f"about {rough(value or 0)}", "ms")
+        inputs = {**common, "Safety margin when sizing": f"{number(margin)} times"}
+        trace.step(key + name, f"{task.label}: {title}", rule, inputs, f"about {rough(value or 0)}", "ms")
