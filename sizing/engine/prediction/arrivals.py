@@ -94,10 +94,12 @@ class Arrivals:
         writing_ms = self.replica.output_tokens * self.replica.token_ms(1) if self._writes else inf
         return 0.1 / (1 + (self._miss.alone_ms if self._reads else 0) / writing_ms)
 
-    def at_rate(self, requests_per_s: float, percentile: Percentile = "mean") -> Traffic:
-        others = root(
-            lambda n: self.at(n).requests_per_s / requests_per_s - 1, LEAST_OTHERS, self.most_others
-        )
+    def at_rate(self, requests_per_s: float, percentile: Percentile = "mean", stable: float = 0) -> Traffic:
+        """A full replica may have pushed out so many caches that it finishes fewer requests than at
+        `stable` others, so the search stays below that where it can."""
+        enough = stable and self.at(stable).requests_per_s >= requests_per_s
+        most = stable if enough else self.most_others
+        others = root(lambda n: self.at(n).requests_per_s / requests_per_s - 1, LEAST_OTHERS, most)
         state = self.at(others, percentile)
         return overloaded(state, requests_per_s) if others == self.most_others else state
 

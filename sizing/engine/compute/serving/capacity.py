@@ -95,7 +95,7 @@ class Capacity:
     def under_load(self, load: float, *, tail: bool = False) -> Traffic:
         """The best estimate, as a mean or at the limits' percentile. Too much load queues."""
         if self.by_rate:
-            return self.arrivals.at_rate(load, self.limits.at if tail else "mean")
+            return self.arrivals.at_rate(load, self.limits.at if tail else "mean", stable=self.others)
         return self.with_in_flight(load, tail=tail)
 
     def with_in_flight(self, requests: float, *, tail: bool = False) -> Traffic:
