@@ -27,9 +27,9 @@ from upstation.accounts.models import User
 from upstation.catalog.models import Upload
 from upstation.projects.answers.requirement import answers_from
 from upstation.projects.services.creating import create_project
+from upstation.projects.services.expiry import keep
 from upstation.projects.services.issuing import issue
 from upstation.projects.services.mailing import send_proposal
-from upstation.projects.services.expiry import keep
 from upstation.projects.services.saving import save
 from upstation.projects.services.scenarios import copy_scenario
 

@@ -9,6 +9,7 @@ from sizing.engine.choice.brief import Brief
 from sizing.engine.choice.budget import fewer_servers, is_over_budget, warn_over_budget, within_budget
 from sizing.engine.choice.cluster_savings import cluster_savings
 from sizing.engine.choice.growth import growth_plan, warn_of_horizon
+from sizing.engine.choice.owned import note_owned
 from sizing.engine.choice.pins import with_checked_pins
 from sizing.engine.choice.ranking import recommend
 from sizing.engine.choice.remedies import Trial, with_remedies
@@ -88,6 +89,7 @@ def _cluster(brief: Brief, trace: Trace, most: int | None, *, advise: bool) -> D
         fitting = within_budget(asked, [*offers, fewer_servers(brief, chosen)]) if advise else []
         warn_over_budget(chosen, fitting, trace)
     block_slow_pcie(recommendation, trace)
+    note_owned(chosen, trace)
     if not trace.blockers:
         note_cheaper(recommendation, trace, advise=advise)
 

@@ -54,6 +54,25 @@ BUILDS: dict[str, Build] = {
             "platform": "h200",
         },
     ),
+    "infiniband-1024": Build(
+        "1,024-GPU InfiniBand cluster",
+        "B200 servers on a rail-optimized InfiniBand fabric, in the shape of NVIDIA's reference design.",
+        {
+            "workloads": [{"kind": "training", "model": "llama-3.1-405b", "precision": "bf16"}],
+            "gpus": 1024,
+            "platform": "b200",
+            "options": {"fabric": "infiniband"},
+        },
+    ),
+    "nvl72": Build(
+        "One NVL72 rack",
+        "A very large mixture of experts on 72 GPUs that share one link, in a liquid-cooled rack.",
+        {
+            "workloads": [_serve("deepseek-r1", "fp4", "reasoning", 4000) | {"software": "tuned"}],
+            "platform": "gb300",
+            "site": {"rack_kw": 150},
+        },
+    ),
 }
 
 

@@ -29,7 +29,7 @@ _TRIALS: tuple[dict[str, object], ...] = (
 def _platform_gaps(catalog: Catalog) -> Iterator[str]:
     if not catalog.platforms:
         yield "No GPU server is on sale."
-    for server in catalog.on_sale(p.GpuServer):
+    for server in (*catalog.on_sale(p.GpuServer), *catalog.on_sale(p.RackSystem)):
         gpu = catalog.gpus.get(server.gpu)
         if gpu is None or gpu.retired or not gpu.for_sale:
             yield f"The server {server.sku} holds {server.gpu}, which is not on sale."
@@ -103,8 +103,10 @@ def untried_servers(catalog: Catalog) -> int:
 
 def _trial_gaps(catalog: Catalog) -> Iterator[str]:
     """What only shows when parts are put together, such as a server that no circuit can feed."""
-    for sku in list(catalog.servers)[:MOST_SERVERS_TRIED]:
-        requests = (trial | {"pins": {"server": sku}} for trial in _TRIALS)
+    for sku, platform in list(catalog.servers.items())[:MOST_SERVERS_TRIED]:
+        # A rack-scale system goes only where the site has been built for one.
+        site = {"rack_kw": min(1000, 2 * platform.rack.provisioned_kw)} if platform.rack else {}
+        requests = (trial | {"pins": {"server": sku}, "site": site} for trial in _TRIALS)
         failures = (list(_failure(catalog, f"A design of {r['gpus']:,} GPUs on {sku}", r)) for r in requests)
         # The smallest design that fails says it for the larger ones.
         yield from next(filter(None, failures), ())

@@ -8,6 +8,10 @@ SHORT_TABLE_COLUMNS = 5
 _NAMES = {
     "gpu": "GPU",
     "gpu_server": "GPU server",
+    "rack_system": "Rack-scale system",
+    "cpu_node": "CPU node",
+    "cdu": "CDU",
+    "manifold": "Coolant manifold",
     "dimm": "Memory module",
     "nic": "Network card",
     "pdu": "PDU",
@@ -25,6 +29,9 @@ _PLURALS = {"switch": "Switches", "chassis": "Box chassis", "power_supply": "Box
 _HEADLINES = {
     "gpu": ("interconnect", "memory_gb", "memory_bandwidth_gb_s", "bf16_tflops", "tdp_w"),
     "gpu_server": ("height_ru", "provisioned_kw", "cpu_cores", "ram_gb", "fabric_port_gbps"),
+    "rack_system": ("trays", "gpu_count", "provisioned_kw", "weight_kg", "fabric_port_gbps"),
+    "cpu_node": ("height_ru", "provisioned_kw", "cpu_cores", "ram_gb", "port_gbps"),
+    "cdu": ("placement", "capacity_kw", "flow_lpm", "needs_water", "power_w"),
     "management_node": ("height_ru", "provisioned_kw", "cpu_cores", "ram_gb", "port_gbps"),
     "storage_node": ("media", "drive_count", "read_ec_gb_s", "write_ec_gb_s", "port_gbps"),
     "switch": ("ports", "port_gbps", "cage", "height_ru", "power_w"),

@@ -38,12 +38,16 @@ _USUAL: dict[str, dict[str, tuple[float, float]]] = {
     "optic": {"power_w": (0.1, 100)},
     "rack": {"width_mm": (400, 1500), "depth_mm": (400, 2000)},
     "pdu": {"rated_kw": (1, 500)},
+    "cdu": {"capacity_kw": (10, 10_000), "power_w": (100, 100_000)},
     "rear_door": {"capacity_kw": (1, 500)},
     "power_supply": {"output_w": (100, 10_000)},
 }
 # Each figure can be at most the next.
 _ORDERED: dict[str, list[tuple[str, ...]]] = {
-    **{kind: [("typical_kw", "provisioned_kw")] for kind in ("management_node", "storage_node")},
+    **{
+        kind: [("typical_kw", "provisioned_kw")]
+        for kind in ("management_node", "storage_node", "cpu_node", "rack_system")
+    },
     "gpu_server": [("typical_kw", "provisioned_kw"), ("nvme_count", "nvme_bays")],
     "planning": [
         ("room_air_kw", "dense_air_kw", "contained_air_kw", "rear_door_kw"),
@@ -107,7 +111,7 @@ def _gpu_server(record: Record, parts: Parts) -> Iterator[Fault]:
     gpu, kw = parts.get(record["gpu"], {}), record["provisioned_kw"]
     if gpu.get("kind") != "gpu":
         return
-    cards_kw = record["gpu_count"] * gpu["tdp_w"] / 1000
+    cards_kw = record.get("trays", 1) * record["gpu_count"] * gpu["tdp_w"] / 1000
     # Cards can be capped below their rating, but not to less than half of it.
     if kw < cards_kw:
         message = f"{figure(kw)} kW is less than the {figure(cards_kw)} kW that its GPUs alone can draw"
@@ -138,6 +142,7 @@ def _circuit(record: Record, parts: Parts) -> Iterator[Fault]:
 _BY_KIND: dict[str, Callable[[Record, Parts], Iterator[Fault]]] = {
     "gpu": _gpu,
     "gpu_server": _gpu_server,
+    "rack_system": _gpu_server,
     "circuit": _circuit,
     "wall_circuit": _circuit,
 }
@@ -145,7 +150,7 @@ _BY_KIND: dict[str, Callable[[Record, Parts], Iterator[Fault]]] = {
 
 def faults(kind: str, record: Record, parts: Parts) -> list[Fault]:
     found = [*_references(record, parts), *_ranges(kind, record), *_order(kind, record)]
-    if "height_ru" in record and kind != "rack":
+    if "height_ru" in record and kind not in ("rack", "cdu"):
         found += _density(record)
     if kind in _BY_KIND:
         found += _BY_KIND[kind](record, parts)

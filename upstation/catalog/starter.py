@@ -39,7 +39,9 @@ def _unset(own: Record, shipped: Record) -> Record:
     kind = own.get("kind", "ai_model")
     if kind != shipped.get("kind", "ai_model"):
         return {}
-    return {
+    # A GPU that was kept only for checking predictions goes on sale with the servers that now hold it.
+    released = {"for_sale": True} if shipped.get("for_sale") and not own["for_sale"] else {}
+    return released | {
         name: shipped[name]
         for name, default in defaults_of(kind).items()
         if name not in NEVER_FILLED and own[name] == default != shipped[name]

@@ -4,7 +4,7 @@ from upstation.accounts.access import administrator_required
 from upstation.projects.access import for_staff, through_link
 from upstation.projects.customer import following, quote_request, replies, sharing
 from upstation.projects.downloads import draft_file
-from upstation.projects.editor import folded, issue
+from upstation.projects.editor import folded, issue, pins
 from upstation.projects.editor import views as editor
 from upstation.projects.editor.panes import PANES
 from upstation.projects.evidence.views import evidence
@@ -45,6 +45,7 @@ by_scenario = [
     *(path(f"{pane}/live/", editor.live, {"pane": pane}, name=f"live_{pane}") for pane in PANES),
     path("design/choices/", for_staff(folded.choices), name="choices"),
     path("design/full/", for_staff(folded.full_design), name="full_design"),
+    path("design/pins/<slug:pin>/", for_staff(pins.choices), name="pin_choices"),
     path("proposal/issue/", for_staff(issue.issue), name="issue"),
     path("files/<name>", for_staff(draft_file), name="staff_file"),
     path("compare/", for_staff(scenarios.side_by_side), name="scenarios"),

@@ -50,16 +50,18 @@ def _stacks(design: Design, kind: RackType, cabinet_ru: int) -> list[_Stack]:
     stacks = []
     for stack in stacks_of(kind, groups, cabinet_ru):
         part = design.parts.get(groups[stack.devices].sku)
-        gpus = part.gpu_count if isinstance(part, GpuServer) else 0
+        gpus = (
+            part.gpu_count if isinstance(part, GpuServer) and groups[stack.devices].role == "gpu_node" else 0
+        )
         stacks.append(_Stack(groups[stack.devices], stack.each, stack.low_u - 1, gpus))
     return stacks
 
 
 def _elevation(design: Design, racks: Racks, kind: RackType) -> SafeString:
-    cabinet_ru = max(racks.height_ru, kind.used_ru)
+    cabinet_ru = max(kind.height_ru or racks.height_ru, kind.used_ru)
     stacks = _stacks(design, kind, cabinet_ru)
     title = count(kind.count, f"{RACK_ROLES[kind.role].lower()} rack") + f", {rack_numbers(kind, kind)}"
-    load = f"{kilowatts(kind.kw)} · {kind.weight_kg:,.0f} kg · {kind.used_ru} of {racks.height_ru} U"
+    load = f"{kilowatts(kind.kw)} · {kind.weight_kg:,.0f} kg · {kind.used_ru} of {cabinet_ru} U"
     load += " each" if kind.count > 1 else ""
     circuit = design.parts[kind.circuit].name if kind.circuit in design.parts else kind.circuit
     feeds = f"A and B feeds: {2 * kind.circuit_pairs} × {circuit}"

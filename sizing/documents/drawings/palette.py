@@ -30,4 +30,8 @@ DEVICES: dict[DeviceRole, str] = {
     "spine": INK,
     "super_spine": INK,
     "oob": MUTED,
+    "equipment": VIOLET,
+    "cdu": VIOLET,
+    "link_tray": BLUE,
+    "power_shelf": AMBER,
 }

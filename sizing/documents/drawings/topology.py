@@ -29,6 +29,7 @@ _NOUNS: dict[DeviceRole, tuple[str, str]] = {
     "spine": ("spine", "spines"),
     "super_spine": ("super-spine", "super-spines"),
     "oob": ("switch", "switches"),
+    **dict.fromkeys(("equipment", "cdu", "link_tray", "power_shelf"), ("device", "devices")),
 }
 _BOX_HEIGHT = 22
 _LINE = 13

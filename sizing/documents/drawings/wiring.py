@@ -12,7 +12,7 @@ from typing import Literal, NamedTuple
 from sizing.engine.design.inventory import PDUS, DeviceGroup, End, Inventory, LinkGroup
 from sizing.engine.design.networks import NetworkName
 
-SERVER_ROLES = ("gpu_node", "management", "storage")
+SERVER_ROLES = ("gpu_node", "management", "storage", "equipment")
 
 
 class Box(NamedTuple):

@@ -115,10 +115,12 @@ def bill_of(lines: Iterable[Line], catalog: Catalog, offers: tuple[Offer, ...] =
 def add_inventory(bill: BillBuilder, inventory: Inventory) -> None:
     quoted = [devices for devices in inventory.devices if devices.quoted]
     for devices in quoted:
-        bill.add(devices.group, devices.sku, devices.count, devices.label)
+        whole = f"racks of {devices.sold_in} " if devices.sold_in > 1 else ""
+        bill.add(devices.group, devices.sku, devices.bought, whole + devices.label)
         for fitting in devices.fittings:
-            purpose = f"for the {devices.label}, {fitting.quantity} each"
-            quantity = fitting.quantity * devices.count
+            fitted = devices.count - devices.owned * fitting.standard
+            purpose = f"at {fitting.quantity} in each of {fitted:,} {devices.label}"
+            quantity = fitting.quantity * fitted
             bill.add(fitting.group, fitting.sku, quantity, purpose, included=fitting.included)
     for links in inventory.links:
         if links.quoted:

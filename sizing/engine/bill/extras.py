@@ -13,6 +13,8 @@ from sizing.engine.common.words import count, dollars, listing, number
 from sizing.engine.design.advice import Support
 from sizing.engine.design.bill import GROUP_NAMES, Bill, Line, Offer
 from sizing.engine.design.inventory import Inventory
+from sizing.engine.design.networks import Networks
+from sizing.engine.design.site import Racks
 from sizing.engine.design.trace import Trace
 from sizing.engine.request.requirement import EXTRAS, Extra, Requirement
 from sizing.engine.values import CENT, ZERO
@@ -26,7 +28,8 @@ class Purchase(NamedTuple):
     hardware: BillBuilder
     gpus: Sequence[tuple[p.Gpu, int]]
     inventory: Inventory = Inventory()
-    racks: int = 0
+    racks: Racks | None = None
+    networks: Networks = Networks()
 
 
 def _support_fraction(purchase: Purchase) -> float:
@@ -72,19 +75,20 @@ def _spares(purchase: Purchase) -> tuple[str, list[Line]]:
 
 
 def _installation(purchase: Purchase) -> tuple[str, list[Line]]:
-    if not purchase.racks:
+    if not (racks := purchase.racks):
         return "", []
     c, roles = purchase.catalog.sizing, Counter[str]()
     for group in purchase.inventory.devices:
-        roles[group.role] += group.count * group.quoted
+        roles[group.role] += group.bought * group.sold_in
     links = (group for group in purchase.inventory.links if group.quoted)
     units: dict[str, int] = {
         "gpu_server": roles["gpu_node"],
         "small_device": roles.total() - roles["gpu_node"],
-        "rack": purchase.racks if purchase.requirement.site.racks_from == "upstation" else 0,
+        "rack": racks.count if racks.supplied_by == "upstation" else 0,
+        "liquid_rack": sum(loop.racks for loop in racks.loops),
         "cable": sum(group.cables * group.per_cable[0].quantity for group in links),
         "server": roles["gpu_node"] + roles["management"] + roles["storage"],
-        "day": c.bring_up_days if purchase.racks > 1 else c.one_rack_bring_up_days,
+        "day": c.bring_up_days if racks.count > 1 else c.one_rack_bring_up_days,
     }
     cheapest: dict[str, p.Service] = {
         service.unit: service for service in reversed(purchase.catalog.on_sale(p.Service))
@@ -108,17 +112,29 @@ def _licences(purchase: Purchase) -> tuple[str, list[Line]]:
     return f"{names}. The suggested software runs without it", lines
 
 
+def _fabric_manager(purchase: Purchase) -> tuple[str, list[Line]]:
+    """Once chosen they are devices like any other, and the inventory bills them."""
+    fabric, models = purchase.networks.gpu_fabric, purchase.catalog.on_sale(p.FabricManager)
+    if not (fabric and fabric.protocol == "infiniband" and models):
+        return "", []
+    line = line_of("fabric_manager", models[0], purchase.catalog.sizing.fabric_managers, ["for the fabric"])
+    words = "appliances that run and watch the InfiniBand fabric, with their cords on top"
+    return f"{words}. Without them, OpenSM runs it", [line]
+
+
 _WORKED_OUT: dict[Extra, Callable[[Purchase], tuple[str, list[Line]]]] = {
     "spares": _spares,
     "support": _support,
     "installation": _installation,
     "licences": _licences,
+    "fabric_manager": _fabric_manager,
 }
 
 
 def _chosen(purchase: Purchase) -> dict[Extra, list[Line]]:
-    wanted = purchase.requirement.options.extras
-    return {extra: _WORKED_OUT[extra](purchase)[1] for extra in EXTRAS if extra in wanted}
+    """But for those that are devices, and so are among the hardware already."""
+    wanted = (extra for extra in EXTRAS if extra in purchase.requirement.options.extras)
+    return {extra: _WORKED_OUT[extra](purchase)[1] for extra in wanted if not purchase.hardware.bought(extra)}
 
 
 def total_of(purchase: Purchase) -> Decimal:
@@ -130,7 +146,7 @@ def total_of(purchase: Purchase) -> Decimal:
 def whole_bill(purchase: Purchase, trace: Trace) -> Bill:
     chosen = _chosen(purchase)
     for extra in (extra for extra, lines in chosen.items() if not lines):
-        message = f"The total has no {extra}: the catalog prices none for this design."
+        message = f"The total has no {GROUP_NAMES[extra].lower()}: the catalog prices none for this design."
         trace.warn("extra_not_priced", message, "Ask us to quote for it.")
     return purchase.hardware.priced([line for lines in chosen.values() for line in lines], _offers(purchase))
 

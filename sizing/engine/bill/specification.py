@@ -12,6 +12,9 @@ def _host(host: p.Host) -> list[str]:
     if isinstance(host, p.GpuServer):
         words[1] = f"{host.cpu_count} x {host.cpu_model}"
         words.append(f"{host.nvme_count} x {number(host.nvme_drive_tb)} TB NVMe")
+    if isinstance(host, p.RackSystem):
+        tray = f"{host.trays} trays, each with {host.gpu_count} GPUs"
+        return [words[0], tray, *words[1:], f"{host.power_shelves} power shelves"]
     if isinstance(host, p.StorageNode):
         words.append(f"{host.drive_count} empty {host.drive_form or host.media.upper()} bays")
         words += [f"{host.db_nvme_count} NVMe DB/WAL drives"] if host.db_nvme_count else []
@@ -69,6 +72,14 @@ def _words(part: p.Part) -> list[str]:
             ]
         case p.Whip():
             return [f"{number(part.length_m)} m"]
+    return _cooling(part)
+
+
+def _cooling(part: p.Part) -> list[str]:
+    if isinstance(part, p.Cdu):
+        return [f"{number(part.capacity_kw)} kW", f"{number(part.flow_lpm)} l/min"]
+    if isinstance(part, p.Manifold):
+        return [f"supply and return for {part.servers} servers, with their maker's couplings"]
     return []
 
 

@@ -131,6 +131,10 @@ class GpuServer(Host):
     also_needs: Name | None = Field(
         None, title="Other software that it needs", description="Beyond what its maker's GPUs always do"
     )
+    liquid_share: Annotated[float, real(0, 1)] = Field(
+        0, title="Share of its heat that goes to coolant", description="0 for an air-cooled server"
+    )
+    max_coolant_c: Annotated[float, real(5, 70)] | None = Field(None, title="Warmest coolant it takes (°C)")
     only_when_pinned: Flag = Field(False, description="Listed as an alternative, never recommended unasked")
     in_standard_build: Flag = Field(
         True,
@@ -143,6 +147,64 @@ class GpuServer(Host):
         if self.gpu_count.bit_count() != 1:
             raise refuse("gpu_count", "A server holds 1, 2, 4 or 8 GPUs")
         return self
+
+
+class RackSystem(GpuServer):
+    """Sold as a whole rack, whose GPUs one link joins. Each of its trays counts as a server.
+
+    Price, height, weight, power and supplies are the rack's. GPUs, CPUs, RAM, drives and ports are a tray's.
+    """
+
+    kind: Literal["rack_system"] = "rack_system"  # type: ignore[assignment]
+    height_ru: Annotated[int, whole(12, 60)] = Field(title="Height of the cabinet (U)")
+    gpu_count: Annotated[int, whole(1, 8)] = Field(4, title="GPUs in a tray", description="1, 2, 4 or 8")
+    cpu_count: Count = Field(title="CPUs in a tray")
+    cpu_cores: Count = Field(title="CPU cores in a tray")
+    ram_gb: Annotated[int, whole(1, 1_000_000)] = Field(title="RAM in a tray (GB)")
+    dimm_slots: Annotated[int, whole(0, 256)] = Field(0, title="DIMM slots in a tray")
+    nvme_bays: Count = Field(title="NVMe bays in a tray")
+    nvme_count: Count = Field(title="NVMe drives in a tray")
+    oob_ports: Annotated[int, whole(1, 8)] = Field(1, title="Management ports of a tray")
+    trays: Annotated[int, whole(2, 40)] = Field(title="Compute trays", description="1U each")
+    link_trays: Annotated[int, whole(0, 40)] = Field(title="Trays of link switches", description="1U each")
+    power_shelves: Annotated[int, whole(2, 16)] = Field(
+        multiple_of=2, description="1U each, with a circuit each; half are on each feed"
+    )
+    coolant_lpm: Figure | None = Field(None, title="Coolant flow (l/min)")
+    width_mm: Figure = Field(title="Width (mm)")
+    depth_mm: Figure = Field(title="Depth (mm)")
+
+    @model_validator(mode="after")
+    def _trays_fit(self) -> Self:
+        if self.filled_ru > self.height_ru:
+            raise refuse("height_ru", f"Its trays and power shelves take {self.filled_ru} U")
+        return self
+
+    @property
+    def filled_ru(self) -> int:
+        return self.trays + self.link_trays + self.power_shelves
+
+    @property
+    def shelf_kw(self) -> float:
+        return self.psu_count * self.psu_w / 1000 / self.power_shelves
+
+    def tray(self) -> Self:
+        """With a tray's share of the rack's price, weight and power."""
+        shares = ("price", "weight_kg", "provisioned_kw", "typical_kw")
+        return self.model_copy(update={"height_ru": 1} | {n: getattr(self, n) / self.trays for n in shares})
+
+
+class CpuNode(Host):
+    """Bought only as a request's `equipment`."""
+
+    kind: Literal["cpu_node"] = "cpu_node"
+
+
+class Appliance(Racked):
+    """Equipment that a request describes. No catalog holds one."""
+
+    kind: Literal["appliance"] = "appliance"
+    power_w: Figure
 
 
 class ManagementNode(Host):
@@ -211,17 +273,28 @@ class Switch(Caged, Racked):
     ports: Annotated[int, whole(16, 1024)] = Field(multiple_of=4)
     port_gbps: Gbps = Field(title="Port speed (Gb/s)")
     cage: Name = Field(description=_CAGES)
+    ports_per_cage: Annotated[int, whole(1, 2)] = Field(
+        1, title="Ports in a cage", description="2 on InfiniBand switches, which take twin-port modules"
+    )
     logical_ports: Count | None = Field(None, title="Most links, with breakouts")
     uplink_ports: CountOrNone = Field(0, title="Separate uplink ports")
     uplink_gbps: Gbps | None = Field(None, title="Uplink speed (Gb/s)")
     uplink_cage: Name | None = None
     power_w: Figure = Field(title="Power with optics (W)")
+    only_when_pinned: Flag = Field(False, description="Never chosen unasked, whatever its price")
 
     @model_validator(mode="after")
     def _uplinks_have_a_speed(self) -> Self:
         if self.uplink_ports and not self.uplink_gbps:
             raise refuse("uplink_gbps", "A switch with separate uplink ports needs their speed")
         return self
+
+
+class FabricManager(Racked):
+    """Offered beside an InfiniBand fabric, outside the total."""
+
+    kind: Literal["fabric_manager"] = "fabric_manager"
+    power_w: Figure = Field(title="Power (W)")
 
 
 class LinkPart(PricedPart):
@@ -317,7 +390,7 @@ class Service(PricedPart):
     """Installation work. The cheapest for each unit is offered."""
 
     kind: Literal["service"] = "service"
-    unit: Literal["gpu_server", "small_device", "rack", "cable", "server", "day"] = Field(
+    unit: Literal["gpu_server", "small_device", "rack", "liquid_rack", "cable", "server", "day"] = Field(
         title="Charged for each",
         description="A small device is a switch or any other server; “server” counts every kind",
     )
@@ -334,3 +407,24 @@ class Licence(PricedPart):
 class RearDoor(PricedPart):
     kind: Literal["rear_door"] = "rear_door"
     capacity_kw: Figure = Field(title="Heat it removes (kW)")
+
+
+class Cdu(Racked):
+    """A coolant distribution unit, which pumps the racks' loop and passes its heat on."""
+
+    kind: Literal["cdu"] = "cdu"
+    placement: Literal["rack", "row"] = Field(
+        title="Stands in the", description="One in the row takes a rack's place, and has its own supply"
+    )
+    height_ru: Height = Field(4, title="Height, in a rack (U)")
+    needs_water: Flag = Field(True, title="Needs facility water", description="Off for liquid-to-air")
+    capacity_kw: Figure = Field(title="Heat it removes (kW)")
+    flow_lpm: Figure = Field(title="Coolant flow (l/min)")
+    racks_served: Count = Field(1, title="Most racks it serves")
+    power_w: Figure = Field(title="Power (W)")
+
+
+class Manifold(PricedPart):
+    kind: Literal["manifold"] = "manifold"
+    servers: Count = Field(title="Servers it serves")
+    weight_kg: Figure = Field(title="Weight (kg)")

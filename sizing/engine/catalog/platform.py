@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from sizing.engine.catalog.parts import Gpu, GpuServer
+from sizing.engine.catalog.parts import Gpu, GpuServer, RackSystem
 
 STANDARD_SERVER_GPUS = 8
 
@@ -11,8 +11,32 @@ STANDARD_SERVER_GPUS = 8
 class Platform:
     """A catalog makes each of its platforms once, so they compare by identity."""
 
-    server: GpuServer
+    server: GpuServer  # of a rack-scale system, one tray
     gpu: Gpu
+    rack: RackSystem | None = None
+
+    @classmethod
+    def of(cls, server: GpuServer, gpu: Gpu) -> "Platform":
+        return cls(server.tray(), gpu, server) if isinstance(server, RackSystem) else cls(server, gpu)
+
+    @property
+    def on_sale(self) -> bool:
+        return self.gpu.for_sale and not (self.gpu.retired or self.server.retired)
+
+    @property
+    def sold_in(self) -> int:
+        """Servers come in multiples of this."""
+        return self.rack.trays if self.rack else 1
+
+    @property
+    def noun(self) -> str:
+        """What one of its servers is called."""
+        return "tray" if self.rack else "server"
+
+    @property
+    def unit_gpus(self) -> int:
+        """The GPUs of a server, or of a whole rack-scale system. More need a fabric to act as one."""
+        return self.sold_in * self.server_gpus
 
     @property
     def server_gpus(self) -> int:
@@ -25,8 +49,8 @@ class Platform:
 
     @property
     def linked_gpus(self) -> int:
-        """How many of a server's GPUs a fast link joins."""
-        return 1 if self.gpu.interconnect == "pcie" else min(self.server_gpus, self.gpu.link_domain_gpus)
+        """How many GPUs a fast link joins."""
+        return 1 if self.gpu.interconnect == "pcie" else min(self.unit_gpus, self.gpu.link_domain_gpus)
 
     @property
     def fabric_gbps(self) -> int | None:

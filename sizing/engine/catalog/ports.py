@@ -76,7 +76,8 @@ def speaks(part: Caged | LinkPart | Port, protocol: Protocol) -> bool:
 
 def port_of(part: Nic | Switch) -> Port:
     lanes = part.cage_lanes, part.lane_gbps, part.slowest_lane_gbps
-    return Port(part.name, part.port_gbps, part.cage, *lanes, part.protocols)
+    gbps = part.port_gbps * (part.ports_per_cage if isinstance(part, Switch) else 1)
+    return Port(part.name, gbps, part.cage, *lanes, part.protocols)
 
 
 def uplink_of(switch: Switch) -> Port:

@@ -17,12 +17,15 @@ from sizing.engine.values import Flag, Frozen, refuse
 _Kinds = (
     p.Gpu
     | p.GpuServer
+    | p.RackSystem
     | p.ManagementNode
+    | p.CpuNode
     | p.StorageNode
     | p.Dimm
     | p.Drive
     | p.Nic
     | p.Switch
+    | p.FabricManager
     | p.Optic
     | p.Cable
     | p.Rack
@@ -33,9 +36,12 @@ _Kinds = (
     | p.Service
     | p.Licence
     | p.RearDoor
+    | p.Cdu
+    | p.Manifold
     | BoxPart
 )
 AnyPart = Annotated[_Kinds, Field(discriminator="kind")]
+DesignPart = Annotated[_Kinds | p.Appliance, Field(discriminator="kind")]
 PART_KINDS: dict[str, type[p.Part]] = {cls.model_fields["kind"].default: cls for cls in get_args(_Kinds)}
 
 Kind = TypeVar("Kind", bound=p.Part)
@@ -43,6 +49,13 @@ Kind = TypeVar("Kind", bound=p.Part)
 
 class CatalogGapError(Exception):
     """The catalog lacks a part that a design needs. `size` turns this into a finding."""
+
+
+class PinError(CatalogGapError):
+    """A pinned part can't do its job. `size` turns this into a finding that names it."""
+
+    def __init__(self, part: p.Part, fault: str) -> None:
+        super().__init__(f"The pinned {part.name} ({part.sku}) {fault}")
 
 
 class Catalog(Frozen):
@@ -82,10 +95,16 @@ class Catalog(Frozen):
         return {model.slug: model for model in self.ai_models}
 
     @cached_property
+    def every_server(self) -> dict[str, Platform]:
+        """Every platform by its server's SKU, cheapest first. Customers own some that are not sold."""
+        held = (part for part in self.parts if isinstance(part, p.GpuServer) and part.gpu in self.gpus)
+        ordered = sorted(held, key=lambda server: (server.price, server.sku))
+        return {server.sku: Platform.of(server, self.gpus[server.gpu]) for server in ordered}
+
+    @cached_property
     def servers(self) -> dict[str, Platform]:
-        """Every platform on sale, by its server's SKU, cheapest first."""
-        gpus = {gpu.sku: gpu for gpu in self.on_sale(p.Gpu) if gpu.for_sale}
-        return {s.sku: Platform(s, gpus[s.gpu]) for s in self.on_sale(p.GpuServer) if s.gpu in gpus}
+        """Those on sale."""
+        return {sku: platform for sku, platform in self.every_server.items() if platform.on_sale}
 
     @cached_property
     def platforms(self) -> dict[str, list[Platform]]:

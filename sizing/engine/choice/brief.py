@@ -9,9 +9,10 @@ from sizing.engine.catalog.builds import Build, builds_of
 from sizing.engine.catalog.platform import Platform
 from sizing.engine.catalog.snapshot import Catalog
 from sizing.engine.choice.candidates import Candidate
+from sizing.engine.choice.owned import beside_owned
 from sizing.engine.choice.pins import with_checked_pins
 from sizing.engine.compute.planner import Planner
-from sizing.engine.compute.pools import Placement
+from sizing.engine.compute.pools import Placement, owned_nodes
 from sizing.engine.compute.resolve import resolve_tasks
 from sizing.engine.compute.tasks import Task
 from sizing.engine.design.trace import Trace
@@ -72,16 +73,24 @@ class Brief:
         return not self.tasks or any(t.fills_budget and not (t.share and shares_size) for t in self.tasks)
 
     @cached_property
+    def owned(self) -> list[Platform]:
+        """The platforms that the customer has, those with the most arithmetic first."""
+        nodes = owned_nodes(self.requirement, self.catalog)
+        return sorted(nodes, key=lambda each: -nodes[each] * each.server_gpus * each.gpu.bf16_tflops)
+
+    @cached_property
     def _completed(self) -> Requirement:
-        """A count or a budget with no workload means training, unless it is pinned to PCIe."""
+        """A count or a budget with no workload means training, unless PCIe servers are pinned or owned."""
         if self.tasks or self.requirement.coupled is not None:
             return self.requirement
-        return self.requirement.model_copy(update={"coupled": not self.pinned or self.pinned[0].is_hgx})
+        named = self.pinned or self.owned
+        return self.requirement.model_copy(update={"coupled": not named or named[0].is_hgx})
 
     def on(self, placement: Placement) -> Candidate:
         """Always the same candidate for a placement, so that none is built twice."""
         if placement not in self._candidates:
-            self._candidates[placement] = Candidate(self._completed, self.tasks, placement, self.planner)
+            candidate = Candidate(self._completed, self.tasks, placement, self.planner)
+            self._candidates[placement] = beside_owned(candidate, self.owned) if self.owned else candidate
         return self._candidates[placement]
 
     def changed(self, patch: Patch) -> "Brief":
@@ -106,12 +115,14 @@ class Brief:
 
     def shares_gpu(self, platform: Platform) -> bool:
         """Whether naming its GPU leaves the choice of server open."""
-        others = self.catalog.platforms[platform.gpu.sku]
+        others = self.catalog.platforms.get(platform.gpu.sku, ())
         return not self.build.takes(platform) or sum(self.build.takes(each) for each in others) > 1
 
     def pinning(self, candidate: Candidate) -> Patch:
         """What makes a candidate with one pool the design, with all else as it was sized."""
         asked, platform = self.requirement, candidate.placement.main
+        if not platform.on_sale:
+            return {}  # it is owned, which is what makes it the design
         patch: Patch = {"platform": platform.gpu.sku}
         if self.shares_gpu(platform):
             patch["pins.server"] = platform.server.sku

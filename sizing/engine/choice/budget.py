@@ -1,6 +1,5 @@
 """The largest design under a budget, and what to change when a design is over one."""
 
-from bisect import bisect_left
 from collections.abc import Iterable, Sequence
 from decimal import Decimal
 from math import ceil
@@ -13,26 +12,30 @@ from sizing.engine.design.trace import Trace
 from sizing.engine.request.requirement import MAX_NODES, Requirement
 from sizing.engine.values import MAX_GPUS
 
+_SITE_FULL = ("rack_space_short", "site_power_short")
+
 
 def budget_usd(candidate: Candidate) -> Decimal:
     return Decimal(str(candidate.requirement.budget_usd))
 
 
 def most_nodes(candidate: Candidate) -> int:
-    """The most nodes, in one pool, that the budget buys and the site has positions for; may be 0."""
+    """The most nodes, in one pool, that the budget buys and the site has room and power for; may be 0."""
     budget, growth, platform = budget_usd(candidate), candidate.requirement.growth, candidate.placement.main
-
-    def too_many(nodes: int) -> bool:
-        resized = candidate.with_nodes(nodes, spends_budget=True)
-        if resized.least_usd > budget:
-            return True
-        cluster = resized.day_one
-        crowded = nodes > 1 and any(each.code == "rack_space_short" for each in cluster.trace.findings)
-        return cluster.total > budget or crowded
-
+    step, owned = platform.sold_in, candidate.compute.pools[0].owned_nodes
     largest = int((MAX_GPUS - (growth.extra_gpus or 0)) / (growth.load_factor or 1)) // platform.server_gpus
-    servers_alone = int(budget // (platform.server.price or 1))
-    return bisect_left(range(1, min(largest, servers_alone, MAX_NODES) + 1), True, key=too_many)
+    servers_alone = int(budget // (platform.server.price or 1)) + owned
+    # `low` servers, or whole racks, are within reach, and more than `high` are not.
+    low, high = 0, min(largest, servers_alone, MAX_NODES) // step
+    trial = high
+    while low < high:
+        cluster = candidate.with_nodes(trial * step, spends_budget=True).day_one
+        crowded = trial > 1 and any(each.code in _SITE_FULL for each in cluster.trace.findings)
+        low, high = (low, trial - 1) if crowded or cluster.total > budget else (trial, high)
+        # The price is nearly in proportion to the count, so that finds the answer sooner than halving does.
+        guess = (low + high) // 2 if crowded else int(trial * budget / (cluster.total or 1))
+        trial = min(high, max(low + 1, guess))
+    return low * step
 
 
 def is_over_budget(candidate: Candidate) -> bool:
@@ -47,7 +50,7 @@ def fewer_servers(brief: Brief, chosen: Candidate) -> Change | None:
     if chosen.placement.side or not (nodes := most_nodes(chosen)):
         return None
     return Change(
-        label=f"Buy {count(nodes, 'server')} and do less",
+        label=f"Buy {count(nodes, chosen.placement.main.noun)} and do less",
         total=chosen.with_nodes(nodes).day_one.total,
         set=brief.pinning(chosen) | {"gpus": None, "nodes": nodes},
     )

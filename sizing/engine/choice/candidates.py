@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from decimal import Decimal
+from decimal import ROUND_DOWN, Decimal
 from functools import cached_property, partial
 
 from sizing.engine.cluster.assembly import Assembly
@@ -18,6 +18,7 @@ from sizing.engine.design.trace import Trace
 from sizing.engine.prediction.shipped import FITTED
 from sizing.engine.prediction.training import training_tflops
 from sizing.engine.request.requirement import Requirement
+from sizing.engine.values import CENT
 
 _NEVER = Decimal("Infinity")
 
@@ -112,7 +113,11 @@ class Candidate:
     def one_server_each_usd(self) -> Decimal:
         """The least that it can cost, known before any work is planned on it."""
         main, side = self.placement.main, self.placement.side
-        return main.server.price + (side.server.price if side else 0)
+        if self.requirement.owned:
+            return Decimal(0)
+        return main.sold_in * main.server.price.quantize(CENT, ROUND_DOWN) + (
+            side.server.price if side else 0
+        )
 
     @cached_property
     def least_usd(self) -> Decimal:

@@ -62,6 +62,9 @@ def _less_hardware(brief: Brief, chosen: Candidate) -> Iterator[Lever]:
         yield Lever(
             "no_gpu_fabric", "Leave out the GPU fabric", caveat, {"options.gpu_fabric": False, **fixed}
         )
+    if fabric and fabric.pods and fabric.protocol == "ethernet" and brief.requirement.options.planes == 1:
+        caveat = "Each port becomes two links at half its speed, and the GPUs' software must use both."
+        yield Lever("two_planes", "Build the fabric in two planes", caveat, {"options.planes": 2, **fixed})
     # Both shapes take the same switches when every rail's leaves are full.
     if fabric and fabric.shape == "rail_optimized" and fabric.host_links < fabric.uplinks:
         caveat = "It stays non-blocking, but more traffic crosses the spines."

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from sizing.engine.bill.builder import added_lines, bill_of
 from sizing.engine.cluster.stages import Cluster
 from sizing.engine.common.exact import round_down
-from sizing.engine.common.words import count
+from sizing.engine.common.words import count, kilowatts
 from sizing.engine.design.advice import GrowthPlan
 from sizing.engine.design.bill import Bill
 from sizing.engine.design.networks import Network
@@ -45,7 +45,7 @@ def _first_limit(day_one: Cluster, horizon: Cluster | None) -> str:
     nodes, limit = min(_limits(day_one, horizon), default=(0, ""))
     compute = (horizon or day_one).compute
     gpus = compute.gpus + (nodes - compute.nodes) * compute.pools[0].platform.server_gpus
-    return f"Beyond {count(nodes, 'server')} ({gpus:,} GPUs), {limit}." if limit else ""
+    return f"Beyond {count(nodes, compute.pools[0].platform.noun)} ({gpus:,} GPUs), {limit}." if limit else ""
 
 
 def _limits(day_one: Cluster, horizon: Cluster | None) -> Iterator[tuple[int, str]]:
@@ -64,6 +64,12 @@ def _limits(day_one: Cluster, horizon: Cluster | None) -> Iterator[tuple[int, st
                 most if basis is last else min(most, max(basis.compute.nodes, nodes - 1)),
                 f"the site's {positions:,} rack positions run out, at the latest",
             )
+    if (site_kw := last.requirement.site.total_kw) and last.rack_plan.racks.site_kw <= site_kw:
+        spare = round_down((site_kw - last.rack_plan.racks.site_kw) / main.server.provisioned_kw)
+        yield (
+            nodes + spare - spare % main.platform.sold_in,
+            f"the site's {kilowatts(site_kw)} run out, at the latest",
+        )
     if fabric := last.networks.gpu_fabric:
         most = _fabric_nodes(last, fabric)
         limit = "the GPU fabric needs more spines" if fabric.spines else "the fabric outgrows its one switch"
@@ -71,8 +77,13 @@ def _limits(day_one: Cluster, horizon: Cluster | None) -> Iterator[tuple[int, st
             nodes - main.nodes + most,
             "a second cluster is needed" if most * main.platform.server_gpus >= MAX_GPUS else limit,
         )
-    elif main.platform.fabric_gbps and main.nodes == 1 and not main.build.only_what_is_used:
-        yield nodes, "a GPU fabric and shared storage are added"
+    elif (
+        main.platform.fabric_gbps and main.nodes == main.platform.sold_in and not main.build.only_what_is_used
+    ):
+        yield (
+            nodes,
+            "a GPU fabric is added" if last.storage.fast else "a GPU fabric and shared storage are added",
+        )
     frontend = last.networks.frontend
     if not frontend:
         yield max(nodes, main.build.switchless_servers), "front-end switches are needed"
@@ -96,10 +107,11 @@ def _limits(day_one: Cluster, horizon: Cluster | None) -> Iterator[tuple[int, st
 
 
 def _fabric_nodes(cluster: Cluster, fabric: Network) -> int:
-    ports, rails = cluster.catalog.switch(fabric.switch).ports, cluster.compute.pools[0].platform.server_gpus
+    ports = fabric.ports_available // (fabric.leaves + fabric.spines + fabric.super_spines)
+    rails = cluster.compute.pools[0].platform.server_gpus
     if not fabric.spines:
         return ports // rails
-    leaves = fabric.pods * ports // 2 if fabric.pods else 2 * fabric.spines
+    leaves = (fabric.pods * ports // 2 if fabric.pods else 2 * fabric.spines) // fabric.planes
     if fabric.shape == "rail_optimized":
         leaves -= leaves % rails
     return max(cluster.compute.pools[0].nodes, leaves * (ports // 2) // rails)
@@ -108,7 +120,7 @@ def _fabric_nodes(cluster: Cluster, fabric: Network) -> int:
 def _to_replace(cluster: Cluster) -> Iterator[str]:
     networks, main = cluster.networks, cluster.compute.pools[0]
     if not main.platform.is_hgx:
-        yield "The PCIe servers, for any work in which GPUs must act as one: that takes HGX servers."
+        yield "The PCIe servers, for any work in which GPUs must act as one: that takes a fast link."
     if networks.gpu_fabric and not networks.gpu_fabric.spines:
         most = _fabric_nodes(cluster, networks.gpu_fabric)
         yield f"The one fabric switch, by a fat-tree with new cabling, beyond {count(most, 'server')}."

@@ -64,6 +64,8 @@ def _recommend(brief: Brief, like: Candidate | None = None) -> Recommendation:
     offered = [each for each in singles if not like or _does_the_work_of(like, each)]
     if brief.fills_budget:
         singles = offered = _filling_budget(offered, pinned)
+    if owned := _on_owned(brief, singles):
+        return Recommendation(brief, owned, singles)
     if pinned:
         named = _recommendable(brief, [each for each in offered if each.placement.main in pinned])
         return Recommendation(brief, best_of(named), singles)
@@ -83,6 +85,14 @@ def _recommend(brief: Brief, like: Candidate | None = None) -> Recommendation:
         if best.final.total > multiple * cheapest.final.total:
             return Recommendation(brief, cheapest, singles, suits_pcie, pcie_too_dear=True)
     return Recommendation(brief, best, singles, suits_pcie)
+
+
+def _on_owned(brief: Brief, singles: Sequence[Candidate]) -> Candidate | None:
+    """Owned servers carry work first, so more of the same are bought where they can do all of it."""
+    weighed = {each.placement.main: each for each in singles}
+    allowed = (each for each in brief.owned if not brief.pinned or each in brief.pinned)
+    candidates = (weighed.get(each) or brief.on(Placement(each)) for each in allowed)
+    return next((each for each in candidates if not each.unfit), None)
 
 
 def _recommendable(brief: Brief, candidates: Sequence[Candidate]) -> list[Candidate]:

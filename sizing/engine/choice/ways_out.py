@@ -100,7 +100,26 @@ def _enough_gpus(brief: Brief) -> Iterator[Remedy]:
 def _enough_power(brief: Brief) -> Iterator[Remedy]:
     if plan := _cluster(brief).rack_plan:
         kw = round_up(plan.least_kw * 10) / 10
-        yield Remedy(f"Upgrade to {kilowatts(kw)} a rack, which takes quarters", {"site.rack_kw": kw})
+        is_known = brief.requirement.site.rack_kw
+        label = (
+            f"Upgrade to {kilowatts(kw)} a rack, which takes quarters"
+            if is_known
+            else f"Give each rack {kilowatts(kw)}"
+        )
+        yield Remedy(label, {"site.rack_kw": kw})
+
+
+def _enough_site_power(brief: Brief) -> Iterator[Remedy]:
+    if brief.requirement.site.total_kw and (plan := _cluster(brief, at_horizon=True).rack_plan):
+        kw = ceil(plan.racks.site_kw)
+        yield Remedy(f"Bring {kilowatts(kw)} to the site, which takes quarters", {"site.total_kw": kw})
+
+
+def _unpinned(brief: Brief) -> Iterator[Remedy]:
+    """A pin that can't work is named in its finding."""
+    said = " ".join(finding.message for finding in _cluster(brief).trace.blockers)
+    if patch := {f"pins.{pin}": None for pin, sku in brief.requirement.pins if sku and f"({sku})" in said}:
+        yield Remedy("Leave that part open", dict(patch))
 
 
 def _usual_power(brief: Brief) -> Iterator[Remedy]:
@@ -116,7 +135,7 @@ def _air_cooled(brief: Brief) -> Iterator[Remedy]:
 
 def _enough_positions(brief: Brief) -> Iterator[Remedy]:
     if brief.requirement.site.rack_positions and (plan := _cluster(brief, at_horizon=True).rack_plan):
-        racks = plan.racks.count
+        racks = plan.racks.positions
         yield Remedy(f"Find room for {count(racks, 'rack')}", {"site.rack_positions": racks})
 
 
@@ -148,7 +167,7 @@ def _stand_ins(brief: Brief) -> Iterator[Remedy]:
     yield from _build("resilient")(brief)
     cluster = _cluster(brief)
     patch: Patch = {"options.redundant_fabric": True}
-    if any(pool.nodes == 1 for pool in cluster.compute.pools):
+    if any(pool.nodes == 1 for pool in cluster.compute.working_pools):
         patch["options.spare_nodes"] = 1
     if cluster.management_nodes == 1:
         patch["options.management_nodes"] = cluster.conventions.management_nodes
@@ -181,11 +200,16 @@ _usual_checkpoints = _setting(
 CLUSTER_WAYS: dict[FindingCode, tuple[Way, ...]] = {
     "platform_unsuitable": (_lean, _lower_precision, _lighter("longer_deadline"), _open_platform),
     "latency_unreachable": (_open_platform, _lower_precision, _tuned, _reachable_limits),
-    "catalog_gap": (_open_platform, _no_options),
+    "catalog_gap": (_unpinned, _open_platform, _no_options),
     "rack_power_too_low": (*_less_to_house, _enough_power),
     "rack_space_short": (*_less_to_house, _usual_power, _enough_positions),
     "floor_overloaded": (*_less_to_house, _stronger_floor),
-    "growth_limited": (_enough_positions, _colocation),
+    "site_power_short": (*_less_to_house, _enough_site_power),
+    "no_facility_water": (
+        _open_platform,
+        _setting("Bring water to the racks", {"site.facility_water": True}),
+    ),
+    "growth_limited": (_enough_positions, _enough_site_power, _colocation),
     "over_budget": (_both(_lean, _lower_precision), _enough_budget),
     "undersized": (_lighter("offload"), _lower_precision, _enough_gpus),
     "tuning_would_save": (_tuned,),

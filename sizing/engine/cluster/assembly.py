@@ -5,14 +5,25 @@ from typing import Literal, cast
 
 from sizing.engine.catalog.builds import Build, builds_of
 from sizing.engine.catalog.conventions import Conventions
-from sizing.engine.catalog.parts import OUTLET_FOR, Dimm, Host, Switch
-from sizing.engine.catalog.ports import MANAGEMENT_PORT, Port, port_of, uplink_of
-from sizing.engine.catalog.snapshot import Catalog
-from sizing.engine.cluster.fittings import nics_of, standard_fittings
+from sizing.engine.catalog.parts import (
+    OUTLET_FOR,
+    Appliance,
+    Cdu,
+    Dimm,
+    FabricManager,
+    Host,
+    Part,
+    Racked,
+    Switch,
+)
+from sizing.engine.catalog.ports import MANAGEMENT_PORT, Port, Protocol, port_of, uplink_of
+from sizing.engine.catalog.snapshot import Catalog, Kind
+from sizing.engine.cluster.fittings import cords, nics_of, standard_fittings
 from sizing.engine.common.exact import divide_up
 from sizing.engine.design.inventory import Bank, BillGroup, DeviceGroup, DeviceRole, End, Fitting, LinkRole
 from sizing.engine.design.networks import NetworkName
 from sizing.engine.design.trace import Trace
+from sizing.engine.request.overrides import PinName
 from sizing.engine.request.requirement import Requirement
 
 Run = Literal["in_rack", "to_rack_top", "host_to_leaf", "leaf_to_spine", "oob_uplink"]
@@ -32,6 +43,11 @@ class Wiring:
     fanout: int = 1
     may_split: bool = True  # whether the links of one port end in one rack, so that a breakout can carry them
 
+    @property
+    def has_twin_ports(self) -> bool:
+        """Whether links share modules and yet go their own ways, which only fibre allows."""
+        return self.lower.per_cage * self.upper.per_cage > 1
+
 
 @dataclass(slots=True)
 class Assembly:
@@ -40,8 +56,10 @@ class Assembly:
     trace: Trace
     devices: dict[str, DeviceGroup] = field(default_factory=dict)
     wirings: list[Wiring] = field(default_factory=list)
-    made_parts: dict[str, Dimm] = field(default_factory=dict)
+    made_parts: dict[str, Dimm | Appliance] = field(default_factory=dict)
     storage_port: Port | None = None  # of the card that GPU servers get for a storage network
+    described_ports: dict[str, tuple[Port, int]] = field(default_factory=dict)  # and how many, on appliances
+    fabric_protocol: Protocol = "ethernet"
     together: dict[str, int] = field(default_factory=dict)  # so many devices of a group must share a rack
 
     @property
@@ -52,6 +70,13 @@ class Assembly:
     def build(self) -> Build:
         return builds_of(self.catalog)[self.requirement.options.build]
 
+    def part(self, sku: str) -> Part:
+        return self.made_parts.get(sku) or self.catalog.by_sku[sku]
+
+    def pinned(self, pin: PinName, kind: type[Kind]) -> Kind | None:
+        part = self.catalog.by_sku.get(getattr(self.requirement.pins, pin))
+        return part if isinstance(part, kind) else None
+
     def is_quoted(self, group: BillGroup) -> bool:
         return group != "gpu_fabric" or self.requirement.options.fabric_supplied_by == "upstation"
 
@@ -60,7 +85,7 @@ class Assembly:
         name: str,
         label: str,
         role: DeviceRole,
-        part: Host | Switch,
+        part: Host | Switch | Appliance | Cdu | FabricManager,
         group: BillGroup,
         count: int,
         *fittings: Fitting,
@@ -87,17 +112,21 @@ class Assembly:
             quoted=self.is_quoted(group),
         )
 
+    def amend(self, name: str, **fields: object) -> None:
+        self.devices[name] = self.devices[name].model_copy(update=fields)
+
     def fit(self, name: str, *fittings: Fitting) -> None:
         """Add parts to every device of a group."""
-        devices = self.devices[name]
-        self.devices[name] = devices.model_copy(update={"fittings": (*devices.fittings, *fittings)})
+        self.amend(name, fittings=(*self.devices[name].fittings, *fittings))
 
     def fit_cards_and_cords(self) -> None:
         on_fabric = {wiring.lower.devices for wiring in self.wirings if wiring.lower.bank == "fabric"}
         for name, group in self.devices.items():
-            self.fit(
-                name, *standard_fittings(self.catalog, group.sku, group.group, on_fabric=name in on_fabric)
-            )
+            if group.sku in self.made_parts:
+                self.fit(name, *cords(self.catalog, cast(Racked, self.part(group.sku)), group.group))
+            elif group.role == "gpu_node" or not group.on_busbar:
+                fabric = self.fabric_protocol if name in on_fabric else None
+                self.fit(name, *standard_fittings(self.catalog, group.sku, group.group, fabric))
 
     def port(self, name: str, bank: Bank) -> Port:
         """One of a bank, on each device of a group."""
@@ -109,7 +138,13 @@ class Assembly:
             return port_of(switch) if bank == "port" else uplink_of(switch)
         if bank == "storage" and group.role == "gpu_node":
             return cast(Port, self.storage_port)
-        return nics_of(self.catalog, group.sku, "fabric" if bank == "fabric" else "frontend").port
+        if bank == "fabric":
+            return nics_of(self.catalog, group.sku, "fabric", self.fabric_protocol).port
+        return (
+            self.described_ports[name][0]
+            if name in self.described_ports
+            else nics_of(self.catalog, group.sku, "frontend").port
+        )
 
     def with_role(self, *roles: DeviceRole) -> list[DeviceGroup]:
         return [devices for devices in self.devices.values() if devices.role in roles]

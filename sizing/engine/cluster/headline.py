@@ -2,6 +2,7 @@
 
 from sizing.engine.bill.extras import support_of
 from sizing.engine.cluster.stages import Cluster
+from sizing.engine.common.exact import exact
 from sizing.engine.design.advice import Headline
 
 
@@ -12,8 +13,10 @@ def headline(cluster: Cluster) -> Headline:
         gpus=cluster.compute.gpus,
         nodes=cluster.compute.nodes,
         racks=racks.count if racks else 0,
-        kw=racks.total_kw if racks else sum(group.kw * group.count for group in devices),
-        typical_kw=racks.typical_kw if racks else sum(group.typical_kw * group.count for group in devices),
+        kw=racks.site_kw if racks else sum(group.kw * group.count for group in devices),
+        typical_kw=exact(racks.typical_kw + racks.floor_kw)
+        if racks
+        else sum(group.typical_kw * group.count for group in devices),
         total=cluster.total,
         needed_gpus=cluster.compute.needed_gpus,
         lead_time_weeks=lead_time_weeks(cluster),
@@ -26,6 +29,7 @@ def headline(cluster: Cluster) -> Headline:
 def lead_time_weeks(cluster: Cluster) -> int:
     """The longest on the bill."""
     default = cluster.conventions.default_lead_time_weeks
-    return max(
+    weeks = (
         default if part.lead_time_weeks is None else part.lead_time_weeks for part in cluster.bill.parts()
     )
+    return max(weeks, default=0)

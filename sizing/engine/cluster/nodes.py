@@ -25,12 +25,22 @@ class Node(NamedTuple):
     free_bays: int
 
 
+def _names(compute: Compute) -> list[str]:
+    """Of the pools' device groups."""
+    others = enumerate(compute.pools[1:], start=1)
+    return ["gpu", *(f"owned{index}" if pool.owned_nodes else "pcie" for index, pool in others)]
+
+
 def listed_nodes(assembly: Assembly, compute: Compute) -> list[Node]:
     """Add the servers as the catalog lists them."""
     nodes = []
-    for name, pool in zip(("gpu", "pcie"), compute.pools, strict=False):
-        server = pool.server
-        assembly.add(name, f"{pool.gpu.name} servers", "gpu_node", server, "compute", pool.nodes)
+    for name, pool in zip(_names(compute), compute.pools, strict=True):
+        server, platform = pool.server, pool.platform
+        assembly.add(name, f"{pool.gpu.name} {platform.noun}s", "gpu_node", server, "compute", pool.nodes)
+        if pool.owned_nodes or platform.rack:
+            assembly.amend(
+                name, owned=pool.owned_nodes, sold_in=platform.sold_in, on_busbar=bool(platform.rack)
+            )
         nvme_tb = exact(server.nvme_count * server.nvme_drive_tb)
         nodes.append(Node(name, server.ram_gb, nvme_tb, max(0, server.nvme_bays - server.nvme_count)))
     return nodes
@@ -42,7 +52,7 @@ def add_gpu_nodes(assembly: Assembly, compute: Compute) -> list[Node]:
         node = _with_nvme(assembly, listed, pool)._replace(ram_gb=_ram(assembly, listed.name, pool))
         cpus = f"{pool.server.cpu_count} x {pool.server.cpu_model}"
         fitted = f"{cpus}, {node.ram_gb:,} GB of RAM, {number(node.nvme_tb)} TB of NVMe"
-        assembly.trace.assume("", f"Each {pool.gpu.name} server", fitted)
+        assembly.trace.assume("", f"Each {pool.gpu.name} {pool.platform.noun}", fitted)
         nodes.append(node)
     return nodes
 
@@ -163,6 +173,6 @@ def least_nodes_usd(compute: Compute, requirement: Requirement, catalog: Catalog
     manager_usd = next((node.price for node in catalog.on_sale(ManagementNode)), ZERO)
     managers = management_nodes(compute, requirement, catalog.sizing)
     return managers * manager_usd + sum(
-        pool.nodes * (pool.server.price + least_nics_usd(catalog, pool.server.sku, "frontend"))
+        pool.bought_nodes * (pool.server.price + least_nics_usd(catalog, pool.server.sku, "frontend"))
         for pool in compute.pools
     )

@@ -6,12 +6,13 @@ from decimal import Decimal
 from sizing.engine.bill.builder import BillBuilder, add_inventory
 from sizing.engine.bill.extras import Purchase, total_of
 from sizing.engine.catalog.conventions import Conventions
-from sizing.engine.catalog.snapshot import Catalog, CatalogGapError
+from sizing.engine.catalog.snapshot import Catalog, CatalogGapError, PinError
 from sizing.engine.cluster.assembly import Assembly
+from sizing.engine.cluster.equipment import add_equipment, add_fabric_managers
 from sizing.engine.cluster.networks.cables import link_groups
 from sizing.engine.cluster.networks.fabric import add_fabric, least_fabric_usd
 from sizing.engine.cluster.networks.frontend import add_host_networks, least_frontend_usd
-from sizing.engine.cluster.networks.oob import management_ports, oob_switch, wire_oob
+from sizing.engine.cluster.networks.oob import management_ports, wire_oob
 from sizing.engine.cluster.nodes import (
     Node,
     add_gpu_nodes,
@@ -20,8 +21,10 @@ from sizing.engine.cluster.nodes import (
     least_nodes_usd,
     listed_nodes,
 )
+from sizing.engine.cluster.oob_switches import oob_switch
 from sizing.engine.cluster.racks.cost import add_racks, least_racks_usd
 from sizing.engine.cluster.racks.findings import check_site
+from sizing.engine.cluster.racks.housing import with_housings
 from sizing.engine.cluster.racks.plan import RackPlan, plan_racks
 from sizing.engine.cluster.racks.room import rack_limits
 from sizing.engine.cluster.storage.tiers import Storage, add_storage, least_storage_usd
@@ -72,7 +75,7 @@ def build_cluster(assembly: Assembly, compute: Compute, horizon: Cluster | None 
     try:
         return _stages(assembly, compute, horizon if horizon and horizon.rack_plan else None)
     except CatalogGapError as gap:
-        block_gap(str(gap), assembly.trace)
+        block_gap(gap, assembly.trace)
         bare = Assembly(assembly.requirement, assembly.catalog, assembly.trace)
         nodes = listed_nodes(bare, compute)
         inventory = Inventory(devices=tuple(bare.devices.values()))
@@ -91,7 +94,11 @@ def least_cluster_usd(compute: Compute, requirement: Requirement, catalog: Catal
     return sum((least_usd(compute, requirement, catalog) for least_usd in stages), ZERO)
 
 
-def block_gap(missing: str, trace: Trace) -> None:
+def block_gap(missing: CatalogGapError | str, trace: Trace) -> None:
+    if isinstance(missing, PinError):
+        message = f"{missing}, so this design and its price are incomplete."
+        trace.block("catalog_gap", message, "Pin another part, or leave the choice open.")
+        return
     message = f"The catalog lacks {missing}, so this design and its price are incomplete."
     trace.block("catalog_gap", message, "Choose another platform or option, or ask us to add the part.")
 
@@ -105,7 +112,10 @@ def _stages(assembly: Assembly, compute: Compute, horizon: Cluster | None) -> Cl
     fabric = add_fabric(assembly, compute.pools[0], planned.gpu_fabric)
     block_without_fabric(compute.pools[0], assembly.requirement, assembly.trace)
     node = assembly.devices[nodes[compute.pools.index(compute.largest)].name]
-    limits = rack_limits(assembly, node, oob)
+    add_equipment(assembly)
+    add_fabric_managers(assembly, fabric)
+    loops = horizon.rack_plan.racks.loops if horizon and horizon.rack_plan else ()
+    limits = with_housings(assembly, rack_limits(assembly, node, oob), loops)
     networks, customer_ports = add_host_networks(assembly, storage, planned, limits)
 
     rack_plan = plan_racks(assembly, node, limits, horizon.rack_plan if horizon else None)
@@ -121,9 +131,12 @@ def _stages(assembly: Assembly, compute: Compute, horizon: Cluster | None) -> Cl
     inventory = Inventory(devices=tuple(assembly.devices.values()), links=links)
     bill = BillBuilder(assembly.catalog, assembly.made_parts)
     add_inventory(bill, inventory)
-    add_racks(bill, rack_plan.racks, assembly.catalog)
-    gpus = [(pool.gpu, pool.gpus) for pool in compute.pools]
-    purchase = Purchase(assembly.requirement, assembly.catalog, bill, gpus, inventory, rack_plan.racks.count)
+    add_racks(bill, rack_plan)
+    _note_unused_pins(assembly, rack_plan, networks)
+    gpus = [(pool.gpu, pool.bought_nodes * pool.platform.server_gpus) for pool in compute.pools]
+    purchase = Purchase(
+        assembly.requirement, assembly.catalog, bill, gpus, inventory, rack_plan.racks, networks
+    )
     return Cluster(
         assembly,
         compute,
@@ -138,3 +151,20 @@ def _stages(assembly: Assembly, compute: Compute, horizon: Cluster | None) -> Cl
         customer_ports,
         purchase,
     )
+
+
+def _note_unused_pins(assembly: Assembly, rack_plan: RackPlan, networks: Networks) -> None:
+    storage = assembly.with_role("storage")
+    used = {
+        "fabric_switch": networks.gpu_fabric and [networks.gpu_fabric.switch],
+        "frontend_switch": networks.frontend and [networks.frontend.switch],
+        "storage_node": [group.sku for group in storage],
+        "drive": [fitting.sku for group in storage for fitting in group.fittings],
+        "pdu": [kind.pdu for kind in rack_plan.racks.types],
+    }
+    for pin, skus in used.items():
+        if (sku := getattr(assembly.requirement.pins, pin)) and sku not in (skus or ()):
+            message = (
+                f"The pinned {assembly.part(sku).name} ({sku}) is not used: this design has no place for one."
+            )
+            assembly.trace.note("pin_unused", message)

@@ -23,7 +23,12 @@ def _slow_at_fp64(plan: Plan) -> str | None:
 
 def block_unfit(compute: Compute, requirement: Requirement, c: Conventions, trace: Trace) -> None:
     """The blockers that say that this platform can't do this work."""
-    for pool in compute.pools:
+    for pool in compute.working_pools:
+        if pool.bought_nodes and not pool.platform.on_sale:
+            message = (
+                f"This takes {pool.bought_nodes:,} more of the {pool.server.name}, which is no longer sold."
+            )
+            trace.block("platform_unsuitable", message, "Leave the platform open.")
         if not pool.platform.is_hgx and not pool.plans and requirement.coupled:
             message = (
                 f"These GPUs must work as one, and {pool.gpu.name} servers have no fast link between cards."

@@ -32,12 +32,16 @@ def _cards(
 ) -> Cards:
     """A replica takes cards of one server or, given a fabric, several whole servers."""
     widths = [width for width in WIDTHS if width <= shared_gpus]
-    if platform.fabric_gbps:
-        widths += [nodes * platform.server_gpus for nodes in range(2, catalog.sizing.max_pipeline_stages + 1)]
+    if platform.fabric_gbps or platform.rack:
+        # A stage is as wide as a server, or as the widest tensor group that a rack's link holds.
+        stage = max(platform.server_gpus, widths[-1])
+        widths += [stages * stage for stages in range(2, catalog.sizing.max_pipeline_stages + 1)]
     dimm_gb = max(
         (dimm.capacity_gb for dimm in catalog.best_buys(Dimm) if dimm.dimm_type == "rdimm"), default=0
     )
     most_ram_gb = max(platform.server.ram_gb, platform.server.dimm_slots * dimm_gb)
     ram_gb = max(platform.server.ram_gb, (ram_ratio or 0) * platform.server_gpus * platform.gpu.memory_gb)
-    has_fabric = gpu_fabric and bool(platform.fabric_gbps)
-    return Cards(platform.gpu, platform.server_gpus, tuple(widths), ram_gb, has_fabric, most_ram_gb)
+    has_fabric = bool(platform.rack or (gpu_fabric and platform.fabric_gbps))
+    return Cards(
+        platform.gpu, platform.server_gpus, tuple(widths), ram_gb, has_fabric, most_ram_gb, platform.sold_in
+    )

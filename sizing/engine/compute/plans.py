@@ -37,6 +37,7 @@ class Cards(NamedTuple):
     ram_gb: float  # of one server
     has_fabric: bool = False
     most_ram_gb: float = inf  # that the host can be fitted with
+    linked_servers: int = 1  # the trays of a rack-scale system
 
 
 class MissedLimit(NamedTuple):

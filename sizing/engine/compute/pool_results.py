@@ -18,16 +18,20 @@ def pool_result(pool: PoolPlan, ram_gb: int, nvme_tb: float) -> Pool:
         nodes=pool.nodes,
         gpus=pool.gpus,
         spare_nodes=pool.spare_nodes,
+        owned_nodes=pool.owned_nodes,
+        linked_gpus=pool.platform.linked_gpus,
         needed_gpus=pool.needed_gpus,
         spare_gpus=max(0, pool.gpus - pool.needed_gpus),
         ram_gb=ram_gb,
         nvme_tb=nvme_tb,
-        node_loss=_node_loss(pool),
+        node_loss=_node_loss(pool).replace("server", pool.platform.noun),
     )
 
 
 def _node_loss(pool: PoolPlan) -> str:
     left = pool.gpus - pool.platform.server_gpus
+    if pool.is_idle:
+        return "No workload is placed on these."
     if not left:
         return "If this server fails, all its work stops."
     if left >= pool.needed_gpus:
@@ -47,7 +51,9 @@ def _node_loss(pool: PoolPlan) -> str:
 def explain_pool(
     pool: PoolPlan, index: int, requirement: Requirement, stated_gpus: int | None, trace: Trace
 ) -> None:
-    key, name = f"pools.{index}.", pool.gpu.name
+    key, name, noun = f"pools.{index}.", pool.gpu.name, pool.platform.noun
+    if pool.is_idle:
+        return
     if pool.plans:
         inputs: dict[str, object] = {"The workloads' GPUs": held_gpus(pool.plans)}
         rule = "The workloads added up"
@@ -65,9 +71,13 @@ def explain_pool(
         inputs["GPUs added by the horizon"] = requirement.growth.extra_gpus
     if pool.spare_nodes and requirement.options.spare_nodes is None:
         trace.assume("options.spare_nodes", "Spare servers, for a long job on many", pool.spare_nodes)
-    rule = f"GPUs / {pool.platform.server_gpus} a server, rounded up, plus spare nodes"
-    trace.step(key + "nodes", f"{name} servers", rule, inputs | {"Spare nodes": pool.spare_nodes}, pool.nodes)
-    rule = f"Servers x {pool.platform.server_gpus}: every server ships full"
-    trace.step(
-        key + "gpus", f"{name} GPUs installed", rule, {"Servers": count(pool.nodes, "server")}, pool.gpus
-    )
+    rule = f"GPUs / {pool.platform.server_gpus} a {noun}, rounded up, plus spare nodes"
+    if pool.platform.rack:
+        rule += f", in whole racks of {pool.platform.sold_in} that no replica straddles"
+    inputs["Spare nodes"] = pool.spare_nodes
+    if pool.owned_nodes:
+        rule, inputs["Owned"] = f"{rule}; and at least those owned", pool.owned_nodes
+    trace.step(key + "nodes", f"{name} {noun}s", rule, inputs, pool.nodes)
+    nouns = f"{noun.capitalize()}s"
+    rule = f"{nouns} x {pool.platform.server_gpus}: every {noun} ships full"
+    trace.step(key + "gpus", f"{name} GPUs installed", rule, {nouns: count(pool.nodes, noun)}, pool.gpus)

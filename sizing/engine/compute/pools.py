@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from sizing.engine.catalog.builds import Build, builds_of
 from sizing.engine.catalog.parts import Gpu, GpuServer
 from sizing.engine.catalog.platform import Platform
+from sizing.engine.catalog.snapshot import Catalog
 from sizing.engine.common.exact import divide_up, round_up
 from sizing.engine.compute import split
 from sizing.engine.compute.cards import share_cards
@@ -19,7 +20,7 @@ from sizing.engine.values import MAX_GPUS
 
 @dataclass(frozen=True, slots=True)
 class Placement:
-    """One platform for everything, or an HGX pool with a PCIe pool beside it for some of the workloads."""
+    """One platform for everything, or with PCIe or owned servers beside it for some of the workloads."""
 
     main: Platform
     side: Platform | None = None
@@ -40,6 +41,12 @@ class PoolPlan:
     working_nodes: int
     spare_nodes: int
     load_scale: float = 1  # at the horizon: added GPUs are taken to do the same mix of work
+    owned_nodes: int = 0
+    is_idle: bool = False  # owned servers that no workload is placed on
+
+    @property
+    def bought_nodes(self) -> int:
+        return self.nodes - self.owned_nodes
 
     @property
     def server(self) -> GpuServer:
@@ -83,13 +90,15 @@ class PoolPlan:
         """`spans_nodes`, for training alone."""
         if not self.plans:
             return self.spans_nodes(requirement)
-        return any(plan.task.trains and plan.together > self.platform.server_gpus for plan in self.plans)
+        return any(plan.task.trains and plan.together > self.platform.unit_gpus for plan in self.plans)
 
     def spans_nodes(self, requirement: Requirement) -> bool:
         """Whether any work needs GPUs in different servers to act as one."""
         if not self.plans:
-            return bool(requirement.coupled) and self.working_nodes > 1
-        return any(plan.joined_gpus > self.platform.server_gpus for plan in self.plans)
+            return (
+                bool(requirement.coupled) and self.working_nodes > self.platform.sold_in and not self.is_idle
+            )
+        return any(plan.joined_gpus > self.platform.unit_gpus for plan in self.plans)
 
 
 @dataclass(frozen=True, slots=True)
@@ -114,6 +123,10 @@ class Compute:
     @property
     def build(self) -> Build:
         return self.pools[0].build
+
+    @property
+    def working_pools(self) -> list[PoolPlan]:
+        return [pool for pool in self.pools if not pool.is_idle]
 
     @property
     def largest(self) -> PoolPlan:
@@ -153,19 +166,31 @@ def size_compute(
     fixed = [plan for plan in plans if not plan.task.is_flexible]
     outright = held_gpus(fixed) - sum(saved)
     stated = requirement.stated_gpus(placement.main.server_gpus)
-    stated = stated and stated + extra_gpus
+    owned, build = (
+        owned_nodes(requirement, planner.catalog),
+        builds_of(planner.catalog)[requirement.options.build],
+    )
+    idle = [
+        PoolPlan(each, build, (), 0, 0, 0, nodes, 0, owned_nodes=nodes, is_idle=True)
+        for each, nodes in owned.items()
+        if each not in platforms
+    ]
+    stated = stated and max(1, stated - sum(pool.gpus for pool in idle)) + extra_gpus
     time_shared = requirement.sharing == "time_shared"
     if stated:
         plans = split.from_count(plans, stated - (round_up(mean_gpus(fixed)) if time_shared else outright))
     else:
         plans = split.by_share(plans, outright)
 
-    pools, build = [], builds_of(planner.catalog)[requirement.options.build]
+    pools = []
     for platform, indexes, cards_saved in zip(platforms, members, saved, strict=True):
         own = tuple(plans[index] for index in indexes)
-        needed = needed_gpus(own, cards_saved, time_shared=time_shared) if tasks else stated or 1
+        owned_gpus = owned.get(platform, 0) * platform.server_gpus
+        needed = (
+            needed_gpus(own, cards_saved, time_shared=time_shared) if tasks else stated or owned_gpus or 1
+        )
         extra = extra_gpus if platform is placement.main else 0
-        gpus = stated or divide_up(needed, platform.server_gpus) * platform.server_gpus + extra
+        gpus = stated or max(_in_whole_servers(needed, own, platform), owned_gpus if extra else 0) + extra
         # Whether the plans already count the added GPUs. If not, storage must scale their load up.
         takes_extra = scaled or (bool(stated) and len(fixed) < max(1, len(plans)))
         # A stated count may already have a whole server to spare.
@@ -176,6 +201,8 @@ def size_compute(
         if spares is None:
             for_jobs = 0 if stated else usual_spares(own, planner.catalog.sizing)
             spares = max(for_jobs, int(build.survives_a_server and is_tight))
+        working = divide_up(min(gpus, MAX_GPUS), platform.server_gpus)
+        nodes = max(owned.get(platform, 0), divide_up(working + spares, platform.sold_in) * platform.sold_in)
         pools.append(
             PoolPlan(
                 platform=platform,
@@ -184,12 +211,31 @@ def size_compute(
                 cards_saved=cards_saved,
                 needed_gpus=needed,
                 wanted_gpus=gpus,
-                working_nodes=divide_up(min(gpus, MAX_GPUS), platform.server_gpus),
+                working_nodes=nodes - spares,
                 spare_nodes=spares,
                 load_scale=1 if takes_extra else gpus / (gpus - extra),
+                owned_nodes=owned.get(platform, 0),
             )
         )
-    return Compute(tuple(plans), tuple(pools), outright, stated)
+    return Compute(tuple(plans), (*pools, *idle), outright, stated)
+
+
+def owned_nodes(requirement: Requirement, catalog: Catalog) -> dict[Platform, int]:
+    nodes: dict[Platform, int] = {}
+    for owned in requirement.owned:
+        platform = catalog.every_server[owned.server]
+        nodes[platform] = nodes.get(platform, 0) + owned.count * platform.sold_in
+    return nodes
+
+
+def _in_whole_servers(gpus: int, plans: Sequence[Plan], platform: Platform) -> int:
+    """A replica that a rack's link can hold never straddles two racks, so each may leave some GPUs over."""
+    whole = divide_up(gpus, platform.server_gpus) * platform.server_gpus
+    if not platform.rack:
+        return whole
+    held = [plan for plan in plans if plan.task.serves and plan.together <= platform.unit_gpus]
+    racks = round_up(sum(plan.replicas / (platform.unit_gpus // plan.together) for plan in held))
+    return max(whole, (racks - 1) * platform.unit_gpus + platform.server_gpus)
 
 
 def mean_gpus(plans: Sequence[Plan]) -> float:

@@ -16,11 +16,14 @@ GROUP_NAMES: dict[BillGroup, str] = {
     "storage_network": "Storage network",
     "storage": "Storage",
     "management": "Management",
+    "equipment": "Other equipment",
+    "cooling": "Liquid cooling",
     "racks": "Racks and power",
     "spares": "Spares",
     "support": "Support",
     "installation": "Installation",
     "licences": "Licences",
+    "fabric_manager": "Fabric manager",
 }
 
 

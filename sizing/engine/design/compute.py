@@ -132,6 +132,8 @@ class Pool(Frozen):
     nodes: int
     gpus: int = Field(description="As installed")
     spare_nodes: int = Field(0, description="Of those nodes")
+    owned_nodes: int = Field(0, description="Of the nodes. They are not billed")
+    linked_gpus: int | None = Field(None, description="How many GPUs a fast link joins")
     needed_gpus: int
     spare_gpus: int
     ram_gb: int

@@ -6,15 +6,37 @@ from typing import Literal
 from pydantic import Field
 
 from sizing.engine.catalog.parts import Outlet
+from sizing.engine.catalog.ports import Protocol
 from sizing.engine.common.exact import divide_up
 from sizing.engine.design.networks import NetworkName
 from sizing.engine.request.requirement import Extra
 from sizing.engine.values import Frozen
 
 BillGroup = Literal[
-    "compute", "gpu_fabric", "frontend", "storage_network", "storage", "management", "racks", Extra
+    "compute",
+    "gpu_fabric",
+    "frontend",
+    "storage_network",
+    "storage",
+    "management",
+    "equipment",
+    "cooling",
+    "racks",
+    Extra,
 ]
-DeviceRole = Literal["gpu_node", "management", "storage", "leaf", "spine", "super_spine", "oob"]
+DeviceRole = Literal[
+    "gpu_node",
+    "management",
+    "storage",
+    "leaf",
+    "spine",
+    "super_spine",
+    "oob",
+    "equipment",
+    "cdu",
+    "link_tray",
+    "power_shelf",
+]
 LinkRole = Literal["host", "peer", "heartbeat", "square", "uplink", "core"]
 Bank = Literal["port", "uplink", "fabric", "frontend", "storage", "mgmt"]
 # Links can end on the racks' PDUs, which are counted by `RackType` and are no group of devices.
@@ -28,6 +50,7 @@ class Fitting(Frozen):
     quantity: int
     group: BillGroup
     included: bool = Field(False, description="Its device's price covers it")
+    standard: bool = Field(False, description="A device that is already owned is taken to have it")
 
 
 class DeviceGroup(Frozen):
@@ -48,6 +71,14 @@ class DeviceGroup(Frozen):
     cords_a_feed: int = 1
     fittings: tuple[Fitting, ...] = ()
     quoted: bool = True
+    owned: int = Field(0, description="The first so many are the customer's, and are not billed")
+    sold_in: int = Field(1, description="So many make one of its `sku`: the trays of a rack-scale system")
+    on_busbar: bool = Field(False, description="It has no cords: a rack-scale system powers it")
+
+    @property
+    def bought(self) -> int:
+        """How many of its `sku` are paid for."""
+        return (self.count - self.owned) // self.sold_in * self.quoted
 
 
 class End(Frozen):
@@ -61,6 +92,23 @@ class End(Frozen):
     step: int = 1
     cycle: int | None = Field(None, description="Go round this many devices")
     block: int | None = Field(None, description="Move on to the next `cycle` devices after this many links")
+    per_cage: int = Field(1, description="Links that share a twin-port module, each on a fibre of its own")
+
+    def cages(self, links: int) -> int:
+        """How many so many links take, at an end that has no `shift`.
+
+        >>> End(devices="leaf", bank="port", cycle=8, block=256, per_cage=2).cages(256 + 3 * 8)
+        144
+        """
+        full, rest = divmod(links, self.block or links if self.cycle else self.every)
+
+        def in_run(dealt: int) -> int:
+            each, more = divmod(dealt, devices := self.cycle or 1)
+            return more * divide_up(each + 1, self.per_cage) + (devices - more) * divide_up(
+                each, self.per_cage
+            )
+
+        return full * in_run((links - rest) // full if full else 0) + in_run(rest)
 
     def device(self, link: int) -> int:
         """Both count from 0.
@@ -108,6 +156,7 @@ class LinkGroup(Frozen):
     count: int
     among: int | None = Field(None, description="The links between these ends, of every length")
     gbps: int
+    protocol: Protocol = "ethernet"
     lower: End
     upper: End
     lower_cage: str | None = None
@@ -121,6 +170,11 @@ class LinkGroup(Frozen):
     per_port: tuple[Fitting, ...] = Field((), description="The module at `upper`, which its links share")
     per_cable: tuple[Fitting, ...]
     per_link: tuple[Fitting, ...] = Field((), description="The module at `lower`")
+    twin_modules: tuple[int, int] | None = Field(
+        None,
+        description="At `upper` and at `lower`, where an end has `per_cage` links. The group with the "
+        "longest cables counts them for every length",
+    )
     checked: bool = Field(False, description="Every plug is known to fit its port")
     quoted: bool = True
 
@@ -140,11 +194,11 @@ class LinkGroup(Frozen):
 
     def quantities(self) -> Iterator[tuple[Fitting, int]]:
         """How many of each part all its links take."""
-        ports = divide_up(self.count, self.fanout)
+        uppers, lowers = self.twin_modules or (divide_up(self.count, self.fanout), self.count)
         for fittings, times in (
-            (self.per_port, ports),
+            (self.per_port, uppers),
             (self.per_cable, self.cables),
-            (self.per_link, self.count),
+            (self.per_link, lowers),
         ):
             for fitting in fittings:
                 yield fitting, fitting.quantity * times

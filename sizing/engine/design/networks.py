@@ -4,6 +4,7 @@ from typing import Literal
 
 from pydantic import Field
 
+from sizing.engine.catalog.ports import Protocol
 from sizing.engine.values import Frozen
 
 NetworkName = Literal["gpu_fabric", "frontend", "storage", "oob"]
@@ -24,6 +25,8 @@ class Network(Frozen):
     spine_switch: str | None = None
     shape: Shape
     description: str
+    protocol: Protocol = "ethernet"
+    planes: int = Field(1, description="Every count is of all planes. Switches take them in turn: A, B, A")
     leaves: int
     spines: int = 0
     super_spines: int = 0

@@ -56,7 +56,7 @@ def stacks_of(kind: RackType, groups: dict[str, DeviceGroup], cabinet_ru: int) -
     for slot in kind.contents:
         group, next_u = groups[slot.devices], slot.low_u or next_u
         if slot is kind.contents[-1] and group.role == "oob":
-            next_u = max(next_u, cabinet_ru + 1 - slot.count * group.height_ru)
+            next_u = max(next_u, (kind.height_ru or cabinet_ru) + 1 - slot.count * group.height_ru)
         stacks.append(Stack(slot.devices, kind, slot.first, slot.count, next_u, group.height_ru))
         next_u += slot.count * group.height_ru
     return stacks
@@ -80,8 +80,8 @@ class Places:
         for kind in racks.types:
             for stack in stacks_of(kind, groups, racks.height_ru):
                 self.stacks[stack.devices].append(stack)
-            self.stacks[PDUS].append(Stack(PDUS, kind, pdus, 2 * kind.circuit_pairs))
-            pdus += 2 * kind.circuit_pairs * kind.count
+            self.stacks[PDUS].append(Stack(PDUS, kind, pdus, kind.pdus))
+            pdus += kind.pdus * kind.count
 
     def spots(self, devices: str) -> list[Spot]:
         """Of every device of a group, in order."""

@@ -4,7 +4,7 @@ from typing import Literal
 
 from pydantic import Field
 
-from sizing.engine.catalog.snapshot import AnyPart
+from sizing.engine.catalog.snapshot import DesignPart
 from sizing.engine.design.advice import AcceptanceStep, Alternative, BuildOption, GrowthPlan, Headline, Saving
 from sizing.engine.design.bill import Bill
 from sizing.engine.design.box import Box, BoxOffer
@@ -53,9 +53,9 @@ class Design(Frozen):
     assumptions: tuple[Assumption, ...] = ()
     working: tuple[Step, ...] = ()
     inventory: Inventory = Inventory()
-    parts: dict[str, AnyPart] = Field({}, description="The catalog's entry for every SKU named here")
+    parts: dict[str, DesignPart] = Field({}, description="The catalog's entry for every SKU named here")
 
     @property
     def has_power_plan(self) -> bool:
         """A design that was stored before outlets were planned names no PDU."""
-        return bool(self.racks and all(kind.pdu for kind in self.racks.types))
+        return bool(self.racks and all(kind.pdu or kind.system for kind in self.racks.types))

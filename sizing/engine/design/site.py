@@ -5,6 +5,7 @@ from typing import Literal
 
 from pydantic import Field
 
+from sizing.engine.common.exact import exact
 from sizing.engine.request.requirement import RacksFrom
 from sizing.engine.values import Frozen
 
@@ -32,6 +33,31 @@ class RackType(Frozen):
     circuit_pairs: int
     pdu: str | None = Field(None, description="There is one on each circuit")
     contents: tuple[Slot, ...] = Field(description="From the bottom up")
+    system: str | None = Field(None, description="A rack-scale system: its own cabinet, with no PDU")
+    height_ru: int | None = Field(None, description="Of that cabinet")
+    liquid_kw: float = Field(0, description="The heat that goes to coolant")
+    manifolds: int = 0
+
+    @property
+    def pdus(self) -> int:
+        """In one rack."""
+        return 0 if self.system else 2 * self.circuit_pairs
+
+
+class Loop(Frozen):
+    """The liquid cooling of one group of servers."""
+
+    devices: str
+    racks: int
+    cdu: str
+    cdus: int = Field(description="With the spare")
+    spare_cdus: int
+    in_rack: bool = Field(description="Otherwise each CDU stands in the row, with a supply of its own")
+    needs_water: bool = Field(description="Otherwise the CDUs put the heat into the room's air")
+    manifold: str | None = Field(description="Null where the racks have their own")
+    heat_kw: float = Field(description="What the coolant carries")
+    flow_lpm: float
+    floor_kw: float = Field(description="What the CDUs in the row draw, which no rack's figure has")
 
 
 class FloorPlan(Frozen):
@@ -60,6 +86,21 @@ class Racks(Frozen):
     supplied_by: RacksFrom
     types: tuple[RackType, ...]
     floor_plan: FloorPlan | None = Field(None, description="Null until `site.racks_per_row` is stated")
+    loops: tuple[Loop, ...] = ()
+
+    @property
+    def floor_kw(self) -> float:
+        return sum(loop.floor_kw for loop in self.loops)
+
+    @property
+    def site_kw(self) -> float:
+        """With the CDUs that stand beside the racks."""
+        return exact(self.total_kw + self.floor_kw)
+
+    @property
+    def positions(self) -> int:
+        """The places on the floor that the racks and those CDUs take."""
+        return self.count + sum(loop.cdus for loop in self.loops if not loop.in_rack)
 
 
 class Check(Frozen):
@@ -98,6 +139,9 @@ class Facilities(Frozen):
     heat_kw: float
     heat_btu_h: int
     cooling_class: str
+    water_kw: float = Field(0, description="The part of the heat that the building's water must take")
+    air_kw: float | None = Field(None, description="The rest, where there is liquid cooling")
+    coolant_lpm: float = 0
     densest_rack_kw: float
     heaviest_rack_kg: float
     floor_kg_m2: float

@@ -25,6 +25,7 @@ _GRAVEST: tuple[FindingCode, ...] = (
     "cheaper_alternative",
     "consumer_gpu",
     "cooling_beyond_air",
+    "liquid_cooling",
     "growth_limited",
     "rack_power_unconfirmed",
 )

@@ -22,6 +22,10 @@ OFFLOAD_SLOWDOWN = 2.2  # measured at 7B on 8 cards
 # Forward passes beside the training one: a frozen copy's, and for reinforcement also the policy's own.
 _SCORING_PASSES: dict[Objective, int] = {"supervised": 0, "preference": 1, "reinforcement": 2}
 
+# No training run on ROCm is in the fit. The best measured BF16 multiply reaches 51 to 62% of an Instinct's
+# peak, against 78 to 80% on an H100, H200 or B200.
+ROCM_SHARE = 0.7
+
 
 class Job:
     def __init__(
@@ -196,7 +200,8 @@ def _token_ms(
 
 def training_tflops(gpu: Gpu, fit: TrainingConstants, precision: Precision = "bf16") -> float:
     """What tuned training of a dense model reaches."""
-    return arithmetic(gpu, precision)[1] * reached_share(gpu, fit.peak_share, fit.peak_exponent)
+    share = reached_share(gpu, fit.peak_share, fit.peak_exponent)
+    return arithmetic(gpu, precision)[1] * share * (ROCM_SHARE if gpu.software_stack == "rocm" else 1)
 
 
 def _weighted_params_b(model: AiModel, fit: TrainingConstants) -> float:

@@ -44,7 +44,7 @@ def build_options(brief: Brief) -> tuple[BuildOption, ...]:
 
 
 def _servers(pool: PoolPlan) -> str:
-    return f"{count(pool.nodes, 'server')} of {pool.platform.server_gpus} × {pool.gpu.name}"
+    return f"{count(pool.nodes, pool.platform.noun)} of {pool.platform.server_gpus} × {pool.gpu.name}"
 
 
 def _are_alike(one: Cluster, other: Cluster) -> bool:
@@ -55,7 +55,7 @@ def _gives_up(cluster: Cluster, rivals: Sequence[Cluster]) -> Iterator[str]:
     """What one of the other builds has, and this one lacks."""
     compute, fabric = cluster.compute, cluster.networks.gpu_fabric
     if not _survives(cluster) and any(map(_survives, rivals)):
-        stops = any(pool.nodes == 1 for pool in compute.pools)
+        stops = any(pool.nodes == 1 for pool in compute.working_pools)
         yield f"No spare server: if one fails, {'work stops' if stops else 'the rest fall short'}."
     if not compute.pools[0].platform.is_hgx and any(r.compute.pools[0].platform.is_hgx for r in rivals):
         yield "No training across GPUs."
@@ -81,12 +81,14 @@ def _gives_up(cluster: Cluster, rivals: Sequence[Cluster]) -> Iterator[str]:
 
 
 def _survives(cluster: Cluster) -> bool:
-    return all(pool.gpus - pool.platform.server_gpus >= pool.needed_gpus for pool in cluster.compute.pools)
+    return all(
+        pool.gpus - pool.platform.server_gpus >= pool.needed_gpus for pool in cluster.compute.working_pools
+    )
 
 
 def _room(cluster: Cluster) -> float:
     """Its GPUs over those that the work needs, spare servers aside."""
-    return max(1, min(pool.working_gpus / pool.needed_gpus for pool in cluster.compute.pools))
+    return max(1, min(pool.working_gpus / pool.needed_gpus for pool in cluster.compute.working_pools))
 
 
 def _card_gb(cluster: Cluster) -> float:

@@ -65,15 +65,23 @@ def links(design: Design) -> Iterator[Link]:
         return
     taken: Counter[tuple[str, int, Bank]] = Counter()
 
+    lanes: Counter[tuple[str, int, Bank]] = Counter()
+
     def next_port(end: End, link: int) -> LinkEnd:
         device = end.device(link)
         key = end.devices, device + 1, end.bank
-        taken[key] += 1
-        return LinkEnd(places.spots(end.devices)[device], *key, taken[key])
+        if end.per_cage == 1:
+            taken[key] += 1
+            return LinkEnd(places.spots(end.devices)[device], *key, taken[key])
+        lane = lanes[key] % end.per_cage
+        lanes[key] += 1
+        taken[key] += not lane
+        return LinkEnd(places.spots(end.devices)[device], *key, taken[key], lane + 1)
 
     cable = 0
     for _, alike in groupby(design.inventory.links, lambda group: (group.role, group.lower, group.upper)):
         groups = list(alike)
+        lanes.clear()
         wiring, fanout = groups[0], groups[0].fanout
         for first in range(0, wiring.numbered, fanout):
             upper = next_port(wiring.upper, first)
@@ -84,4 +92,4 @@ def links(design: Design) -> Iterator[Link]:
             for lane, lower in enumerate(lowers):
                 cable += lane % legs == 0
                 shared = upper._replace(lane=lane + 1) if fanout > 1 or legs > 1 else upper
-                yield Link(cable, group, lower, shared, lane == 0, lane % legs == 0)
+                yield Link(cable, group, lower, shared, (shared.lane or 1) == 1, lane % legs == 0)

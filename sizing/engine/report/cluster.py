@@ -1,7 +1,10 @@
 """A built cluster, written out as a design."""
 
+from collections.abc import Mapping
+
 from sizing.engine.bill.extras import whole_bill
-from sizing.engine.catalog.snapshot import AnyPart
+from sizing.engine.catalog.parts import Part
+from sizing.engine.catalog.snapshot import DesignPart
 from sizing.engine.cluster.headline import headline
 from sizing.engine.cluster.networks.cable_notes import note_cables
 from sizing.engine.cluster.stages import Cluster
@@ -63,7 +66,7 @@ def report(cluster: Cluster, asked: Requirement) -> Design:
         findings=(),
         summary=summary(cluster),
         headline=headline(cluster),
-        asked=_asked(asked, compute),
+        asked=_asked(asked, compute, cluster.catalog.by_sku),
         pools=pools,
         workloads=workloads,
         management_nodes=cluster.management_nodes,
@@ -107,7 +110,7 @@ def _explain_compute(cluster: Cluster, plans: list[Plan], asked: Requirement) ->
         )
 
 
-def _parts(cluster: Cluster) -> dict[str, AnyPart]:
+def _parts(cluster: Cluster) -> dict[str, DesignPart]:
     inventory, by_sku = cluster.inventory, cluster.catalog.by_sku
     skus = [pool.gpu.sku for pool in cluster.compute.pools] + [part.sku for part in cluster.bill.parts()]
     skus += [group.sku for group in inventory.devices]
@@ -119,7 +122,7 @@ def _parts(cluster: Cluster) -> dict[str, AnyPart]:
     return {sku: cluster.assembly.made_parts.get(sku) or by_sku[sku] for sku in skus}
 
 
-def _asked(requirement: Requirement, compute: Compute) -> tuple[Input, ...]:
+def _asked(requirement: Requirement, compute: Compute, parts: Mapping[str, Part]) -> tuple[Input, ...]:
     growth, storage, site = requirement.growth, requirement.storage, requirement.site
     grows = maybe(growth.extra_gpus, "GPUs") or maybe(growth.load_factor, "times in load")
     return said(
@@ -138,10 +141,15 @@ def _asked(requirement: Requirement, compute: Compute) -> tuple[Input, ...]:
             "Storage reads": maybe(storage.read_gb_s, "GB/s"),
             "Storage": "supplied by the customer" if storage.supplied_by == "customer" else None,
             "Power a rack": maybe(site.rack_kw, "kW"),
+            "Power in all": maybe(site.total_kw, "kW"),
+            "Facility water": None if site.facility_water else "none",
             "Voltage": maybe(site.voltage, "V"),
             "Rack positions": maybe(site.rack_positions),
             "Floor limit": maybe(site.floor_kg_m2, "kg/m²"),
             "Racks": _RACKS_FROM[site.racks_from],
+            "Owned": "; ".join(f"{each.count:,} x {parts[each.server].name}" for each in requirement.owned)
+            or None,
+            "Pinned": "; ".join(parts[sku].name for _, sku in requirement.pins if sku) or None,
             "Spare nodes": maybe(requirement.options.spare_nodes or None),
         }
     )

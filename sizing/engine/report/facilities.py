@@ -3,18 +3,21 @@
 from collections import Counter
 from collections.abc import Iterable
 from decimal import ROUND_HALF_UP, Decimal
+from typing import cast
 
 from sizing.engine.catalog.conventions import Conventions
+from sizing.engine.catalog.parts import Cdu, Circuit, GpuServer
 from sizing.engine.cluster.headline import lead_time_weeks
-from sizing.engine.cluster.racks.feeds import feed_of
-from sizing.engine.cluster.racks.findings import LIQUID_QUESTIONS
+from sizing.engine.cluster.racks.findings import LIQUID_QUESTIONS, air_kw
 from sizing.engine.cluster.stages import Cluster
+from sizing.engine.common.exact import exact
 from sizing.engine.common.words import count, dollars, kilowatts, listing, number
 from sizing.engine.design.codes import FindingCode
 from sizing.engine.design.site import Check, CircuitNeed, Colocation, Facilities, Phase, Racks
 from sizing.engine.values import CENT
 
 BTU_H_PER_KW = 3412.142
+LIQUID = "Direct-to-chip liquid"
 _DATA_KINDS = {"compressed_media": "compressed images or video", "uncompressed_vision": "uncompressed images"}
 
 
@@ -28,7 +31,7 @@ def cooling_class(rack_kw: float, c: Conventions) -> str:
         (c.contained_air_kw, "Air with aisle containment or in-row coolers"),
         (c.rear_door_kw, "Rear-door heat exchangers"),
     )
-    return next((name for most_kw, name in classes if rack_kw <= most_kw), "Direct-to-chip liquid")
+    return next((name for most_kw, name in classes if rack_kw <= most_kw), LIQUID)
 
 
 def schedule(lead_weeks: int, facilities_weeks: int, c: Conventions) -> tuple[Phase, ...]:
@@ -48,12 +51,15 @@ def facilities(cluster: Cluster, racks: Racks) -> Facilities:
     densest_kw = max(kind.kw for kind in racks.types)
     heaviest = max(racks.types, key=lambda kind: kind.weight_kg)
     circuits = _circuits(cluster, racks)
-    upgrade = codes & {"rack_power_too_low", "cooling_beyond_air", "floor_overloaded"}
+    upgrade = codes & {"rack_power_too_low", "site_power_short", "cooling_beyond_air", "floor_overloaded"}
+    water_kw = exact(sum(loop.heat_kw for loop in racks.loops if loop.needs_water))
     lead_weeks = lead_time_weeks(cluster)
-    phases = schedule(lead_weeks, c.facilities_upgrade_weeks if upgrade else c.facilities_weeks, c)
-    heat_btu_h = round(racks.total_kw * BTU_H_PER_KW)
+    phases = schedule(
+        lead_weeks, c.facilities_upgrade_weeks if upgrade or racks.loops else c.facilities_weeks, c
+    )
+    heat_btu_h = round(racks.site_kw * BTU_H_PER_KW)
     step = cluster.trace.step
-    inputs = {"Power": kilowatts(racks.total_kw), "BTU/h a kW": number(BTU_H_PER_KW)}
+    inputs = {"Power": kilowatts(racks.site_kw), "BTU/h a kW": number(BTU_H_PER_KW)}
     step("facilities.heat_btu_h", "Heat", "All the power drawn leaves as heat", inputs, heat_btu_h, "BTU/h")
     rule = "The heaviest rack, with its cabinet, over the cabinet's footprint"
     step(
@@ -73,9 +79,12 @@ def facilities(cluster: Cluster, racks: Racks) -> Facilities:
         sum(each.count for each in circuits),
     )
     return Facilities(
-        heat_kw=racks.total_kw,
+        heat_kw=racks.site_kw,
         heat_btu_h=heat_btu_h,
-        cooling_class=cooling_class(densest_kw, c),
+        cooling_class=LIQUID if racks.loops else cooling_class(densest_kw, c),
+        water_kw=water_kw,
+        air_kw=exact(racks.site_kw - water_kw) if racks.loops else None,
+        coolant_lpm=sum(loop.flow_lpm for loop in racks.loops),
         densest_rack_kw=densest_kw,
         heaviest_rack_kg=heaviest.weight_kg,
         floor_kg_m2=heaviest.floor_kg_m2,
@@ -83,8 +92,10 @@ def facilities(cluster: Cluster, racks: Racks) -> Facilities:
         lead_time_weeks=lead_weeks,
         schedule=phases,
         checks=(
-            _power(racks, densest_kw, circuits, codes),
-            _cooling(racks, densest_kw, heat_btu_h, c),
+            _power(racks, densest_kw, circuits, codes, is_stated=bool(cluster.requirement.site.rack_kw)),
+            _liquid(cluster, racks, water_kw, codes)
+            if racks.loops
+            else _cooling(racks, densest_kw, heat_btu_h, c),
             _floor(cluster, heaviest.weight_kg, heaviest.floor_kg_m2, codes),
             _fabric(cluster),
             _storage(cluster, codes),
@@ -98,27 +109,42 @@ def _circuits(cluster: Cluster, racks: Racks) -> tuple[CircuitNeed, ...]:
     counts: Counter[str] = Counter()
     for kind in racks.types:
         counts[kind.circuit] += 2 * kind.circuit_pairs * kind.count
-    circuits = ((feed_of(sku, cluster.catalog).circuit, feeds) for sku, feeds in counts.items())
+    circuits = ((cast(Circuit, cluster.catalog.by_sku[sku]), feeds) for sku, feeds in counts.items())
     return tuple(
         CircuitNeed(circuit=each.sku, name=each.name, plug=each.plug, count=feeds) for each, feeds in circuits
     )
 
 
 def _power(
-    racks: Racks, densest_kw: float, circuits: Iterable[CircuitNeed], codes: set[FindingCode]
+    racks: Racks,
+    densest_kw: float,
+    circuits: Iterable[CircuitNeed],
+    codes: set[FindingCode],
+    *,
+    is_stated: bool,
 ) -> Check:
     feeds = listing([f"{each.count:,} x {each.name}" for each in circuits])
-    limit = "assumed" if "rack_power_unconfirmed" in codes else "stated"
+    limit = "stated" if is_stated else "assumed"
+    systems = any(kind.system for kind in racks.types)
+    alone = "" if systems and "one_feed_short" in codes else ", either able to carry its rack alone"
     return Check(
         topic="power",
         title="Power",
-        status="blocked" if codes & {"rack_power_too_low", "rack_space_short"} else "open",
+        status="blocked"
+        if codes & {"rack_power_too_low", "rack_space_short", "site_power_short"}
+        else "open",
         facts=(
             (
-                f"{kilowatts(racks.total_kw)} in {count(racks.count, 'rack')}; the densest takes "
+                f"{kilowatts(racks.site_kw)} in {count(racks.count, 'rack')}; the densest takes "
                 f"{kilowatts(densest_kw)} of the {kilowatts(racks.limit_kw)} {limit}."
             ),
-            f"A and B feeds, either able to carry its rack alone: {feeds}.",
+            f"A and B feeds{alone}: {feeds}.",
+            *(["A rack-scale system has no PDU: each power shelf takes a circuit."] if systems else []),
+            *(
+                [f"The CDUs beside the racks draw {kilowatts(racks.floor_kw)} of this, fed apart."]
+                if racks.floor_kw
+                else []
+            ),
         ),
         actions=("Get today's power budget for each rack in writing, net of what is already installed.",),
     )
@@ -138,10 +164,48 @@ def _cooling(racks: Racks, densest_kw: float, heat_btu_h: int, c: Conventions) -
         title="Cooling",
         status="open",
         facts=(
-            f"{kilowatts(racks.total_kw)} of heat, or {heat_btu_h:,} BTU/h.",
+            f"{kilowatts(racks.site_kw)} of heat, or {heat_btu_h:,} BTU/h.",
             f"The densest rack needs: {cooling_class(densest_kw, c).lower()}.",
         ),
         actions=(action,),
+    )
+
+
+def _liquid(cluster: Cluster, racks: Racks, water_kw: float, codes: set[FindingCode]) -> Check:
+    in_air_kw, servers = max(air_kw(kind, racks) for kind in racks.types), cluster.assembly.devices
+    facts = [
+        f"Of {kilowatts(racks.site_kw)} of heat, the building's water takes {kilowatts(water_kw)} and the "
+        f"room's air {kilowatts(racks.site_kw - water_kw)}."
+        if water_kw
+        else f"All {kilowatts(racks.site_kw)} of heat ends in the room's air, since the CDUs use no water.",
+        f"The air must take up to {kilowatts(in_air_kw)} from one rack.",
+    ]
+    actions = []
+    for loop in racks.loops:
+        cdu = cast(Cdu, cluster.catalog.by_sku[loop.cdu])
+        where = (
+            "one in each liquid-cooled rack"
+            if loop.in_rack
+            else f"on the floor, {cdu.weight_kg:,.0f} kg each"
+        )
+        spare = f", {loop.spare_cdus} of them spare" if loop.spare_cdus else ""
+        facts.append(
+            f"{loop.cdus:,} x {cdu.name} ({where}{spare}), for {number(loop.flow_lpm)} l/min of coolant."
+        )
+        warmest_c = cast(GpuServer, cluster.catalog.by_sku[servers[loop.devices].sku]).max_coolant_c
+        cold = f"to keep the coolant under {number(warmest_c)} °C" if warmest_c else "for the server's maker"
+        if loop.needs_water:
+            actions.append(
+                f"Bring supply and return water to {count(loop.cdus, 'CDU')}: enough for "
+                f"{kilowatts(loop.heat_kw)}, and cold enough {cold}. That pipework and its chillers are not "
+                "on the bill."
+            )
+    return Check(
+        topic="cooling",
+        title="Cooling",
+        status="blocked" if "no_facility_water" in codes else "open",
+        facts=tuple(facts),
+        actions=(*actions, f"Settle {LIQUID_QUESTIONS}."),
     )
 
 
@@ -236,8 +300,8 @@ def _colocation(cluster: Cluster, racks: Racks) -> Colocation | None:
     usual = {1: c.colo_1_year_usd_kw, 3: c.colo_3_year_usd_kw, 5: c.colo_5_year_usd_kw}[years]
     stated = assembly.requirement.ownership.colo_usd_kw_month
     rate = Decimal(str(usual if stated is None else stated)).quantize(CENT, ROUND_HALF_UP)
-    monthly = (rate * Decimal(str(racks.total_kw))).quantize(CENT, ROUND_HALF_UP)
-    inputs = {"Power": kilowatts(racks.total_kw), "Rate a kW a month": rate}
+    monthly = (rate * Decimal(str(racks.site_kw))).quantize(CENT, ROUND_HALF_UP)
+    inputs = {"Power": kilowatts(racks.site_kw), "Rate a kW a month": rate}
     assembly.trace.step(
         "facilities.colocation.monthly", "Colocation a month", "Provisioned kW x the rate", inputs, monthly
     )

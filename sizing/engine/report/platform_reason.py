@@ -8,13 +8,25 @@ def _by_price(chosen: Candidate) -> bool:
     return bool(chosen.tasks) and not chosen.compute.stated_gpus
 
 
+def _given(chosen: Candidate) -> str:
+    """Where the request itself decides."""
+    main, *others = chosen.compute.pools
+    if chosen.requirement.pins.server:
+        return f"The {main.server.name} was asked for."
+    if chosen.requirement.platform:
+        return f"The {main.gpu.name} was asked for."
+    if main.owned_nodes:
+        return f"You own {main.gpu.name} servers, and they carry the work first."
+    if chosen.placement.side and others[0].owned_nodes:
+        return f"Your {others[0].gpu.name} servers carry what they can, and the {main.gpu.name} the rest."
+    return ""
+
+
 def platform_reason(recommendation: Recommendation) -> str:
     chosen = recommendation.chosen
     names = [pool.gpu.name for pool in chosen.compute.pools]
-    if chosen.requirement.pins.server:
-        return f"The {chosen.placement.main.server.name} was asked for."
-    if chosen.requirement.platform:
-        return f"The {names[0]} was asked for."
+    if given := _given(chosen):
+        return given
     if chosen.unfit:
         return f"No platform meets the requirement; the {names[0]} comes closest."
     if chosen.placement.side:

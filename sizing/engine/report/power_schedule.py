@@ -6,7 +6,7 @@ from functools import cache
 from itertools import product
 from typing import NamedTuple, cast
 
-from sizing.engine.catalog.parts import OUTLET_FOR, Cord, Pdu, Racked
+from sizing.engine.catalog.parts import OUTLET_FOR, Circuit, Cord, Pdu, Racked
 from sizing.engine.common.exact import divide_up
 from sizing.engine.design.inventory import PDUS, DeviceGroup
 from sizing.engine.design.places import Spot, pdu_name, stacks_of
@@ -32,7 +32,7 @@ class PowerLink(NamedTuple):
 def pdus(design: Design) -> Iterator[tuple[Spot, Pdu]]:
     if design.has_power_plan and (places := places_of(design)):
         spots = places.spots(PDUS)
-        for stack in places.stacks[PDUS]:
+        for stack in (each for each in places.stacks[PDUS] if each.each):
             pdu = cast(Pdu, design.parts[stack.kind.pdu or ""])
             yield from ((spot, pdu) for spot in spots[stack.first :][: stack.each * stack.kind.count])
 
@@ -68,7 +68,17 @@ def power_links(design: Design) -> Iterator[PowerLink]:
                 for stack in stacks
                 for device in stack.in_rack(index)
             ]
-            yield from _in_rack(design, kind, held)
+            yield from (_to_shelves if kind.system else _in_rack)(design, kind, held)
+
+
+def _to_shelves(design: Design, kind: RackType, held: list[tuple[Spot, DeviceGroup]]) -> Iterator[PowerLink]:
+    """A rack-scale system has no PDU: each power shelf plugs into a circuit, and feeds the busbar."""
+    plug = cast(Circuit, design.parts[kind.circuit]).plug
+    for index, (spot, group) in enumerate(each for each in held if each[1].role == "power_shelf"):
+        circuit = pdu_name(spot.rack, index).replace(PDUS, "circuit")
+        yield PowerLink(
+            spot, group, "Input", plug, "AB"[index % 2], circuit, "", None, kind.kw / kind.circuit_pairs
+        )
 
 
 def _in_rack(design: Design, kind: RackType, held: list[tuple[Spot, DeviceGroup]]) -> Iterator[PowerLink]:

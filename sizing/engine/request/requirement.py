@@ -5,6 +5,7 @@ from typing import Annotated, Literal, Self, get_args
 from pydantic import Field, model_validator
 
 from sizing.engine.request.box import BoxAnswers, OwnershipAnswers
+from sizing.engine.request.overrides import MAX_EQUIPMENT, MAX_OWNED, Equipment, Owned, Pins
 from sizing.engine.request.workloads import GpuCount, ModelWork, Workload
 from sizing.engine.values import (
     MAX_GPUS,
@@ -27,7 +28,7 @@ Outlook = Literal["fixed", "proof_of_concept", "platform"]
 Protection = Literal["erasure", "replica3", "nas", "raid"]
 DataKind = Literal["text", "compressed_media", "uncompressed_vision", "unknown"]
 RacksFrom = Literal["upstation", "customer", "colo"]
-Extra = Literal["spares", "support", "installation", "licences"]
+Extra = Literal["spares", "support", "installation", "licences", "fabric_manager"]
 EXTRAS: tuple[Extra, ...] = get_args(Extra)
 Terabytes = Annotated[float, real(0, 10_000_000)]
 
@@ -78,7 +79,11 @@ class StorageAnswers(Frozen):
 
 class Site(Frozen):
     rack_kw: Annotated[float, real(0.5, 1000)] | None = None
-    voltage: Literal[208, 415] | None = None
+    voltage: Literal[208, 400, 415] | None = None
+    total_kw: Annotated[float, real(0.5, 1_000_000)] | None = Field(None, description="For the whole design")
+    facility_water: Flag = Field(
+        True, description="Whether the building can bring cooling water to the racks"
+    )
     rack_positions: Annotated[int, whole(1, 100_000), WHOLE] | None = None
     floor_kg_m2: Annotated[float, real(10, 50_000)] | None = None
     racks_from: RacksFrom = "upstation"
@@ -97,7 +102,13 @@ class Options(Frozen):
     redundant_fabric: Flag = False
     fat_tree: Flag = False
     even_spines: Flag = False
-    infiniband_required: Flag = False
+    fabric: Literal["ethernet", "infiniband"] | None = Field(
+        None, description="Ethernet, unless an InfiniBand switch is pinned"
+    )
+    infiniband_required: Flag = Field(False, description="The same as a `fabric` of InfiniBand")
+    planes: Annotated[Literal[1, 2], WHOLE] = Field(
+        1, description="With 2, each half of an 800G Ethernet port goes to a fabric of its own"
+    )
     gpu_fabric: Flag = True
     fabric_supplied_by: Literal["upstation", "customer"] = "upstation"
     spare_nodes: Annotated[int, whole(0, 256), WHOLE] | None = Field(
@@ -119,14 +130,8 @@ class Options(Frozen):
         return self.gpu_fabric or self.fabric_supplied_by == "customer"
 
 
-class Pins(Frozen):
-    """Parts that the request chooses itself, by SKU."""
-
-    server: Name | None = Field(None, description="A GPU server. It implies its GPU as the `platform`")
-
-
 class Requirement(Frozen):
-    """Every field is optional, but there must be a workload, a count or a budget."""
+    """Every field is optional, but there must be a workload, a count, a budget or owned servers."""
 
     workloads: tuple[Workload, ...] = Field((), max_length=MAX_WORKLOADS)
     sharing: Literal["dedicated", "time_shared"] = "dedicated"
@@ -143,12 +148,14 @@ class Requirement(Frozen):
     site: Site = Site()
     options: Options = Options()
     pins: Pins = Pins()
+    owned: tuple[Owned, ...] = Field((), max_length=MAX_OWNED)
+    equipment: tuple[Equipment, ...] = Field((), max_length=MAX_EQUIPMENT)
     box: BoxAnswers = BoxAnswers()
     ownership: OwnershipAnswers = OwnershipAnswers()
 
     @property
     def is_budget_alone(self) -> bool:
-        return not (self.workloads or self.stated_gpus(1))
+        return bool(self.budget_usd) and not (self.workloads or self.stated_gpus(1))
 
     def stated_gpus(self, server_gpus: int) -> int | None:
         """The stated count, on servers that hold this many GPUs."""
@@ -164,7 +171,8 @@ class Requirement(Frozen):
 
     @model_validator(mode="after")
     def _is_answerable(self) -> Self:
-        if self.is_budget_alone and not self.budget_usd:
+        owned = self.owned and self.deployment == "cluster"
+        if not (self.workloads or self.stated_gpus(1) or self.budget_usd or owned):
             raise refuse("workloads", "Give a workload, a GPU or node count, or a budget")
         if self.gpus and self.nodes:
             raise refuse("nodes", "Give gpus or nodes, not both")

@@ -69,7 +69,7 @@ export function showState(saver) {
 // Unfolds whatever hides a field, and puts the caret in it.
 export function reveal(id) {
   const control = $(id);
-  if (!control?.matches(CONTROL)) return;
+  if (!control?.matches(`${CONTROL}, details`)) return;
   for (let folded; (folded = control.closest("details:not([open])")); ) folded.open = true;
   control.focus();
 }

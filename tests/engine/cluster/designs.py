@@ -1,5 +1,7 @@
 """Short ways to ask for a design."""
 
+from collections import Counter
+
 from sizing.engine.catalog.snapshot import Catalog
 from sizing.engine.request.requirement import Requirement
 from sizing.engine.size import size
@@ -11,6 +13,15 @@ PCIE = "rtx-pro-6000-server"
 
 def design(*workloads, catalog=None, **request):
     return size(parse(Requirement, {"workloads": list(workloads), **request}), catalog or starter_catalog())
+
+
+def quickly(*, catalog=None, advise=False, **request):
+    return size(parse(Requirement, request), catalog or starter_catalog(), advise=advise)
+
+
+def billed(result, group=None):
+    lines = (line for line in result.bom.lines if group in (None, line.group))
+    return sum((Counter({line.sku: line.quantity}) for line in lines), Counter())
 
 
 def h200s(nodes, *workloads, **request):

@@ -63,8 +63,10 @@ def test_a_cheaper_fat_tree_is_priced():
     assert saving.total == h200s(9, options={"fat_tree": True}).bom.total
 
 
-def test_infiniband_gets_ethernet_and_says_so():
-    result = h200s(32, options={"infiniband_required": True})
+def test_where_no_infiniband_is_sold_it_gets_ethernet_and_says_so():
+    result = h200s(
+        32, options={"infiniband_required": True}, catalog=catalog_with(without=["qm9700", "q3400"])
+    )
     assert result.buildable
     assert "infiniband_not_listed" in findings(result)
 

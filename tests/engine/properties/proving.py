@@ -20,8 +20,8 @@ searching = settings(
 )
 
 
-def sized(request):
-    return size(parse(Requirement, request), CATALOG)
+def sized(request, **how):
+    return size(parse(Requirement, request), CATALOG, **how)
 
 
 def blockers(design):
@@ -33,7 +33,7 @@ def for_every_design(*landmarks):
 
     def decorate(check):
         def test(answers):
-            design = sized(answers)
+            design = sized(answers, advise=False)
             phases = [design, design.horizon] if design.horizon else [design]
             links = sum(group.count for group in phases[-1].inventory.links)
             assume(links <= MOST_LINKS or answers in landmarks)

@@ -2,6 +2,8 @@
 
 from hypothesis import strategies as st
 
+from sizing.engine.catalog.pinnable import on_offer
+from sizing.engine.request.overrides import PIN_NAMES
 from sizing.engine.values import BYTES_PER_VALUE, MAX_GPUS
 from sizing.starter import starter_catalog
 
@@ -175,7 +177,8 @@ def storage(whole_range=False):
 def site(whole_range=False):
     return some(
         rack_kw=spread(0.5, 1000) if whole_range else spread(6, 150) | one_of(10.2, 15, 20.4, 30, 30.6, 45),
-        voltage=one_of(208, 415),
+        voltage=one_of(208, 400, 415),
+        facility_water=one_of(True, True, False),
         rack_positions=counts(1, 100_000),
         floor_kg_m2=spread(10, 50_000),
         racks_from=one_of("upstation", "customer", "colo"),
@@ -192,7 +195,8 @@ def options(whole_range=False):
         copper=flags,
         extras=st.lists(one_of("spares", "support", "installation", "licences"), unique=True, max_size=2),
         even_spines=flags,
-        infiniband_required=flags,
+        fabric=one_of("ethernet", "infiniband"),
+        planes=one_of(1, 2),
         gpu_fabric=one_of(True, True, False),
         fabric_supplied_by=one_of("upstation", "customer"),
         spare_nodes=st.integers(0, 256 if whole_range else 4),
@@ -220,6 +224,32 @@ def surroundings(whole_range=False):
     )
 
 
+def overrides():
+    """Any server, with any of the other pins, owned servers and equipment."""
+    pins = {pin: st.sampled_from(sorted(on_offer(CATALOG, pin))) for pin in PIN_NAMES}
+    described = some(
+        {"name": st.just("Appliance"), "height_ru": st.integers(1, 12), "kw": spread(0.05, 6)},
+        count=st.integers(1, 30),
+        ports=st.integers(0, 5),
+        port_gbps=one_of(1, 10, 25, 100, 400),
+        unit_price=st.integers(0, 90_000),
+    )
+    listed = some({"sku": one_of("cpu-1u", "cpu-2u"), "count": st.integers(1, 60)})
+    return merged(
+        some(
+            owned=st.lists(some({"server": pins["server"], "count": st.integers(1, 9)}), max_size=2),
+            equipment=st.lists(described | listed, max_size=2),
+        ),
+        some(
+            {
+                "pins": merged(
+                    some(server=pins["server"]), either(*({pin: pins[pin]} for pin in PIN_NAMES[1:]))
+                )
+            }
+        ),
+    )
+
+
 def _within_the_largest_cluster(request):
     stated = request.get("gpus", 8 * request.get("nodes", 0))
     return stated + request.get("growth", {}).get("extra_gpus", 0) <= MAX_GPUS
@@ -239,7 +269,7 @@ def requests(whole_range=False, growing=False):
     outlook = some(growth=growth | some({"outlook": one_of("fixed", "proof_of_concept")}))
     return merged(
         demand,
-        some(platform=platforms),
+        some(platform=platforms) | overrides(),
         some({"growth": growth}) if growing else outlook,
         surroundings(whole_range),
     ).filter(_within_the_largest_cluster)

@@ -3,8 +3,8 @@
 from collections import Counter
 from decimal import Decimal
 
-from sizing.engine.catalog.parts import Pdu, Whip
-from sizing.engine.report.cable_schedule import links, placements
+from sizing.engine.catalog.parts import Whip
+from sizing.engine.report.cable_schedule import links
 from sizing.engine.request.requirement import EXTRAS
 from tests.engine.properties.proving import for_every_design
 from tests.engine.properties.strategies import CATALOG
@@ -18,30 +18,33 @@ EVERY_GROUP = {
 
 
 def installed_parts(design):
-    groups = {group.id: group for group in design.inventory.devices}
     parts = Counter()
-    for _, devices in placements(design):
-        if groups[devices].quoted:
-            parts[groups[devices].sku] += 1
-            for fitting in groups[devices].fittings:
-                parts[fitting.sku] += fitting.quantity
+    for group in design.inventory.devices:
+        if group.quoted:
+            assert (group.count - group.owned) % group.sold_in == 0
+            parts[group.sku] += (group.count - group.owned) // group.sold_in
+            for fitting in group.fittings:
+                parts[fitting.sku] += fitting.quantity * (group.count - group.owned * fitting.standard)
     for link in links(design):
         if link.group.quoted:
-            group = link.group
-            for fitting in (
-                group.per_link + group.per_cable * link.starts_cable + group.per_port * link.starts_port
-            ):
+            group, starts_lower = link.group, link.lower.lane in (None, 1)
+            modules = group.per_link * starts_lower + group.per_port * link.starts_port
+            for fitting in modules + group.per_cable * link.starts_cable:
                 parts[fitting.sku] += fitting.quantity
     return parts + rack_parts(design.racks)
 
 
 def rack_parts(racks):
     parts = Counter()
-    for kind in racks.types if racks and racks.supplied_by == "upstation" else ():
-        parts[racks.cabinet] += kind.count
-        for part in CATALOG.on_sale(Pdu) + CATALOG.on_sale(Whip):
-            if part.circuit == kind.circuit:
-                parts[part.sku] += kind.count * kind.circuit_pairs * 2
+    for kind in racks.types if racks else ():
+        parts["rack-manifold"] += kind.count * kind.manifolds
+        if racks.supplied_by == "upstation":
+            (whip,) = (whip for whip in CATALOG.on_sale(Whip) if whip.circuit == kind.circuit)
+            circuits = kind.count * kind.circuit_pairs * 2
+            parts[whip.sku] += circuits
+            parts.update({} if kind.system else {racks.cabinet: kind.count, kind.pdu: circuits})
+    for loop in racks.loops if racks else ():
+        parts[loop.cdu] += loop.cdus * (not loop.in_rack)
     return parts
 
 
@@ -52,7 +55,9 @@ def test_the_bill_has_exactly_the_parts_that_are_installed(design):
         billed[line.sku] += 0 if line.group in EXTRAS else line.quantity
     assert billed == installed_parts(design)
     for pool in design.pools:
-        assert billed[pool.server] == pool.nodes == pool.gpus / design.parts[pool.server].gpu_count
+        server = design.parts[pool.server]
+        assert billed[pool.server] * getattr(server, "trays", 1) + pool.owned_nodes == pool.nodes
+        assert pool.nodes == pool.gpus / server.gpu_count
     drives = Counter()
     for tier in (design.storage, design.archive):
         if tier and tier.node:

@@ -1,9 +1,11 @@
 """The expanded cable schedule, against the catalog's own account of each part."""
 
 from collections import Counter, defaultdict
+from typing import get_args
 
 from sizing.engine.catalog.parts import GpuServer, Nic, StorageNode, Switch
 from sizing.engine.catalog.ports import MANAGEMENT_PORT, port_of, uplink_of
+from sizing.engine.design.inventory import DeviceRole
 from sizing.engine.report.cable_schedule import links
 from tests.engine.fit import assert_fits
 from tests.engine.properties.proving import LARGEST, for_every_design
@@ -23,17 +25,19 @@ MEASURED = {
 
 def banks_of(devices):
     """How many ports each bank has, and one of them, from the cards that are on the bill."""
-    part = CATALOG.by_sku[devices.sku]
+    part = CATALOG.by_sku.get(devices.sku)
     if isinstance(part, Switch):
         return {
-            "port": (part.ports, port_of(part)),
+            "port": (part.ports // part.ports_per_cage, port_of(part)),
             "uplink": (part.uplink_ports, uplink_of(part)),
             "mgmt": (1, MANAGEMENT_PORT),
         }
-    banks = {"mgmt": (part.oob_ports, MANAGEMENT_PORT)}
+    banks = {"mgmt": (part.oob_ports if devices.role in SERVERS else devices.mgmt_ports, MANAGEMENT_PORT)}
+    if not part:
+        banks["frontend"] = (16, None)  # it was described, and its cages are not known
     for fitting in devices.fittings:
         if isinstance(nic := CATALOG.by_sku.get(fitting.sku), Nic):
-            on_fabric = isinstance(part, GpuServer) and nic.sku == part.fabric_nic and "fabric" not in banks
+            on_fabric = isinstance(part, GpuServer) and nic.ports == 1 and "fabric" not in banks
             bank = "storage" if fitting.group == "storage_network" else "fabric" if on_fabric else "frontend"
             banks[bank] = (nic.ports * fitting.quantity, port_of(nic))
     if isinstance(part, StorageNode):
@@ -63,7 +67,9 @@ def test_every_port_exists_and_is_used_once(design):
             )
             assert port not in lanes
             lanes.add(port)
-            assert used.setdefault(port[1:5], link.group) is link.group
+            first = used.setdefault(port[1:5], link.group)
+            assert first is link.group or (first.twin_modules and first.per_port == link.group.per_port)
+            assert (port.lane or 1) <= max(link.group.fanout, link.group.legs, 2)
         cables[link.cable].add((link.lower.rack, link.upper[1:5]))
     assert all(len(ends) == 1 for ends in cables.values()), "A breakout's legs end in one rack"
 
@@ -74,11 +80,13 @@ def test_both_ends_of_every_cable_fit(design):
     banks["pdu"] = {"mgmt": (1, MANAGEMENT_PORT)}
     for group in design.inventory.links:
         lower, upper = (banks[end.devices][end.bank][1] for end in (group.lower, group.upper))
+        if lower is None:
+            continue
         assert (group.lower_cage, group.upper_cage, group.checked) == (lower.cage, upper.cage, True)
-        assert lower.gbps >= group.gbps
-        assert upper.gbps >= group.gbps * group.fanout
+        assert lower.gbps >= group.gbps * group.lower.per_cage
+        assert upper.gbps >= group.gbps * group.fanout * group.upper.per_cage
         modules = part_in(group.per_port), part_in(group.per_link)
-        assert_fits(upper, lower, group.gbps, part_in(group.per_cable), modules)
+        assert_fits(upper, lower, group.gbps, part_in(group.per_cable), modules, group.protocol)
 
 
 def measured_m(floor, one, other):
@@ -147,18 +155,23 @@ def test_the_gpu_fabric_is_non_blocking_and_joins_every_gpu(design):
     if not fabric:
         return
     up, down = wiring(design, "gpu_fabric")
-    (pool,) = (pool for pool in design.pools if pool.hgx)
+    pool = design.pools[0]
     nodes = set(up) - set(down)
     assert len(nodes) == pool.nodes
     server = CATALOG.by_sku[pool.server]
     assert {up[node].total() for node in nodes} == {server.gpu_count * server.fabric_port_gbps}
     leaves = {leaf for node in nodes for leaf in up[node]}
-    if fabric.leaves == 1:
-        assert len(leaves) == 1
+    planes = [{leaf for leaf in leaves if leaf[1] % fabric.planes == plane} for plane in range(fabric.planes)]
+    for plane in planes:
+        assert len({sum(up[node][leaf] for leaf in plane) for node in nodes}) == 1
+        assert not reachable(plane, up) & reachable(leaves - plane, up), "The planes are unconnected"
+    if fabric.leaves == fabric.planes:
+        assert len(leaves) == fabric.planes
         return
     for switch in leaves | (set(up) & set(down)):
         assert up[switch].total() >= down[switch].total(), switch
-    assert_leaves_meet_above(leaves, up, down)
+    for plane in planes:
+        assert_leaves_meet_above(plane, up, down)
 
 
 @for_every_design(MIXED_SPEEDS, STORAGE_NETWORK, {"nodes": 1100, "platform": "b300"})
@@ -179,7 +192,8 @@ def test_every_server_has_two_leaves_and_can_reach_the_others(design):
                 assert right in up[left] or left in up[right]
         if network.spines:
             assert_leaves_meet_above({leaf for server in servers for leaf in up[server]}, up, down)
-        between_switches = {near: far for near, far in up.items() if near not in servers}
+        hosts = servers | devices_in(design, "equipment")
+        between_switches = {near: far for near, far in up.items() if near not in hosts}
         assert servers <= reachable(up[min(servers)], between_switches, down)
 
 
@@ -187,8 +201,8 @@ def test_every_server_has_two_leaves_and_can_reach_the_others(design):
 def test_the_out_of_band_network_reaches_every_device(design):
     if design.networks.oob:
         up, down = wiring(design, "oob")
-        everything = devices_in(design, *SERVERS, "leaf", "spine", "super_spine", "oob")
-        pdus = sum(2 * kind.circuit_pairs * kind.count for kind in design.racks.types)
+        everything = devices_in(design, *get_args(DeviceRole))
+        pdus = sum(2 * kind.circuit_pairs * kind.count for kind in design.racks.types if kind.pdu)
         everything |= {("pdu", pdu + 1) for pdu in range(pdus)}
         assert reachable([min(everything)], up, down) == everything
         for group in design.inventory.devices:
@@ -199,11 +213,16 @@ def test_the_out_of_band_network_reaches_every_device(design):
 @for_every_design(MIXED_SPEEDS, STORAGE_NETWORK)
 def test_each_network_reports_what_is_cabled(design):
     roles, ports = Counter(), defaultdict(set)
-    switches = {group.id for group in design.inventory.devices if group.role not in SERVERS}
+    switches = {
+        group.id
+        for group in design.inventory.devices
+        if group.sku in CATALOG.by_sku and isinstance(CATALOG.by_sku[group.sku], Switch)
+    }
     for link in links(design):
         roles[link.group.network, link.group.role] += 1
         ends = [port for port in (link.lower, link.upper) if port.devices in switches and port.bank != "mgmt"]
-        ports[link.group.network].update(port[1:5] for port in ends)
+        # A fabric counts logical ports, of which a cage may have two.
+        ports[link.group.network].update(port[1:6] if link.group.twin_modules else port[1:5] for port in ends)
     for name in ("gpu_fabric", "frontend", "storage", "oob"):
         if network := getattr(design.networks, name):
             assert network.host_links == roles[name, "host"]

@@ -12,7 +12,7 @@ from upstation.catalog.kinds import headline, plural_of, specification
 from upstation.catalog.offer import is_offered
 
 # What a buyer came for goes first.
-KINDS = list(dict.fromkeys(["gpu_server", "gpu", *PART_KINDS, "ai_model"]))
+KINDS = list(dict.fromkeys(["gpu_server", "rack_system", "gpu", *PART_KINDS, "ai_model"]))
 SHORT_TABLE_ROWS = 12
 MOST_COLUMNS_ON_A_SCREEN = 10
 # These steer the engine, and say nothing about the part.

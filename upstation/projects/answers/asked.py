@@ -20,6 +20,7 @@ from upstation.projects.answers.keys import (
     workloads_of,
 )
 from upstation.projects.answers.models import model_of, stored_files
+from upstation.projects.answers.overrides import LISTS, ROW_SCHEMA
 from upstation.projects.answers.project import PROJECT_QUESTIONS, UNSURE
 from upstation.projects.answers.question import YES_NO, Choices, Question, Setting, schema_of
 from upstation.projects.answers.work import KINDS, WORK_QUESTIONS
@@ -42,7 +43,8 @@ WORK_SCHEMA: dict[str, dict[str, Any]] = {
     "left_out": {"type": "boolean"},
 }
 PROJECT_SCHEMA: dict[str, dict[str, Any]] = {
-    **schema_of(Requirement),
+    **{name: rules for name, rules in schema_of(Requirement).items() if name not in LISTS},
+    **ROW_SCHEMA,
     **{question.name: {"type": "boolean", "default": False} for question in UNSURE},
 }
 

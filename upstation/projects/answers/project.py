@@ -8,6 +8,7 @@ from sizing.readers.numbers import counting
 from upstation.projects.answers.keys import workloads_of
 from upstation.projects.answers.load import stated_load
 from upstation.projects.answers.models import well_known
+from upstation.projects.answers.overrides import EQUIPMENT, OWNED, PINS
 from upstation.projects.answers.ownership import OWNERSHIP, in_colocation
 from upstation.projects.answers.question import (
     Choices,
@@ -190,9 +191,15 @@ SITE = (
     Question(
         "site.voltage",
         "Voltage",
-        choices={415: "415 V three-phase", 208: "208 V three-phase"},
+        choices={415: "415 V three-phase", 400: "400 V three-phase (Europe)", 208: "208 V three-phase"},
         default=convention("voltage"),
         when=for_clusters,
+    ),
+    Question(
+        "site.total_kw", "Power for everything", "", units.KILOWATTS, otherwise="enough", when=for_clusters
+    ),
+    Question(
+        "site.facility_water", "Cooling water at the racks", "For liquid-cooled servers.", when=for_clusters
     ),
     Question(
         "site.rack_positions",
@@ -349,9 +356,21 @@ _AS_BUILT = "As the build has it"
 NETWORK_OPTIONS = _for_clusters(
     Question(
         "options.gpu_fabric",
-        "A GPU fabric between HGX nodes",
+        "A GPU fabric between nodes",
         "Without one, no job can span nodes.",
         otherwise=_AS_BUILT,
+    ),
+    Question(
+        "options.fabric",
+        "Kind of fabric",
+        choices={"ethernet": "Ethernet (RoCE)", "infiniband": "InfiniBand"},
+        default="ethernet",
+    ),
+    Question(
+        "options.planes",
+        "Planes",
+        "Two split each 800G Ethernet port between two fabrics, which saves a tier in a large cluster.",
+        choices={1: "One", 2: "Two"},
     ),
     Question("options.fabric_supplied_by", "Who supplies the fabric", choices=SUPPLIERS),
     Question("options.redundant_fabric", "The fabric survives losing a switch", otherwise=_AS_BUILT),
@@ -360,7 +379,12 @@ NETWORK_OPTIONS = _for_clusters(
     ),
     Question("options.even_spines", "Even links from every leaf to every spine"),
     Question("options.copper", "Copper where it reaches", "For the fabric links that are known to be short."),
-    Question("options.infiniband_required", "InfiniBand is required", "The fabrics on offer are Ethernet."),
+)
+# The same as choosing InfiniBand above, so it is shown only to those who have answered it.
+_INFINIBAND_REQUIRED = Question(
+    "options.infiniband_required",
+    "InfiniBand is required",
+    when=lambda setting: for_clusters(setting) and "options.infiniband_required" in setting.answers,
 )
 
 FLOOR_PLAN = _for_clusters(
@@ -391,6 +415,7 @@ EXTRAS = (
     Question("options.extras.support", "Hardware support"),
     Question("options.extras.installation", "Installation", when=for_clusters),
     Question("options.extras.licences", "Software licences"),
+    Question("options.extras.fabric_manager", "Fabric manager", "For InfiniBand.", when=for_clusters),
 )
 
 
@@ -433,8 +458,11 @@ SECTIONS = {
     "data": ("Data", DATA),
     "storage": ("Shared storage", SHARED_STORAGE),
     "nodes": ("Nodes", NODE_OPTIONS),
-    "network": ("Network", NETWORK_OPTIONS),
+    "network": ("Network", (*NETWORK_OPTIONS, _INFINIBAND_REQUIRED)),
     "extras": ("Extras in the total", EXTRAS),
+    "parts": ("Parts of your choice", PINS),
+    "owned": ("Servers already owned", OWNED),
+    "equipment": ("Other equipment", EQUIPMENT),
     "ownership": ("Running costs", OWNERSHIP),
     "unsure": ("Open questions", UNSURE),
 }

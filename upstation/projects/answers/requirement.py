@@ -20,6 +20,7 @@ from upstation.projects.answers.keys import (
     workloads_of,
 )
 from upstation.projects.answers.models import model_choice, stored_files
+from upstation.projects.answers.overrides import LISTS, ROW_KEY, filled_rows, listed, row_answers
 from upstation.projects.answers.project import BY_BUILD
 
 # The request's own messages name its fields, which a customer has never seen.
@@ -32,16 +33,17 @@ _PLAIN_MESSAGES = {
 }
 
 
-def _key_of(field: str, ids: list[str]) -> str:
+def _key_of(field: str, answers: Answers) -> str:
+    if match := ROW_KEY.fullmatch(field):
+        return f"{match[1]}.{filled_rows(answers, match[1])[int(match[2])]}.{match[3]}"
     if match := re.fullmatch(r"workloads\.(\d+)\.(?:model\.)?(\w+).*", field):
-        return workload_key(ids[int(match[1])], match[2])
+        return workload_key(list(workloads_of(answers))[int(match[1])], match[2])
     return "" if field.startswith("workloads") else field
 
 
 def as_answers(patch: Patch, answers: Answers) -> dict[str, Any]:
     """A change to the request, as a change to the answers, which know workloads by id and not by place."""
-    ids = list(workloads_of(answers))
-    return {_key_of(field, ids): value for field, value in patch.items()}
+    return {_key_of(field, answers): value for field, value in patch.items()}
 
 
 def _plainly(error: FieldError) -> str:
@@ -52,8 +54,9 @@ def _plainly(error: FieldError) -> str:
 
 def about_answers(error: RequestError, answers: Answers) -> RequestError:
     """The same complaints, about answers in place of the request's fields."""
-    ids = list(workloads_of(answers))
-    return RequestError([{"field": _key_of(e["field"], ids), "message": _plainly(e)} for e in error.errors])
+    return RequestError(
+        [{"field": _key_of(e["field"], answers), "message": _plainly(e)} for e in error.errors]
+    )
 
 
 def _with_model(work: Answers) -> dict[str, Any]:
@@ -66,6 +69,7 @@ def request_from(answers: Answers, catalog: Catalog) -> dict[str, Any]:
     questions = Questionnaire(answers, catalog)
     request: dict[str, Any] = {}
     workloads: dict[str, dict[str, Any]] = {name: {} for name in questions.workloads}
+    rows: dict[str, dict[str, dict[str, Any]]] = {}
     missing: list[FieldError] = []
     for asked in questions:
         workload_id, name = split_key(asked.key)
@@ -77,6 +81,8 @@ def request_from(answers: Answers, catalog: Catalog) -> dict[str, Any]:
             continue
         elif workload_id:
             workloads[workload_id][name] = asked.value
+        elif row := ROW_KEY.fullmatch(name):
+            rows.setdefault(row[1], {}).setdefault(row[2], {})[leaf] = asked.value
         elif "." in group:
             group, _, field = group.partition(".")
             request.setdefault(group, {}).setdefault(field, []).extend([leaf] if asked.value else [])
@@ -87,6 +93,7 @@ def request_from(answers: Answers, catalog: Catalog) -> dict[str, Any]:
     # The site chooses the build that a project opens on, while a request's own default is always standard.
     if (build := questions["options.build"]).applies and build.default != build.schema["default"]:
         request.setdefault("options", {}).setdefault("build", build.default)
+    request |= {name: listed(each) for name, each in rows.items()}
     return {"workloads": [_with_model(work) for work in workloads.values()], **request}
 
 
@@ -118,6 +125,8 @@ def answers_from(request: object) -> dict[str, Any]:
     requirement = parse(Requirement, request)
     said = requirement.model_dump(mode="json", exclude_defaults=True, exclude={"workloads"})
     answers: dict[str, Any] = {}
+    for name in LISTS:
+        answers |= row_answers(name, said.pop(name, []))
     for name, value in said.items():
         answers |= (
             {f"{name}.{leaf}": v for leaf, v in value.items()} if isinstance(value, dict) else {name: value}

@@ -19,6 +19,7 @@ from upstation.projects.access import Access
 from upstation.projects.answers.asked import Questionnaire
 from upstation.projects.answers.design import design_from
 from upstation.projects.answers.keys import new_workload_id
+from upstation.projects.answers.overrides import PIN_LABELS
 from upstation.projects.answers.requirement import requirement_from
 from upstation.projects.answers.work import KINDS
 from upstation.projects.commercials import CUSTOM, PREFIX
@@ -94,6 +95,7 @@ def _design(access: Access, questions: Questionnaire, shared: Context) -> Contex
         "sections": lambda: sections(questions),
         "new_workload": new_workload_id(access.scenario.answers),
         "kinds": KINDS,
+        "pins": PIN_LABELS,
         "buying": {"tips": _buying_tips(questions, shared)},
         "workloads": [(work, speed(work)) for work in design.workloads] if design else [],
     }

@@ -6,6 +6,7 @@ posts a command, in a save of its own:
     add:<item>=<kind>     a workload, a custom line or a tender's requirement, whose id the page chooses
     remove:<item>         any of those, or a line's overrides
     adopt=<offer>         a build, remedy, saving or way to buy that the design offers
+    pin:<pin>=<sku>       a part from the list of one pin, or none
 """
 
 import re
@@ -19,6 +20,7 @@ from upstation.projects.answers.asked import AnswerError, Asked, Questionnaire
 from upstation.projects.answers.requirement import as_answers
 from upstation.projects.commercials import CUSTOM, MAX_TENDER_ROWS, PREFIX, TENDER, items_under
 from upstation.projects.commercials.entries import Entry, entry_for
+from upstation.projects.editor.pins import pinning
 from upstation.projects.models import Fields, Scenario
 from upstation.projects.outcome import outcome_of
 
@@ -40,7 +42,7 @@ def names_in(data: Mapping[str, str]) -> list[str]:
 
 
 def is_command(name: str) -> bool:
-    return name == "adopt" or name.startswith(("add:", "remove:"))
+    return name == "adopt" or name.startswith(("add:", "remove:", "pin:"))
 
 
 def field_for(key: str, questions: Questionnaire) -> Asked | Entry:
@@ -82,6 +84,8 @@ def _commanded(name: str, value: str, scenario: Scenario, questions: Questionnai
     verb, _, item = name.partition(":")
     if verb == "adopt":
         return _adopted(value, scenario)
+    if verb == "pin":
+        return pinning(item, value, questions)
     if not ITEM.fullmatch(item):
         raise AnswerError("There is no such item. Reload the page.")
     if verb == "add":

@@ -29,6 +29,9 @@ CONTENTS = {
     "network": "Redundancy, topology, InfiniBand, or a fabric of your own.",
     "floor": "Racks in a row, for a plan of the room and measured cables.",
     "extras": "Spares, support, installation and licences.",
+    "parts": "A switch, storage node, drive or PDU that you have standardised on.",
+    "owned": "GPU servers that should carry work before any is bought.",
+    "equipment": "CPU nodes, a firewall or an appliance in the same racks.",
     "ownership": "Electricity, support and cloud prices, for owning against renting.",
     "inference": "A throughput you have measured, the longest request, the KV cache, tuned software.",
     **dict.fromkeys(

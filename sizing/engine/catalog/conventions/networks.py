@@ -39,6 +39,12 @@ class NetworkConventions(Frozen):
         "Storage NIC speed",
         "Each of the two ports added to a GPU node for a storage network",
     )
+    equipment_port_gbps: int = convention(
+        25, 1, 800, "Gb/s", "Ports of other equipment", "Assumed until the request states their speed"
+    )
+    fabric_managers: int = convention(
+        2, 1, 4, "appliances", "Fabric managers", "Offered beside an InfiniBand fabric, outside the total"
+    )
     in_rack_m: float = convention(2, 0.5, 5, "m", "Link inside a rack", "Planned cable length")
     in_rack_far_m: float = convention(
         3, 0.5, 5, "m", "Long link inside a rack", "Planned cable length where the shorter one won't reach"

@@ -35,6 +35,12 @@ class SiteConventions(Frozen):
     rear_door_kw: float = convention(
         75, 20, 200, "kW a rack", "Cooling: rear door", "Most that an active rear-door heat exchanger removes"
     )
+    coolant_lpm_a_kw: float = convention(
+        1.5, 0.5, 5, "l/min a kW", "Coolant flow", "For servers whose maker gives none; 1.2 to 1.5 is usual"
+    )
+    equipment_kg_a_u: float = convention(
+        20, 1, 60, "kg a U", "Weight of other equipment", "An estimate, until the request states it"
+    )
     raised_floor_kg_m2: float = convention(
         732,
         200,

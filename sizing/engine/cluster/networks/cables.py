@@ -29,12 +29,14 @@ def need_of(assembly: Assembly, wiring: Wiring) -> Need:
         assembly.port(wiring.lower.devices, wiring.lower.bank),
         assembly.port(wiring.upper.devices, wiring.upper.bank),
         wiring.gbps,
-        wiring.fanout,
+        wiring.fanout * wiring.upper.per_cage,
+        wiring.lower.per_cage,
+        assembly.fabric_protocol if is_fabric else "ethernet",
         to_server=wiring.role == "host",
-        may_split=wiring.may_split,
+        may_split=wiring.may_split and not wiring.has_twin_ports,
         fabric=is_fabric,
         # Dense nodes spread over many racks, so a fabric is planned on copper only when that is asked for.
-        copper=not is_fabric or assembly.requirement.options.copper,
+        copper=not is_fabric or (assembly.requirement.options.copper and not wiring.has_twin_ports),
     )
 
 
@@ -96,11 +98,15 @@ def _measured(wiring: Wiring, places: Places) -> list[Reach]:
     return [Reach(run_m, links[run_m], racks=racks[run_m]) for run_m in sorted(links)]
 
 
-def _kitted(assembly: Assembly, need: Need, found: Sequence[Reach]) -> list[tuple[Kit, Reach]]:
+def _kitted(
+    assembly: Assembly, need: Need, found: Sequence[Reach], *, one_module: bool
+) -> list[tuple[Kit, Reach]]:
     """Runs between racks that take the same parts go together, as the longest of them."""
     kitted: list[tuple[Kit, Reach]] = []
+    # Any two links may share a twin-port module, so all take the one that the longest run needs.
+    longest = join(assembly.catalog, need, max(reach.length_m for reach in found)) if one_module else None
     for reach in found:
-        if not (kit := join(assembly.catalog, need, reach.length_m)):
+        if not (kit := join(assembly.catalog, need, reach.length_m, like=longest)):
             raise CatalogGapError(need.described(found[-1].length_m))
         if kitted and kitted[-1][0] is kit and not kitted[-1][1].in_rack:
             kitted[-1] = kit, reach._replace(links=reach.links + kitted[-1][1].links)
@@ -117,13 +123,17 @@ def _fittings(sku: str | None, group: BillGroup, quantity: int = 1) -> tuple[Fit
 def link_groups(assembly: Assembly, wiring: Wiring, places: Places) -> Iterator[LinkGroup]:
     """One for each set of parts that the wiring's lengths call for."""
     need, group = need_of(assembly, wiring), BILL_GROUPS[wiring.network]
-    for kit, reach in _kitted(assembly, need, reaches(wiring, places, assembly.conventions)):
+    twins = wiring.has_twin_ports
+    kitted = _kitted(assembly, need, reaches(wiring, places, assembly.conventions), one_module=twins)
+    modules = (wiring.upper.cages(wiring.count), wiring.lower.cages(wiring.count)) if twins else None
+    for kit, reach in kitted:
         yield LinkGroup(
             network=wiring.network,
             role=wiring.role,
             count=reach.links,
             among=wiring.count,
             gbps=wiring.gbps,
+            protocol=need.protocol,
             lower=wiring.lower,
             upper=wiring.upper,
             lower_cage=need.lower.cage,
@@ -137,6 +147,7 @@ def link_groups(assembly: Assembly, wiring: Wiring, places: Places) -> Iterator[
             per_port=_fittings(kit.upper and kit.upper.sku, group),
             per_cable=_fittings(kit.cable.sku, group, kit.strands),
             per_link=_fittings(kit.lower and kit.lower.sku, group),
+            twin_modules=(0, 0) if twins and reach is not kitted[-1][1] else modules,
             checked=kit.checked,
             quoted=assembly.is_quoted(group),
         )

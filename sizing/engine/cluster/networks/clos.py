@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from sizing.engine.catalog.parts import Switch
-from sizing.engine.catalog.ports import speaks
+from sizing.engine.catalog.ports import Protocol, speaks
 from sizing.engine.catalog.snapshot import Catalog
 from sizing.engine.cluster.assembly import Assembly, Wiring
 from sizing.engine.common.exact import divide_up
-from sizing.engine.design.inventory import Bank, BillGroup, End
+from sizing.engine.design.inventory import Bank, BillGroup, End, LinkRole
 from sizing.engine.design.networks import NetworkName
 
 BILL_GROUPS: dict[NetworkName, BillGroup] = {
@@ -44,9 +44,10 @@ class Core(NamedTuple):
     pods: int = 0
 
 
-def switches_from(gbps: int, catalog: Catalog) -> list[Switch]:
-    """The Ethernet switches whose ports run at this speed or faster, cheapest first."""
-    return [each for each in catalog.best_buys(Switch) if each.port_gbps >= gbps and speaks(each, "ethernet")]
+def switches_from(gbps: int, catalog: Catalog, protocol: Protocol = "ethernet") -> list[Switch]:
+    """Those that may be chosen unasked, and whose ports run at this speed or faster, cheapest first."""
+    offered = (each for each in catalog.best_buys(Switch) if not each.only_when_pinned)
+    return [each for each in offered if each.port_gbps >= gbps and speaks(each, protocol)]
 
 
 def plan_core(runs: Sequence[Leaves], spine_ports: int) -> Core:
@@ -63,20 +64,40 @@ def plan_core(runs: Sequence[Leaves], spine_ports: int) -> Core:
     return Core(spines, divide_up(spines, 2), sum(pods))
 
 
+class Tier(NamedTuple):
+    """The switch of the upper tiers, as its links see it."""
+
+    switch: Switch
+    gbps: int
+    per_cage: int = 1
+    planes: int = 1
+
+    @property
+    def ports(self) -> int:
+        return self.switch.ports // self.switch.ports_per_cage * self.per_cage
+
+
 def add_core(
     assembly: Assembly,
     network: NetworkName,
     runs: Sequence[Leaves],
     core: Core,
-    spine: Switch,
-    gbps: int,
+    tier: Tier,
     bank: Bank = "port",
 ) -> tuple[int, int]:
-    """Returns the links from leaf to spine, and from spine to super-spine."""
-    leaves, spines, supers = (f"{PREFIXES[network]}-{tier}" for tier in ("leaf", "spine", "super"))
-    group, half = BILL_GROUPS[network], spine.ports // 2
-    assembly.add(spines, f"{TITLES[network]} spines", "spine", spine, group, core.spines)
-    assembly.add(supers, f"{TITLES[network]} super-spines", "super_spine", spine, group, core.super_spines)
+    """`runs` and `core` are one plane's. Returns all the links from leaf to spine, and from there up."""
+    leaves, spines, supers = (f"{PREFIXES[network]}-{name}" for name in ("leaf", "spine", "super"))
+    group, half, planes, title = BILL_GROUPS[network], tier.ports // 2, tier.planes, TITLES[network]
+    assembly.add(spines, f"{title} spines", "spine", tier.switch, group, planes * core.spines)
+    assembly.add(
+        supers, f"{title} super-spines", "super_spine", tier.switch, group, planes * core.super_spines
+    )
+
+    def wire(role: LinkRole, links: int, *ends: End) -> None:
+        for plane in range(planes):
+            lower, upper = (_in_plane(end, plane, tier) for end in ends)
+            assembly.wirings.append(Wiring(network, role, links, tier.gbps, lower, upper, "leaf_to_spine"))
+
     first_leaf = uplinks = spines_in_use = 0
     for run in runs:
         lower = End(devices=leaves, bank=bank, first=first_leaf, every=run.uplinks)
@@ -87,24 +108,27 @@ def add_core(
             spines_in_use += divide_up(run.switches, half) * run.uplinks
         else:
             upper = End(devices=spines, bank="port", shift=uplinks, cycle=core.spines)
-        assembly.wirings.append(
-            Wiring(network, "uplink", run.switches * run.uplinks, gbps, lower, upper, "leaf_to_spine")
-        )
+        wire("uplink", run.switches * run.uplinks, lower, upper)
         first_leaf += run.switches
         uplinks += run.switches * run.uplinks
     if spines_in_use:
         lower = End(devices=spines, bank="port", every=half)
-        upper = End(devices=supers, bank="port", cycle=core.super_spines)
-        assembly.wirings.append(
-            Wiring(network, "core", spines_in_use * half, gbps, lower, upper, "leaf_to_spine")
-        )
-    return uplinks, spines_in_use * half
+        wire("core", spines_in_use * half, lower, End(devices=supers, bank="port", cycle=core.super_spines))
+    return planes * uplinks, planes * spines_in_use * half
+
+
+def _in_plane(end: End, plane: int, tier: Tier) -> End:
+    """A group's switches take the planes in turn, so that each plane grows without renumbering the other."""
+    if tier.planes == tier.per_cage == 1:
+        return end
+    first = end.first * tier.planes + plane
+    return end.model_copy(update={"first": first, "step": tier.planes, "per_cage": tier.per_cage})
 
 
 def explain_core(
-    assembly: Assembly, network: NetworkName, core: Core, spine: Switch, uplinks: int, note: str = ""
+    assembly: Assembly, network: NetworkName, core: Core, spine: Tier, uplinks: int, note: str = ""
 ) -> None:
-    """`note` replaces the usual rule for the spines."""
+    """`core` and `uplinks` are of all planes. `note` replaces the usual rule for the spines."""
     key, title = f"networks.{network}.", TITLES[network].capitalize()
     if core.pods:
         rule = f"Pods of {spine.ports // 2} leaves, each with a spine for every uplink of a leaf"

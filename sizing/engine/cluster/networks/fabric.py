@@ -4,12 +4,11 @@ from collections.abc import Sequence
 from decimal import Decimal
 
 from sizing.engine.catalog.memo import once_per_catalog
-from sizing.engine.catalog.parts import Switch
-from sizing.engine.catalog.ports import port_of
 from sizing.engine.catalog.snapshot import Catalog, CatalogGapError
 from sizing.engine.cluster.assembly import Assembly, Wiring
-from sizing.engine.cluster.fittings import least_nics_usd, nics_of
-from sizing.engine.cluster.networks.clos import Core, Leaves, add_core, explain_core, plan_core, switches_from
+from sizing.engine.cluster.fittings import least_nics_usd
+from sizing.engine.cluster.networks.clos import Core, Leaves, Tier, add_core, explain_core, plan_core
+from sizing.engine.cluster.networks.fabric_switch import PROTOCOL_NAMES, fabric_for, wanted_protocol
 from sizing.engine.cluster.networks.kits import Need, fitting_kits
 from sizing.engine.common.exact import divide_up
 from sizing.engine.common.words import count
@@ -30,15 +29,8 @@ _LEAF_RULES: dict[Shape, str] = {
 
 
 def add_fabric(assembly: Assembly, pool: PoolPlan, horizon: Network | None) -> Network | None:
-    gbps, options = pool.platform.fabric_gbps, assembly.requirement.options
-    if options.infiniband_required:
-        assembly.trace.warn(
-            "infiniband_not_listed",
-            "InfiniBand was required, and the catalog has none. Any GPU fabric here is RoCE Ethernet "
-            "at 1:1, which usually serves the same purpose.",
-            "Check whether the requirement is InfiniBand itself or a non-blocking RDMA fabric.",
-        )
-    if not gbps or pool.nodes < 2 or not (horizon or _is_wanted(pool, assembly.requirement)):
+    options = assembly.requirement.options
+    if not _can_have_one(pool) or not (horizon or _is_wanted(pool, assembly.requirement)):
         return None
     is_used = pool.spans_nodes(assembly.requirement)
     if not options.gpu_fabric:
@@ -50,27 +42,27 @@ def add_fabric(assembly: Assembly, pool: PoolPlan, horizon: Network | None) -> N
             assembly.trace.warn("fabric_left_out", message, "Put the fabric back, or supply your own.")
         return None
 
+    fabric = fabric_for(pool.platform, assembly.requirement, assembly.catalog)
     if horizon:
-        switch, shape = assembly.catalog.switch(horizon.switch), horizon.shape
-    elif usable := fabric_switches(assembly.catalog, pool.server.sku, gbps):
-        switch, shape = choose_switch(usable, pool, options)
+        tier, shape = next(each for each in fabric.tiers if each.switch.sku == horizon.switch), horizon.shape
     else:
-        raise CatalogGapError(f"a switch with {gbps}G ports")
-    half = switch.ports // 2
-    leaves, landing = plan_leaves(shape, pool, half)
-    assembly.add(
-        "fabric-leaf",
-        "fabric leaves" if leaves > 1 else "fabric switches",
-        "leaf",
-        switch,
-        "gpu_fabric",
-        leaves,
-    )
-    gpus = End(devices="gpu", bank="fabric", every=pool.platform.server_gpus)
-    assembly.wirings.append(Wiring("gpu_fabric", "host", pool.gpus, gbps, gpus, landing, "host_to_leaf"))
+        tier, shape = choose_switch(fabric.tiers, pool, options)
+    assembly.fabric_protocol = fabric.protocol
+    _note_substitutes(assembly, tier)
+    half, planes, links = tier.ports // 2, tier.planes, tier.planes * pool.gpus
+    leaves = count_leaves(shape, pool, half)
+    label = "fabric leaves" if leaves > 1 else "fabric switches"
+    assembly.add("fabric-leaf", label, "leaf", tier.switch, "gpu_fabric", planes * leaves)
+    gpus = End(devices="gpu", bank="fabric", every=planes * pool.platform.server_gpus, per_cage=planes)
+    landing = _landing(shape, pool, leaves, tier)
+    assembly.wirings.append(Wiring("gpu_fabric", "host", links, tier.gbps, gpus, landing, "host_to_leaf"))
 
     core, uplinks, core_links = Core(), 0, 0
-    if shape == "one_switch":
+    if shape != "one_switch":
+        core = _core(assembly, leaves, tier, horizon)
+        uplinks, core_links = add_core(assembly, "gpu_fabric", [Leaves(leaves, half)], core, tier)
+        _warn_uneven(assembly, core, half)
+    elif planes == 1:
         message = "The GPU fabric is one switch: if it fails, work that spans servers stops."
         assembly.trace.find(
             "warning" if is_used else "note",
@@ -78,54 +70,57 @@ def add_fabric(assembly: Assembly, pool: PoolPlan, horizon: Network | None) -> N
             message,
             "Ask for a redundant fabric.",
         )
-    else:
-        core = (
-            Core(horizon.spines, horizon.super_spines, horizon.pods)
-            if horizon
-            else _core(assembly, leaves, switch)
-        )
-        uplinks, core_links = add_core(assembly, "gpu_fabric", [Leaves(leaves, half)], core, switch, gbps)
-        _warn_uneven(assembly, core, half)
+    whole = Core(*(planes * each for each in core))
     network = Network(
-        switch=switch.sku,
-        spine_switch=switch.sku if core.spines else None,
+        switch=tier.switch.sku,
+        spine_switch=tier.switch.sku if core.spines else None,
         shape=shape,
-        description=_describe(shape, core, gbps),
-        leaves=leaves,
-        **core._asdict(),
+        description=_describe(shape, core, tier, PROTOCOL_NAMES[fabric.protocol]),
+        protocol=fabric.protocol,
+        planes=planes,
+        leaves=planes * leaves,
+        **whole._asdict(),
         hosts=(
-            Attached(label=assembly.devices["gpu"].label, devices=pool.nodes, links=pool.gpus, gbps=gbps),
+            Attached(label=assembly.devices["gpu"].label, devices=pool.nodes, links=links, gbps=tier.gbps),
         ),
-        host_links=pool.gpus,
+        host_links=links,
         uplinks=uplinks,
         core_links=core_links,
-        uplink_gbps=gbps if core.spines else None,
-        ports_used=pool.gpus + 2 * (uplinks + core_links),
-        ports_available=(leaves + core.spines + core.super_spines) * switch.ports,
+        uplink_gbps=tier.gbps if core.spines else None,
+        ports_used=links + 2 * (uplinks + core_links),
+        ports_available=(planes * leaves + whole.spines + whole.super_spines) * tier.ports,
         quoted=assembly.is_quoted("gpu_fabric"),
     )
     if assembly.trace.explains:
-        _explain(assembly, network, core, switch, planned_ahead=horizon is not None)
+        _explain(assembly, network, whole, tier, planned_ahead=horizon is not None)
     return network
 
 
-@once_per_catalog
-def fabric_switches(catalog: Catalog, server: str, gbps: int) -> list[Switch]:
-    """Those with the slowest ports that will do, cheapest first. If any can be cabled, only those."""
-    usable = [switch for switch in switches_from(gbps, catalog) if not switch.uplink_ports]
-    cabled = [
-        switch
-        for switch in usable
-        if all(fitting_kits(catalog, need) for need in fabric_needs(catalog, server, switch, gbps))
-    ]
-    slowest = min((switch.port_gbps for switch in cabled or usable), default=None)
-    return [switch for switch in cabled or usable if switch.port_gbps == slowest]
+def _can_have_one(pool: PoolPlan) -> bool:
+    """One server needs none, and nor does one rack whose own link joins all its GPUs."""
+    return bool(pool.platform.fabric_gbps) and pool.nodes > pool.platform.sold_in
 
 
-def fabric_needs(catalog: Catalog, server: str, switch: Switch, gbps: int) -> tuple[Need, Need]:
-    """A link from a server, and one between switches."""
-    uplink = Need(port_of(switch), port_of(switch), gbps, fabric=True, copper=False)
-    return uplink._replace(lower=nics_of(catalog, server, "fabric").port, to_server=True), uplink
+def _note_substitutes(assembly: Assembly, tier: Tier) -> None:
+    options, protocol, trace = assembly.requirement.options, assembly.fabric_protocol, assembly.trace
+    if protocol != wanted_protocol(assembly.requirement, assembly.catalog):
+        trace.warn(
+            "infiniband_not_listed",
+            "InfiniBand was asked for, and the catalog has none for these servers. The GPU fabric is RoCE "
+            "Ethernet at 1:1, which usually serves the same purpose.",
+            "Check whether the requirement is InfiniBand itself or a non-blocking RDMA fabric.",
+        )
+    if tier.planes < options.planes:
+        trace.note(
+            "one_plane_only",
+            "The fabric has one plane. Two take an Ethernet port that splits into two links, and these are "
+            f"{tier.gbps}G {PROTOCOL_NAMES[protocol]} ports that don't.",
+        )
+    if options.copper and tier.planes * tier.per_cage > 1:
+        trace.note(
+            "twin_ports_optical",
+            "The fabric stays optical: its links share twin-port cages and go to different devices.",
+        )
 
 
 def _is_wanted(pool: PoolPlan, requirement: Requirement) -> bool:
@@ -134,36 +129,45 @@ def _is_wanted(pool: PoolPlan, requirement: Requirement) -> bool:
     return asked or not pool.build.only_what_is_used or pool.spans_nodes(requirement) or pool.jobs_spread
 
 
-def choose_switch(usable: Sequence[Switch], pool: PoolPlan, options: Options) -> tuple[Switch, Shape]:
-    if single := next((switch for switch in usable if switch.ports >= pool.gpus), None):
-        redundant = options.flag("redundant_fabric", unsaid=pool.build.redundant_fabric)
+def choose_switch(usable: Sequence[Tier], pool: PoolPlan, options: Options) -> tuple[Tier, Shape]:
+    if single := next((tier for tier in usable if tier.ports >= pool.gpus), None):
+        # With two planes, either carries the work when the other's switch fails.
+        redundant = options.flag(
+            "redundant_fabric", unsaid=pool.build.redundant_fabric and single.planes == 1
+        )
         return single, "fat_tree" if redundant else "one_switch"
-    switch = max(usable, key=lambda switch: switch.ports)
-    plain, railed = (plan_leaves(shape, pool, switch.ports // 2)[0] for shape in _SHAPES)
+    tier = max(usable, key=lambda tier: tier.ports)
+    plain, railed = (count_leaves(shape, pool, tier.ports // 2) for shape in _SHAPES)
     is_plain = options.flag("fat_tree", unsaid=pool.build.only_what_is_used and plain < railed)
-    return switch, "fat_tree" if is_plain else "rail_optimized"
+    return tier, "fat_tree" if is_plain else "rail_optimized"
 
 
-def plan_leaves(shape: Shape, pool: PoolPlan, half: int) -> tuple[int, End]:
-    """How many leaves, and which one each GPU lands on."""
+def count_leaves(shape: Shape, pool: PoolPlan, half: int) -> int:
+    """In one plane."""
     if shape == "rail_optimized":
-        rails = pool.platform.server_gpus
-        landing = End(devices="fabric-leaf", bank="port", cycle=rails, block=rails * half)
-        return rails * divide_up(pool.nodes, half), landing
-    leaves = 1 if shape == "one_switch" else max(2, divide_up(pool.gpus, half))
-    if leaves <= 2:
-        return leaves, End(devices="fabric-leaf", bank="port", cycle=leaves)
-    return leaves, End(devices="fabric-leaf", bank="port", every=half)
+        return pool.platform.server_gpus * divide_up(pool.nodes, half)
+    return 1 if shape == "one_switch" else max(2, divide_up(pool.gpus, half))
+
+
+def _landing(shape: Shape, pool: PoolPlan, leaves: int, tier: Tier) -> End:
+    """Which leaf each link lands on. A GPU's links take the planes in turn, as the leaves do."""
+    side_by_side = pool.platform.server_gpus if shape == "rail_optimized" else leaves if leaves <= 2 else 1
+    cycle = side_by_side * tier.planes
+    block = None if side_by_side == leaves else cycle * tier.ports // 2
+    return End(devices="fabric-leaf", bank="port", cycle=cycle, block=block, per_cage=tier.per_cage)
 
 
 def _next_divisor(spines: int, uplinks: int) -> int:
     return next(count for count in range(spines, uplinks + 1) if uplinks % count == 0)
 
 
-def _core(assembly: Assembly, leaves: int, switch: Switch) -> Core:
-    core = plan_core([Leaves(leaves, switch.ports // 2)], switch.ports)
+def _core(assembly: Assembly, leaves: int, tier: Tier, horizon: Network | None) -> Core:
+    """Of one plane."""
+    if horizon:
+        return Core(*(each // tier.planes for each in (horizon.spines, horizon.super_spines, horizon.pods)))
+    core = plan_core([Leaves(leaves, tier.ports // 2)], tier.ports)
     if assembly.requirement.options.even_spines and not core.pods:
-        return Core(_next_divisor(core.spines, switch.ports // 2))
+        return Core(_next_divisor(core.spines, tier.ports // 2))
     return core
 
 
@@ -177,27 +181,34 @@ def _warn_uneven(assembly: Assembly, core: Core, uplinks: int) -> None:
         )
 
 
-def _describe(shape: Shape, core: Core, gbps: int) -> str:
-    if shape == "one_switch":
-        return f"One switch joins every GPU at {gbps}G, over RoCE Ethernet."
+def _describe(shape: Shape, core: Core, tier: Tier, protocol: str) -> str:
     tiers = f"three tiers and {count(core.pods, 'pod')}" if core.pods else "two tiers"
     kind = "rail-optimized fat-tree" if shape == "rail_optimized" else "fat-tree"
-    return f"A non-blocking {kind} in {tiers} joins every GPU at {gbps}G, over RoCE Ethernet."
+    each = "one switch" if shape == "one_switch" else f"a non-blocking {kind} in {tiers}"
+    if tier.planes > 1:
+        return (
+            f"Two unconnected planes, each {each}, join every GPU at {tier.planes} x {tier.gbps}G, over "
+            f"{protocol}. Odd-numbered switches are plane A, and even ones plane B."
+        )
+    return f"{each.capitalize()} joins every GPU at {tier.gbps}G, over {protocol}."
 
 
-def _explain(
-    assembly: Assembly, network: Network, core: Core, switch: Switch, *, planned_ahead: bool
-) -> None:
+def _explain(assembly: Assembly, network: Network, core: Core, tier: Tier, *, planned_ahead: bool) -> None:
     key, step, servers = "networks.gpu_fabric.", assembly.trace.step, network.hosts[0].devices
+    gpus, planes = network.host_links // tier.planes, ", in each of the two planes" * (tier.planes > 1)
     step(
-        key + "host_links", "Fabric host links", "One for each GPU", {"Servers": servers}, network.host_links
+        key + "host_links",
+        "Fabric host links",
+        "One for each GPU" + planes,
+        {"Servers": servers},
+        network.host_links,
     )
-    inputs = {"Servers": servers, "GPU ports": network.host_links, "Ports a switch": switch.ports}
-    rule = _LEAF_RULES[network.shape].format(rails=network.host_links // servers)
+    inputs = {"Servers": servers, "GPU ports": gpus, "Ports a switch": tier.ports}
+    rule = _LEAF_RULES[network.shape].format(rails=gpus // servers) + planes
     step(key + "leaves", "Fabric leaves", rule, inputs, network.leaves)
     if not core.spines:
         return
-    inputs = {"Leaves": network.leaves, "Uplinks a leaf": switch.ports // 2}
+    inputs = {"Leaves": network.leaves, "Uplinks a leaf": tier.ports // 2}
     step(
         key + "uplinks",
         "Fabric uplinks",
@@ -210,44 +221,37 @@ def _explain(
         note = "As many as the horizon needs, so that growing means no recabling"
     elif assembly.requirement.options.even_spines and not core.pods:
         note = "Uplinks / ports a spine, raised until they divide a leaf's uplinks evenly"
-    explain_core(assembly, "gpu_fabric", core, switch, network.uplinks, note)
+    explain_core(assembly, "gpu_fabric", core, tier, network.uplinks, note)
 
 
 def least_fabric_usd(compute: Compute, requirement: Requirement, catalog: Catalog) -> Decimal:
     """The switches and links that its shape must have, each link at the price of the cheapest."""
     pool, options = compute.pools[0], requirement.options
-    gbps = pool.platform.fabric_gbps
-    if not (gbps and pool.nodes > 1 and options.gpu_fabric and options.fabric_supplied_by == "upstation"):
+    is_bought = options.gpu_fabric and options.fabric_supplied_by == "upstation"
+    if not (is_bought and _can_have_one(pool) and _is_wanted(pool, requirement)):
         return ZERO
-    if not _is_wanted(pool, requirement):
-        return ZERO
-    server = pool.server.sku
     try:
-        switches = fabric_switches(catalog, server, gbps)
+        fabric = fabric_for(pool.platform, requirement, catalog)
     except CatalogGapError:
         return ZERO
-    if not switches:
-        return ZERO
-    switch, shape = choose_switch(switches, pool, options)
+    tier, shape = choose_switch(fabric.tiers, pool, options)
     grows = bool(requirement.growth.extra_gpus or requirement.growth.load_factor)
     # Day one of a larger cluster takes the horizon's switch, which may be any of them.
     prices = [
-        _link_usd(catalog, server, each.sku, gbps, copper=options.copper)
-        for each in (switches if grows else [switch])
+        [_link_usd(catalog, need._replace(copper=options.copper)) for need in fabric.needs(each)]
+        for each in (fabric.tiers if grows else [tier])
     ]
     host_usd, uplink_usd = min(each[0] for each in prices), min(each[1] for each in prices)
-    hosts_usd = pool.gpus * host_usd + pool.nodes * least_nics_usd(catalog, server, "fabric")
-    if pool.gpus <= switch.ports:
-        return switch.price + hosts_usd
-    leaves, _ = plan_leaves(shape, pool, switch.ports // 2)
-    # Half of each leaf's ports go up, to at least half as many spines.
-    return (leaves + leaves // 2) * switch.price + hosts_usd + leaves * (switch.ports // 2) * uplink_usd
+    nics_usd = pool.bought_nodes * least_nics_usd(catalog, pool.server.sku, "fabric", fabric.protocol)
+    plane_usd = pool.gpus * host_usd + tier.switch.price
+    if pool.gpus > tier.ports:
+        leaves = count_leaves(shape, pool, tier.ports // 2)
+        # Half of each leaf's ports go up, to at least half as many spines.
+        plane_usd += (leaves + leaves // 2 - 1) * tier.switch.price + leaves * (tier.ports // 2) * uplink_usd
+    return tier.planes * plane_usd + nics_usd
 
 
 @once_per_catalog
-def _link_usd(catalog: Catalog, server: str, switch: str, gbps: int, *, copper: bool) -> list[Decimal]:
-    """The least that each of `fabric_needs` costs, however short."""
-    needs = (
-        need._replace(copper=copper) for need in fabric_needs(catalog, server, catalog.switch(switch), gbps)
-    )
-    return [min((kit.link_usd(need) for kit in fitting_kits(catalog, need)), default=ZERO) for need in needs]
+def _link_usd(catalog: Catalog, need: Need) -> Decimal:
+    """The least that it costs, however short."""
+    return min((kit.link_usd(need) for kit in fitting_kits(catalog, need)), default=ZERO)

@@ -13,7 +13,6 @@ from sizing.engine.cluster.networks.clos import switches_from
 from sizing.engine.cluster.networks.mlag import add_mlag
 from sizing.engine.cluster.networks.pairs import Hosts, has_uplink_bank
 from sizing.engine.cluster.racks.floor_plan import longest_host_run_m
-from sizing.engine.cluster.racks.packing import Room
 from sizing.engine.cluster.racks.room import Limits
 from sizing.engine.cluster.storage.tiers import Storage
 from sizing.engine.common.exact import exact, round_up
@@ -25,7 +24,7 @@ from sizing.engine.request.requirement import Requirement
 from sizing.engine.values import ZERO
 
 
-def _hosts(assembly: Assembly, role: DeviceRole, empty: Room, bank: Bank = "frontend") -> list[Hosts]:
+def _hosts(assembly: Assembly, role: DeviceRole, limits: Limits, bank: Bank = "frontend") -> list[Hosts]:
     return [
         Hosts(
             group.id,
@@ -35,21 +34,33 @@ def _hosts(assembly: Assembly, role: DeviceRole, empty: Room, bank: Bank = "fron
             bank,
             is_storage=role == "storage",
             port=assembly.port(group.id, bank),
-            a_rack=max(1, empty.holds(group)),
+            a_rack=max(1, limits.holds(group)),
             fills_racks=role == "gpu_node",
         )
         for group in assembly.with_role(role)
+        if isinstance(assembly.part(group.sku), Host)
     ]
+
+
+def _appliances(assembly: Assembly) -> list[Hosts]:
+    """Their ports go to the two leaves of a pair in turn."""
+    found = []
+    for name, (port, ports) in assembly.described_ports.items():
+        group = assembly.devices[name]
+        for per_device, sides in (ports // 2, 2), (ports % 2, 1):
+            if per_device:
+                hosts = Hosts(name, group.label, group.count * per_device, port.gbps, port=port)
+                found.append(hosts._replace(per_device=per_device, sides=sides))
+    return found
 
 
 def add_host_networks(
     assembly: Assembly, storage: Storage, horizon: Networks, limits: Limits
 ) -> tuple[Networks, tuple[str, ...]]:
     """The front-end and the storage network, and the ports that the customer must provide for them."""
-    servers, management = (_hosts(assembly, role, limits.empty) for role in ("gpu_node", "management"))
-    storage_hosts = _hosts(
-        assembly, "storage", limits.empty, "storage" if storage.own_network else "frontend"
-    )
+    servers, management = (_hosts(assembly, role, limits) for role in ("gpu_node", "management"))
+    management += _hosts(assembly, "equipment", limits) + _appliances(assembly)
+    storage_hosts = _hosts(assembly, "storage", limits, "storage" if storage.own_network else "frontend")
     # A platform that will need switches starts with them, unless it starts as one server.
     switchless = 1 if horizon.frontend else assembly.build.switchless_servers
     if not storage_hosts and sum(each.hosts for each in (*servers, *management)) <= switchless:
@@ -145,5 +156,7 @@ def least_frontend_usd(compute: Compute, requirement: Requirement, catalog: Cata
     if compute.nodes <= compute.build.switchless_servers:
         return ZERO
     leaves = switches_from(compute.pools[0].server.port_gbps, catalog)
+    if leaves and requirement.pins.frontend_switch:
+        leaves = [catalog.switch(requirement.pins.frontend_switch)]
     sides = 1 if requirement.growth.is_proof_of_concept else 2
     return sides * leaves[0].price if leaves else ZERO

@@ -60,8 +60,13 @@ class Kit(NamedTuple):
         return (upper + cables * self.cable.price) / need.fanout + lower / need.lower_fanout
 
 
-def join(catalog: Catalog, need: Need, length_m: float) -> Kit | None:
-    """The first choice that reaches. None where nothing fits."""
+def join(catalog: Catalog, need: Need, length_m: float, like: Kit | None = None) -> Kit | None:
+    """The first choice that reaches, with the modules of `like` if given. None where nothing fits."""
+    if like:
+        alike = (
+            kit for kit in fitting_kits(catalog, need) if kit.upper is like.upper and kit.lower is like.lower
+        )
+        return next((kit for kit in alike if kit.cable.length_m >= length_m), None)
     lengths_m, best = _by_length(catalog, need)
     at = bisect_left(lengths_m, length_m)
     return best[at] if at < len(best) else None

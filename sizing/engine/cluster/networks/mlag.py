@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from sizing.engine.catalog.parts import Switch
-from sizing.engine.catalog.ports import Port, port_of
-from sizing.engine.catalog.snapshot import CatalogGapError
+from sizing.engine.catalog.ports import Port, port_of, speaks
+from sizing.engine.catalog.snapshot import CatalogGapError, PinError
 from sizing.engine.cluster.assembly import Assembly, Wiring
 from sizing.engine.cluster.networks.clos import (
     BILL_GROUPS,
@@ -12,6 +12,7 @@ from sizing.engine.cluster.networks.clos import (
     TITLES,
     Core,
     Leaves,
+    Tier,
     add_core,
     explain_core,
     plan_core,
@@ -36,7 +37,7 @@ def add_mlag(
 ) -> Network:
     """`reach_m` is the furthest that a host may be from its leaves."""
     c, first_wiring = assembly.conventions, len(assembly.wirings)
-    leaf = assembly.catalog.switch(horizon.switch) if horizon else _cheapest_leaf(assembly, hosts)
+    leaf = assembly.catalog.switch(horizon.switch) if horizon else _leaf(assembly, name, hosts)
     bank: Bank = "uplink" if has_uplink_bank(leaf, c) else "port"
     gbps = leaf.uplink_gbps if bank == "uplink" and leaf.uplink_gbps else leaf.port_gbps
     hosts = with_breakouts(hosts, leaf, assembly.catalog, reach_m)
@@ -70,9 +71,11 @@ def add_mlag(
     if shape == "leaf_spine":
         leaves = [Leaves(2 * run.pairs, run.uplinks) for run in runs]
         spine, core = _spines(assembly, leaves, assembly.port(f"{PREFIXES[name]}-leaf", bank), horizon)
-        uplinks, core_links = add_core(assembly, name, leaves, core, spine, gbps, bank)
+        uplinks, core_links = add_core(assembly, name, leaves, core, Tier(spine, gbps), bank)
     attached = tuple(
-        Attached(label=h.label, devices=h.hosts, links=h.hosts * sides, gbps=h.gbps)
+        Attached(
+            label=h.label, devices=h.hosts // h.per_device, links=h.hosts * min(sides, h.sides), gbps=h.gbps
+        )
         for h in hosts
         if h.devices
     )
@@ -96,12 +99,23 @@ def add_mlag(
         _explain(assembly, name, network, hosts, runs)
         if spine:
             ahead = "As many as the horizon needs" if horizon and horizon.spines == core.spines else ""
-            explain_core(assembly, name, core, spine, uplinks, ahead)
+            explain_core(assembly, name, core, Tier(spine, gbps), uplinks, ahead)
     return network
 
 
-def _cheapest_leaf(assembly: Assembly, hosts: Sequence[Hosts]) -> Switch:
+def _leaf(assembly: Assembly, name: NetworkName, hosts: Sequence[Hosts]) -> Switch:
+    """The pinned one, or the cheapest."""
     fastest = max(each.gbps for each in hosts)
+    if name == "frontend" and (pinned := assembly.pinned("frontend_switch", Switch)):
+        if not speaks(pinned, "ethernet"):
+            raise PinError(pinned, "is for InfiniBand, and the front-end is Ethernet")
+        if pinned.port_gbps < fastest:
+            fault = f"has {pinned.port_gbps}G ports, and the servers have {fastest}G"
+            raise PinError(pinned, fault)
+        for each in hosts:
+            if each.port and not fitting_kits(assembly.catalog, each.need(each.port, pinned)):
+                raise PinError(pinned, f"has no cable on sale to the {each.label}")
+        return pinned
     if not (leaves := switches_from(fastest, assembly.catalog)):
         raise CatalogGapError(f"a switch with {fastest}G ports")
     cabled = (
@@ -144,8 +158,11 @@ def _attach(
             if each.devices and low < high:
                 first_host = (low - start) * each.fanout
                 links = min(each.hosts - first_host, (high - low) * each.fanout)
-                lower = End(devices=each.devices, bank=each.bank, first=first_host)
-                for side in range(sides):
+                first, shift = divmod(first_host, each.per_device)
+                lower = End(
+                    devices=each.devices, bank=each.bank, first=first, shift=shift, every=each.per_device
+                )
+                for side in range(min(sides, each.sides)):
                     upper = End(
                         devices=f"{PREFIXES[name]}-leaf",
                         bank="port",

@@ -30,6 +30,8 @@ class Hosts(NamedTuple):
     fills_racks: bool = False  # whether each rack must hold that many, whatever the breakouts
     fanout: int = 1
     may_split: bool = True
+    per_device: int = 1  # an appliance with more than two ports counts as several hosts
+    sides: int = 2  # 1 for its odd port
 
     @property
     def cages(self) -> int:

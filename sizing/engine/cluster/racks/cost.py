@@ -6,27 +6,34 @@ from sizing.engine.bill.builder import BillBuilder
 from sizing.engine.catalog.memo import once_per_catalog
 from sizing.engine.catalog.parts import Rack
 from sizing.engine.catalog.snapshot import Catalog
-from sizing.engine.cluster.racks.feeds import feed_of, feeds
+from sizing.engine.cluster.racks.feeds import feeds
+from sizing.engine.cluster.racks.plan import RackPlan
 from sizing.engine.common.exact import round_down, round_up
+from sizing.engine.common.words import count
 from sizing.engine.compute.pools import Compute
-from sizing.engine.design.site import Racks
 from sizing.engine.request.requirement import Requirement
 from sizing.engine.values import ZERO
 
 
-def add_racks(bill: BillBuilder, racks: Racks, catalog: Catalog) -> None:
+def add_racks(bill: BillBuilder, plan: RackPlan) -> None:
+    racks = plan.racks
+    for loop in racks.loops:
+        if not loop.in_rack:
+            bill.add("cooling", loop.cdu, loop.cdus - loop.spare_cdus, f"for {count(loop.racks, 'rack')}")
+            bill.add("cooling", loop.cdu, loop.spare_cdus, "spare")
+    if manifolds := sum(kind.manifolds * kind.count for kind in racks.types):
+        sku = next(loop.manifold for loop in racks.loops if loop.manifold)
+        bill.add("cooling", sku, manifolds, "in the racks of liquid-cooled servers")
     if racks.supplied_by != "upstation":
         return
-    bill.add("racks", racks.cabinet, racks.count, "to hold the equipment")
-    for kind in racks.types:
-        feed = feed_of(kind.circuit, catalog)
-        for part in (feed.pdu, feed.whip):
-            bill.add(
-                "racks",
-                part.sku,
-                2 * kind.circuit_pairs * kind.count,
-                f"for the A and B feeds of {kind.role} racks",
-            )
+    bill.add(
+        "racks", racks.cabinet, sum(k.count for k in racks.types if not k.system), "to hold the equipment"
+    )
+    for kind, row in zip(racks.types, plan.rows, strict=True):
+        if row.feed:
+            purpose = f"for the A and B feeds of {kind.role} racks"
+            bill.add("racks", row.feed[0].pdu.sku, kind.pdus * kind.count, purpose)
+            bill.add("racks", row.feed[0].whip.sku, 2 * kind.circuit_pairs * kind.count, purpose)
 
 
 def least_racks_usd(compute: Compute, requirement: Requirement, catalog: Catalog) -> Decimal:
@@ -35,8 +42,10 @@ def least_racks_usd(compute: Compute, requirement: Requirement, catalog: Catalog
     if site.racks_from != "upstation":
         return ZERO
     cabinet_usd, usd_a_kw = _rack_prices(catalog)
-    kw = sum(pool.nodes * pool.server.provisioned_kw for pool in compute.pools)
-    return round_up(kw / (site.rack_kw or catalog.sizing.rack_kw)) * cabinet_usd + round_down(kw * usd_a_kw)
+    kw = sum(pool.nodes * pool.server.provisioned_kw for pool in compute.pools if not pool.platform.rack)
+    return round_up(kw / (site.rack_kw or catalog.sizing.rack_kw)) * cabinet_usd + (
+        0 if requirement.pins.pdu else round_down(kw * usd_a_kw)
+    )
 
 
 @once_per_catalog

@@ -1,11 +1,12 @@
 """A and B feeds, either of which carries the whole rack and has an outlet for each of its cords."""
 
 from collections.abc import Sequence
+from math import sqrt
 from typing import NamedTuple
 
 from sizing.engine.catalog.memo import once_per_catalog
-from sizing.engine.catalog.parts import Circuit, Outlet, Pdu, Whip
-from sizing.engine.catalog.snapshot import Catalog, CatalogGapError
+from sizing.engine.catalog.parts import Circuit, Outlet, Pdu, RackSystem, Whip
+from sizing.engine.catalog.snapshot import Catalog, CatalogGapError, PinError
 from sizing.engine.common.exact import exact, round_up
 
 
@@ -24,26 +25,44 @@ class Cords(NamedTuple):
     kw: float
 
 
+def _feed(catalog: Catalog, pdu: Pdu) -> Feed | None:
+    circuit = next((each for each in catalog.on_sale(Circuit) if each.sku == pdu.circuit), None)
+    whip = next((each for each in catalog.on_sale(Whip) if each.circuit == pdu.circuit), None)
+    return Feed(min(circuit.usable_kw, pdu.rated_kw), circuit, pdu, whip) if circuit and whip else None
+
+
 @once_per_catalog
 def feeds(catalog: Catalog) -> list[Feed]:
-    """Every circuit that has a PDU and a whip on sale, smallest first."""
-    found = []
-    for circuit in catalog.on_sale(Circuit):
-        pdu = next((pdu for pdu in catalog.on_sale(Pdu) if pdu.circuit == circuit.sku), None)
-        whip = next((whip for whip in catalog.on_sale(Whip) if whip.circuit == circuit.sku), None)
-        if pdu and whip:
-            found.append(Feed(min(circuit.usable_kw, pdu.rated_kw), circuit, pdu, whip))
-    return sorted(found, key=lambda feed: feed.kw)
-
-
-def feed_of(circuit_sku: str, catalog: Catalog) -> Feed:
-    return next(feed for feed in feeds(catalog) if feed.circuit.sku == circuit_sku)
+    """Every circuit that has a PDU and a whip on sale, with its cheapest PDU, smallest first."""
+    cheapest = {pdu.circuit: pdu for pdu in reversed(catalog.on_sale(Pdu))}
+    return sorted(filter(None, (_feed(catalog, pdu) for pdu in cheapest.values())), key=lambda feed: feed.kw)
 
 
 def feeds_at(catalog: Catalog, volts: int) -> list[Feed]:
     if usable := [feed for feed in feeds(catalog) if feed.circuit.volts == volts]:
         return usable
     raise CatalogGapError(f"a {volts} V circuit with a PDU and a whip")
+
+
+def pinned_feed(catalog: Catalog, pdu: Pdu, volts: int | None) -> tuple[Feed, int]:
+    """With the site's voltage, which it implies if none is stated. One phase of 400 V is 230 V."""
+    if not (feed := _feed(catalog, pdu)):
+        raise PinError(pdu, "has no circuit or whip on sale")
+    circuit, sites = feed.circuit, {each.circuit.volts for each in feeds(catalog) if each.circuit.phases == 3}
+    of_phase = [site for site in sites if circuit.phases == 1 and abs(site / sqrt(3) - circuit.volts) < 2]
+    if volts not in (None, circuit.volts, *of_phase):
+        raise PinError(pdu, f"is for {circuit.volts} V, and the site has {volts} V")
+    return feed, volts or min(of_phase, default=circuit.volts)
+
+
+def shelf_feed(catalog: Catalog, system: RackSystem, volts: int) -> Feed:
+    """Each power shelf plugs straight into the smallest circuit that carries it."""
+    for feed in feeds_at(catalog, volts):
+        if feed.circuit.usable_kw >= system.shelf_kw:
+            return feed
+    raise CatalogGapError(
+        f"a {volts} V circuit for the {system.shelf_kw:g} kW power shelves of the {system.name}"
+    )
 
 
 def _busiest_kw(loads: Sequence[Cords], pairs: int) -> float:
@@ -61,9 +80,8 @@ def _busiest_kw(loads: Sequence[Cords], pairs: int) -> float:
     return exact(max(kw))
 
 
-def choose_feed(loads: Sequence[Cords], volts: int, catalog: Catalog) -> tuple[Feed, int]:
+def choose_feed(loads: Sequence[Cords], usable: Sequence[Feed], volts: int) -> tuple[Feed, int]:
     """The fewest pairs, and for those the smallest circuit that has the rating and the outlets."""
-    usable = feeds_at(catalog, volts)
     c19 = sum(load.cords for load in loads if load.outlet == "C19")
     c13 = sum(load.cords for load in loads) - c19
     fewest = max(1, round_up(sum(load.kw for load in loads) / usable[-1].kw))

@@ -4,9 +4,10 @@ from sizing.engine.catalog.parts import GpuServer
 from sizing.engine.cluster.assembly import Assembly
 from sizing.engine.cluster.racks.plan import RackPlan
 from sizing.engine.cluster.racks.room import nodes_per_rack
-from sizing.engine.common.exact import divide_up, round_up
-from sizing.engine.common.words import count, kilowatts, number
+from sizing.engine.common.exact import divide_up, exact, round_up
+from sizing.engine.common.words import count, kilowatts, listing, number
 from sizing.engine.design.inventory import DeviceGroup
+from sizing.engine.design.site import Racks, RackType
 
 LIQUID_QUESTIONS = "who maintains the loop, what a leak does, what water quality it needs, and who is on call"
 
@@ -15,25 +16,24 @@ def check_site(assembly: Assembly, rack_plan: RackPlan, node: DeviceGroup, *, ac
     _check_power(assembly, rack_plan, node, acts_as_one=acts_as_one)
     _check_supplies(assembly)
     c, site, racks, trace = assembly.conventions, assembly.requirement.site, rack_plan.racks, assembly.trace
-    if site.rack_positions and racks.count > site.rack_positions:
+    if site.total_kw and racks.site_kw > site.total_kw:
+        trace.block(
+            "site_power_short",
+            f"The design needs {kilowatts(racks.site_kw)} in all, and the site has "
+            f"{kilowatts(site.total_kw)}.",
+            "Bring in more power, which takes quarters and not weeks; use colocation; or buy fewer nodes.",
+        )
+    if site.rack_positions and racks.positions > site.rack_positions:
+        cdus = f" and {count(racks.positions - racks.count, 'CDU')}" * (racks.positions > racks.count)
         denser = "raise the power a rack so that each holds more, " if racks.bound_by == "power" else ""
         trace.block(
             "rack_space_short",
-            f"The design needs {count(racks.count, 'rack')}, and the site has room for "
+            f"The design needs {count(racks.count, 'rack')}{cdus}, and the site has room for "
             f"{site.rack_positions:,}.",
-            f"Find {count(racks.count - site.rack_positions, 'more position')}, {denser}use colocation, "
+            f"Find {count(racks.positions - site.rack_positions, 'more position')}, {denser}use colocation, "
             "or buy fewer nodes.",
         )
-    densest_kw = max(kind.kw for kind in racks.types)
-    if densest_kw > c.contained_air_kw:
-        trace.warn(
-            "cooling_beyond_air",
-            f"The densest rack gives off {kilowatts(densest_kw)}, past the {number(c.contained_air_kw)} "
-            "kW that air removes. That is a decision about the building, and the catalog has no "
-            "liquid-cooled server.",
-            f"Limit racks to {number(c.contained_air_kw)} kW, or bring water to them and settle "
-            f"{LIQUID_QUESTIONS}.",
-        )
+    _check_cooling(assembly, racks)
     load = max(kind.floor_kg_m2 for kind in racks.types)
     heaviest = f"The heaviest rack puts {number(load)} kg/m² on its footprint"
     if site.floor_kg_m2 and load > site.floor_kg_m2:
@@ -50,7 +50,45 @@ def check_site(assembly: Assembly, rack_plan: RackPlan, node: DeviceGroup, *, ac
         trace.warn("floor_unconfirmed", message, "Have a structural engineer confirm the floor in writing.")
 
 
+def air_kw(kind: RackType, racks: Racks) -> float:
+    """The heat of one rack that ends in the room's air."""
+    return exact(kind.kw - kind.liquid_kw * all(loop.needs_water for loop in racks.loops))
+
+
+def _check_cooling(assembly: Assembly, racks: Racks) -> None:
+    limit, warn = assembly.conventions.contained_air_kw, assembly.trace.warn
+    densest_kw, in_air_kw = (
+        max(kind.kw for kind in racks.types),
+        max(air_kw(kind, racks) for kind in racks.types),
+    )
+    if racks.loops:
+        takes = "the building's water" if all(loop.needs_water for loop in racks.loops) else "the room's air"
+        warn(
+            "cooling_beyond_air" if densest_kw > limit >= in_air_kw else "liquid_cooling",
+            f"These servers are liquid-cooled, and CDUs pass "
+            f"{kilowatts(sum(each.heat_kw for each in racks.loops))} "
+            f"of their heat to {takes}. That is a decision about the building.",
+            f"Settle {LIQUID_QUESTIONS}.",
+        )
+    if in_air_kw > limit:
+        warn(
+            "cooling_beyond_air",
+            f"The densest rack gives off {kilowatts(in_air_kw)} into the air, past the {number(limit)} "
+            "kW that air removes. That is a decision about the building.",
+            "Have the hall's cooling vendor confirm that it can take this, or bring water to the racks."
+            if racks.loops
+            else f"Limit racks to {number(limit)} kW, or bring water to them and settle {LIQUID_QUESTIONS}.",
+        )
+
+
 def _check_supplies(assembly: Assembly) -> None:
+    if on_busbar := [g.label for g in assembly.with_role("cdu", "oob") if g.on_busbar]:
+        assembly.trace.note(
+            "busbar_powered",
+            "A rack-scale system has no outlets, so whatever is added to it takes power from its busbar: "
+            f"the {listing(sorted({label.removesuffix(' on a busbar') for label in on_busbar}))}.",
+            "Order their busbar versions with the rack. The bill has the standard ones' numbers and prices.",
+        )
     for group in assembly.with_role("gpu_node"):
         server = assembly.catalog.by_sku[group.sku]
         if isinstance(server, GpuServer) and (server.psu_needed or 0) > server.psu_count // 2:
@@ -68,13 +106,23 @@ def _check_power(assembly: Assembly, rack_plan: RackPlan, node: DeviceGroup, *, 
     limit = number(racks.limit_kw)
     if rack_plan.least_kw > racks.limit_kw:
         needed = number(round_up(rack_plan.least_kw * 10) / 10)
-        heaviest = max(assembly.devices.values(), key=lambda group: group.kw)
+        heaviest = max(assembly.devices.values(), key=lambda group: group.kw * group.sold_in)
+        one = (
+            f"one {assembly.part(heaviest.sku).name}"
+            if heaviest.sold_in > 1
+            else f"a rack with just one of the {heaviest.label}"
+        )
+        given = (
+            f"The site gives a rack {limit} kW"
+            if assembly.requirement.site.rack_kw
+            else f"A rack is assumed to have {limit} kW"
+        )
+        rented = max(c.rack_kw, round_up(rack_plan.least_kw))
         trace.block(
             "rack_power_too_low",
-            f"The site gives a rack {limit} kW, and a rack with just one of the {heaviest.label} needs "
-            f"{number(rack_plan.least_kw)} kW.",
+            f"{given}, and {one} needs {number(rack_plan.least_kw)} kW.",
             f"Upgrade the power to at least {needed} kW a rack, which takes quarters and not weeks; "
-            f"or move to colocation, where {number(c.rack_kw)} kW racks can be rented"
+            f"or move to colocation, where {number(rented)} kW racks can be rented"
             f"{_lighter(assembly, rack_plan, acts_as_one=acts_as_one)}",
         )
         return
@@ -89,7 +137,7 @@ def _check_power(assembly: Assembly, rack_plan: RackPlan, node: DeviceGroup, *, 
         return
     usual, _ = nodes_per_rack(node, c.rack_kw, c.rack_usable_ru, rack_plan.oob_kw)
     wasted = divide_up(node.count, max(1, racks.nodes_per_rack)) - divide_up(node.count, max(1, usual))
-    if wasted > 0:
+    if wasted > 0 and racks.limit_kw < c.rack_kw:
         trace.warn(
             "racks_spread_out",
             f"At {limit} kW a rack holds {count(racks.nodes_per_rack, 'server')}, which takes "

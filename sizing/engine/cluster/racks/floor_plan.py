@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from sizing.engine.cluster.assembly import Assembly
-from sizing.engine.cluster.networks.oob import GATHERING_SWITCHES
+from sizing.engine.cluster.oob_switches import GATHERING_SWITCHES
 from sizing.engine.cluster.racks.packing import Row
 from sizing.engine.cluster.racks.room import Limits
 from sizing.engine.common.exact import divide_up
@@ -23,8 +23,8 @@ def longest_host_run_m(assembly: Assembly, limits: Limits) -> float:
     c, per_row = assembly.conventions, assembly.requirement.site.racks_per_row
     if not per_row:
         return c.host_to_leaf_m
-    hosts = assembly.with_role("gpu_node", "storage", "management")
-    filled = sum(divide_up(group.count, max(1, limits.empty.holds(group))) for group in hosts)
+    hosts = assembly.with_role("gpu_node", "storage", "management", "equipment")
+    filled = sum(divide_up(group.count, max(1, limits.holds(group))) for group in hosts)
     if filled > c.floor_plan_racks:
         return c.host_to_leaf_m
     racks = filled + _FEWEST_SWITCH_RACKS + round(filled * _SWITCH_RACKS_SHARE)

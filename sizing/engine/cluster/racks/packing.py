@@ -50,7 +50,7 @@ class Row(NamedTuple):
     racks: int
     room: Room
     contents: dict[str, int]
-    feed: tuple[str, int] | None = None  # circuit and pairs, where the horizon has settled them
+    feed: tuple[Feed, int] | None = None  # and its pairs, where the horizon has settled them
     low_us: dict[str, int] | None = None  # likewise, the lowest U of each group
     horizon_first: int = 0  # in a first tranche, the number that its first rack has at the horizon
 
@@ -66,9 +66,11 @@ class Hall:
         self.empty, self._together = empty, together
         self.rows: list[Row] = []
 
-    @property
-    def racks(self) -> int:
-        return sum(row.racks for row in self.rows)
+    def open(self, group: DeviceGroup, each: int, room: Room, beside: Mapping[str, int]) -> None:
+        """New compute racks, each with up to `each` servers and with the devices `beside` them."""
+        self.rows += _fill(
+            Row("compute", divide_up(group.count, each), room, dict(beside)), group, each, group.count
+        )
 
     def place(
         self, group: DeviceGroup, role: RackRole, beside: Iterable[RackRole] = (), devices: int = 0

@@ -2,27 +2,32 @@
 
 from collections import Counter, defaultdict
 from dataclasses import dataclass
+from typing import cast
 
-from sizing.engine.catalog.parts import Rack, Switch
+from sizing.engine.catalog.parts import GpuServer, Manifold, Pdu, Switch
+from sizing.engine.catalog.snapshot import CatalogGapError, PinError
 from sizing.engine.cluster.assembly import Assembly
-from sizing.engine.cluster.networks.oob import (
+from sizing.engine.cluster.oob_switches import (
     GATHERING_SWITCHES,
     RACK_SWITCHES,
     add_oob_switches,
     gathering_tiers,
 )
-from sizing.engine.cluster.racks.feeds import Cords, choose_feed, feed_of
+from sizing.engine.cluster.racks.feeds import Cords, Feed, choose_feed, shelf_feed
 from sizing.engine.cluster.racks.floor_plan import first_tranche_floor, plan_floor
-from sizing.engine.cluster.racks.packing import Hall, Room, Row, first_tranche
+from sizing.engine.cluster.racks.packing import Hall, Row, first_tranche
 from sizing.engine.cluster.racks.room import Limits, footprint_m2, nodes_per_rack
-from sizing.engine.common.exact import exact, round_up
+from sizing.engine.common.exact import divide_up, exact, round_up
 from sizing.engine.common.words import say
-from sizing.engine.design.inventory import DeviceGroup
+from sizing.engine.design.inventory import DeviceGroup, DeviceRole
 from sizing.engine.design.places import stacks_of
 from sizing.engine.design.site import RackRole, Racks, RackType, Slot
 
 _ROW_ORDER: tuple[RackRole, ...] = ("mixed", "compute", "network", "central", "storage", "management")
-_BOTTOM_UP = ("gpu_node", "storage", "management", "super_spine", "spine", "leaf", "oob")
+_BOTTOM_UP: tuple[DeviceRole, ...] = (
+    *("cdu", "power_shelf", "gpu_node", "link_tray", "storage", "equipment", "management"),
+    *("super_spine", "spine", "leaf", "oob"),
+)
 _NEARBY: tuple[RackRole, ...] = ("network", "management", "central", "compute")
 
 
@@ -36,18 +41,23 @@ class RackPlan:
 
 def plan_racks(assembly: Assembly, node: DeviceGroup, limits: Limits, horizon: RackPlan | None) -> RackPlan:
     """`node` is the server of the largest pool. Where power is short, racks are shown as if it were not."""
-    cabinet, oob, oob_kw, together = limits.cabinet, limits.oob, limits.oob_kw, assembly.together
-    least_kw = exact(max(g.kw * together.get(g.id, 1) for g in assembly.devices.values()) + oob_kw)
+    cabinet, oob, oob_kw = limits.cabinet, limits.oob, limits.oob_kw
+    least_kw = max(_least_kw(assembly, group, limits) for group in assembly.devices.values())
     per_rack, by_power = nodes_per_rack(node, limits.kw, assembly.conventions.rack_usable_ru, oob_kw)
+    if housing := limits.housings.get(node.id):
+        by_power = not housing.system and node.kw * (housing.each + 1) > housing.room.kw
+        per_rack = housing.each if _least_kw(assembly, node, limits) <= limits.kw else 0
     kept = _first_tranche(assembly, horizon.rows, oob) if horizon else None
-    rows = kept or _pack(assembly, limits.empty._replace(kw=max(limits.kw, least_kw) - oob_kw), oob)
+    rows = kept or _pack(assembly, limits, max(limits.kw, least_kw) - oob_kw)
     floor = plan_floor(assembly, rows, limits)
     if floor and kept and horizon and horizon.racks.floor_plan:
         floor = first_tranche_floor(horizon.racks.floor_plan, kept)
     racks = sum(row.racks for row in rows)
     if oob:
-        add_oob_switches(assembly, oob, RACK_SWITCHES, racks)
-    types = _types(assembly, rows, cabinet, limits.volts)
+        add_oob_switches(
+            assembly, oob, RACK_SWITCHES, sum(row.racks for row in rows if not _is_system(assembly, row))
+        )
+    types, rows = _types(assembly, rows, limits)
     result = Racks(
         count=racks,
         nodes_per_rack=per_rack,
@@ -61,29 +71,51 @@ def plan_racks(assembly: Assembly, node: DeviceGroup, limits: Limits, horizon: R
         supplied_by=assembly.requirement.site.racks_from,
         types=types,
         floor_plan=floor,
+        loops=tuple(each.loop for each in limits.housings.values() if each.loop),
     )
     if assembly.trace.explains:
         _explain(assembly, result, node, oob_kw)
-    rows = [
-        row._replace(
-            feed=(kind.circuit, kind.circuit_pairs),
-            low_us={
-                each.devices: each.low_u for each in stacks_of(kind, assembly.devices, cabinet.height_ru)
-            },
-        )
-        for row, kind in zip(rows, types, strict=True)
-    ]
     return RackPlan(result, rows, least_kw, oob_kw)
 
 
-def _pack(assembly: Assembly, empty: Room, oob: Switch | None) -> list[Row]:
-    groups = list(assembly.devices.values())
-    if empty.holds_all(groups):
-        role: RackRole = "compute" if all(group.role == "gpu_node" for group in groups) else "mixed"
+def _least_kw(assembly: Assembly, group: DeviceGroup, limits: Limits) -> float:
+    """What a rack draws with as few of these as can stand in one."""
+    if housing := limits.housings.get(group.id):
+        return exact(group.kw * group.sold_in + housing.beside_kw)
+    return exact(group.kw * assembly.together.get(group.id, 1) + limits.oob_kw)
+
+
+def _is_system(assembly: Assembly, row: Row) -> bool:
+    return any(assembly.devices[name].on_busbar for name in row.contents if name in assembly.devices)
+
+
+def _rack_switches(assembly: Assembly, rows: list[Row]) -> int:
+    """The out-of-band switches that must be gathered."""
+    on_busbars = sum(group.count for group in assembly.with_role("oob") if group.on_busbar)
+    return on_busbars + sum(row.racks for row in rows if not _is_system(assembly, row))
+
+
+def _pack(assembly: Assembly, limits: Limits, rack_kw: float) -> list[Row]:
+    groups, oob, housings = list(assembly.devices.values()), limits.oob, limits.housings
+    empty = limits.empty._replace(kw=rack_kw)
+    has_one_loop = all(each.loop and each.loop.racks == 1 and not each.system for each in housings.values())
+    if has_one_loop and empty.holds_all(groups):
+        role: RackRole = "compute" if all(group.role in ("gpu_node", "cdu") for group in groups) else "mixed"
         return [Row(role, 1, empty, {group.id: group.count for group in groups})]
+    if any(each.loop for each in housings.values()):
+        # The site's limit is then for the liquid-cooled racks, and the others must stay within air's.
+        air_kw = (_least_kw(assembly, group, limits) for group in groups if group.id not in housings)
+        empty = empty._replace(
+            kw=min(rack_kw, max([assembly.conventions.contained_air_kw, *air_kw]) - limits.oob_kw)
+        )
     hall = Hall(empty, assembly.together)
     for group in assembly.with_role("gpu_node"):
-        hall.place(group, "compute")
+        if housing := housings.get(group.id):
+            racks = divide_up(group.count, housing.each)
+            beside = {each.id: each.count // racks for each in groups if each.id.startswith(f"{group.id}-")}
+            hall.open(group, housing.each, housing.room, beside)
+        else:
+            hall.place(group, "compute")
     for group in assembly.with_role("storage"):
         hall.place(group, "storage", ["storage"])
     # A front-end of one or two pairs needs no rack of its own.
@@ -102,8 +134,12 @@ def _pack(assembly: Assembly, empty: Room, oob: Switch | None) -> list[Row]:
     nearby: tuple[RackRole, ...] = ("management",) if crowded else _NEARBY
     for group in assembly.with_role("management"):
         hall.place(group, "management", nearby)
+    for group in assembly.with_role("equipment"):
+        # Several breakouts' worth must fill racks in order, for each breakout to end in one.
+        is_one_lot = assembly.together.get(group.id, group.count) == group.count
+        hall.place(group, "management", nearby if is_one_lot else ())
     placed = 0
-    while oob and (needed := sum(gathering_tiers(hall.racks, oob.ports))) > placed:
+    while oob and (needed := sum(gathering_tiers(_rack_switches(assembly, hall.rows), oob.ports))) > placed:
         add_oob_switches(assembly, oob, GATHERING_SWITCHES, needed)
         hall.place(assembly.devices[GATHERING_SWITCHES], "management", nearby, needed - placed)
         placed = needed
@@ -116,7 +152,7 @@ def _first_tranche(assembly: Assembly, horizon: list[Row], oob: Switch | None) -
     rows = first_tranche(horizon, counts)
     while (
         oob
-        and (needed := sum(gathering_tiers(sum(row.racks for row in rows), oob.ports)))
+        and (needed := sum(gathering_tiers(_rack_switches(assembly, rows), oob.ports)))
         > counts[GATHERING_SWITCHES]
     ):
         counts[GATHERING_SWITCHES] = needed
@@ -128,32 +164,61 @@ def _first_tranche(assembly: Assembly, horizon: list[Row], oob: Switch | None) -
     return rows
 
 
-def _types(assembly: Assembly, rows: list[Row], cabinet: Rack, volts: int) -> tuple[RackType, ...]:
+Held = list[tuple[DeviceGroup, int]]
+
+
+def _feed(assembly: Assembly, held: Held, limits: Limits) -> tuple[Feed, int]:
+    loads = [Cords(group.outlet, group.cords_a_feed * each, group.kw * each) for group, each in held]
+    try:
+        return choose_feed(loads, limits.feeds, limits.volts)
+    except CatalogGapError as gap:
+        if pdu := assembly.pinned("pdu", Pdu):
+            raise PinError(pdu, f"is not {gap}") from None
+        raise
+
+
+def _types(assembly: Assembly, rows: list[Row], limits: Limits) -> tuple[tuple[RackType, ...], list[Row]]:
+    """With the rows again, each with its feeds and heights settled."""
     placed: dict[str, int] = defaultdict(int)
-    types, first = [], 1
+    types, settled, first = [], [], 1
     for row in rows:
-        contents = row.contents | ({RACK_SWITCHES: 1} if RACK_SWITCHES in assembly.devices else {})
+        housed = [
+            (limits.housings[name], name, each)
+            for name, each in row.contents.items()
+            if name in limits.housings
+        ]
+        system = next((housing.system for housing, *_ in housed), None)
+        contents = row.contents | ({RACK_SWITCHES: 1} if limits.oob and not system else {})
         held = [(assembly.devices[name], each) for name, each in contents.items()]
         held.sort(key=lambda item: _BOTTOM_UP.index(item[0].role))
-        kw = exact(sum(group.kw * each for group, each in held))
-        weight_kg = cabinet.weight_kg + sum(group.weight_kg * each for group, each in held)
-        if row.feed:
-            feed, pairs = feed_of(row.feed[0], assembly.catalog), row.feed[1]
+        # A system's cabinet is in its trays' weight.
+        weight_kg = sum(group.weight_kg * each for group, each in held) + (
+            0 if system else limits.cabinet.weight_kg
+        )
+        liquid_kw, manifolds = 0.0, 0
+        for housing, name, each in housed:
+            group = assembly.devices[name]
+            liquid_kw += each * group.kw * cast(GpuServer, assembly.part(group.sku)).liquid_share
+            if housing.loop and housing.loop.manifold:
+                manifold = cast(Manifold, assembly.part(housing.loop.manifold))
+                manifolds += (needed := divide_up(each, manifold.servers))
+                weight_kg += needed * manifold.weight_kg
+        if system:
+            feed, pairs = shelf_feed(assembly.catalog, system, limits.volts), system.power_shelves // 2
         else:
-            loads = [Cords(group.outlet, group.cords_a_feed * each, group.kw * each) for group, each in held]
-            feed, pairs = choose_feed(loads, volts, assembly.catalog)
+            feed, pairs = row.feed or _feed(assembly, held, limits)
         types.append(
             RackType(
                 role=row.role,
                 count=row.racks,
                 first=first,
                 used_ru=sum(group.height_ru * each for group, each in held),
-                kw=kw,
+                kw=exact(sum(group.kw * each for group, each in held)),
                 weight_kg=round(weight_kg, 2),
-                floor_kg_m2=round_up(weight_kg / footprint_m2(cabinet)),
+                floor_kg_m2=round_up(weight_kg / footprint_m2(system or limits.cabinet)),
                 circuit=feed.circuit.sku,
                 circuit_pairs=pairs,
-                pdu=feed.pdu.sku,
+                pdu=None if system else feed.pdu.sku,
                 contents=tuple(
                     Slot(
                         devices=group.id,
@@ -163,12 +228,18 @@ def _types(assembly: Assembly, rows: list[Row], cabinet: Rack, volts: int) -> tu
                     )
                     for group, each in held
                 ),
+                system=system.sku if system else None,
+                height_ru=system.height_ru if system else None,
+                liquid_kw=exact(liquid_kw),
+                manifolds=manifolds,
             )
         )
+        stacks = stacks_of(types[-1], assembly.devices, limits.cabinet.height_ru)
+        settled.append(row._replace(feed=(feed, pairs), low_us={each.devices: each.low_u for each in stacks}))
         for name, each in contents.items():
             placed[name] += each * row.racks
         first += row.racks
-    return tuple(types)
+    return tuple(types), settled
 
 
 def _explain(assembly: Assembly, racks: Racks, node: DeviceGroup, oob_kw: float) -> None:
@@ -180,6 +251,10 @@ def _explain(assembly: Assembly, racks: Racks, node: DeviceGroup, oob_kw: float)
         "Space a rack": say(assembly.conventions.rack_usable_ru, "U"),
     }
     rule = "The fewer of what the rack's power and its space allow"
+    if node.on_busbar:
+        rule, inputs = "The system is sold as a whole rack", {"Trays": str(node.sold_in)}
+    elif any(loop.devices == node.id for loop in racks.loops):
+        rule += ", beside its liquid cooling"
     step(
         "racks.nodes_per_rack",
         "Servers a rack",
@@ -195,13 +270,9 @@ def _explain(assembly: Assembly, racks: Racks, node: DeviceGroup, oob_kw: float)
         "rack uses one"
     )
     step("racks.count", "Racks", rule, roles, racks.count)
-    loads = {
-        f"{group.count:,} x {group.label}": say(group.kw * group.count, "kW")
-        for group in assembly.devices.values()
-    }
-    typical = {
-        f"{g.count:,} x {g.label}": say(g.typical_kw * g.count, "kW") for g in assembly.devices.values()
-    }
+    powered = [group for group in assembly.devices.values() if group.kw]
+    loads = {f"{group.count:,} x {group.label}": say(group.kw * group.count, "kW") for group in powered}
+    typical = {f"{g.count:,} x {g.label}": say(g.typical_kw * g.count, "kW") for g in powered}
     rule = "Servers at their typical draw, switches in full"
     step("racks.typical_kw", "Typical power", rule, typical, racks.typical_kw, "kW")
     step(

@@ -1,17 +1,29 @@
 """What one empty rack can take at this site."""
 
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from sizing.engine.catalog.parts import Rack, Switch
+from sizing.engine.catalog.parts import Pdu, Rack, RackSystem, Switch
 from sizing.engine.catalog.snapshot import CatalogGapError
 from sizing.engine.cluster.assembly import Assembly
-from sizing.engine.cluster.racks.feeds import feeds_at
+from sizing.engine.cluster.racks.feeds import Feed, feeds_at, pinned_feed
 from sizing.engine.cluster.racks.packing import Room
 from sizing.engine.common.exact import round_down
 from sizing.engine.design.inventory import DeviceGroup
+from sizing.engine.design.site import Loop
 
 # The out-of-band switch's own uplink, and two pairs of PDUs beyond the devices' exact shares of them.
 _KEPT_PORTS = 1 + 4
+
+
+class Housing(NamedTuple):
+    """How servers that are liquid-cooled, or come as a whole rack, fill theirs."""
+
+    each: int
+    room: Room  # for the servers and whatever joins them, beside any CDU and manifolds
+    loop: Loop | None
+    system: RackSystem | None
+    beside_kw: float  # what the rack's CDU and out-of-band switches draw
 
 
 class Limits(NamedTuple):
@@ -20,6 +32,11 @@ class Limits(NamedTuple):
     volts: int
     oob: Switch | None
     empty: Room  # what is left beside the out-of-band switch
+    feeds: Sequence[Feed]
+    housings: Mapping[str, Housing]  # by the id of the group
+
+    def holds(self, group: DeviceGroup) -> int:
+        return self.housings[group.id].each if group.id in self.housings else self.empty.holds(group)
 
     @property
     def oob_kw(self) -> float:
@@ -32,7 +49,7 @@ def nodes_per_rack(node: DeviceGroup, rack_kw: float, usable_ru: int, oob_kw: fl
     return min(by_power, by_space), by_power <= by_space
 
 
-def footprint_m2(cabinet: Rack) -> float:
+def footprint_m2(cabinet: Rack | RackSystem) -> float:
     return cabinet.width_mm * cabinet.depth_mm / 1e6
 
 
@@ -40,7 +57,9 @@ def rack_limits(assembly: Assembly, node: DeviceGroup, oob: Switch | None) -> Li
     """`node` is the server of the largest pool."""
     c, site, trace = assembly.conventions, assembly.requirement.site, assembly.trace
     limit_kw = trace.given(site.rack_kw, c.rack_kw, "site.rack_kw", "Power a rack", "kW")
-    volts: int = trace.given(site.voltage, c.voltage, "site.voltage", "Site voltage", "V")
+    pdu = assembly.pinned("pdu", Pdu)
+    pinned, usual_volts = pinned_feed(assembly.catalog, pdu, site.voltage) if pdu else (None, c.voltage)
+    volts: int = trace.given(site.voltage, usual_volts, "site.voltage", "Site voltage", "V")
     oob_kw, oob_ru, oob_kg = (oob.power_w / 1000, oob.height_ru, oob.weight_kg) if oob else (0, 0, 0)
     cabinet = next(
         (rack for rack in assembly.catalog.on_sale(Rack) if rack.height_ru >= c.rack_usable_ru + oob_ru), None
@@ -50,9 +69,10 @@ def rack_limits(assembly: Assembly, node: DeviceGroup, oob: Switch | None) -> Li
     most_kg = cabinet.static_load_kg - oob_kg
     if site.floor_kg_m2:
         # Other equipment spreads out to suit the floor, down to the weight of a rack of servers.
-        per_rack, _ = nodes_per_rack(node, limit_kw, c.rack_usable_ru, oob_kw)
+        per_rack = 1 if node.on_busbar else nodes_per_rack(node, limit_kw, c.rack_usable_ru, oob_kw)[0]
         floor_kg = site.floor_kg_m2 * footprint_m2(cabinet) - cabinet.weight_kg - oob_kg
         most_kg = min(most_kg, max(floor_kg, node.weight_kg * max(1, min(per_rack, node.count))))
     ports = oob.ports - _KEPT_PORTS if oob else float("inf")
-    empty = Room(c.rack_usable_ru, limit_kw - oob_kw, most_kg, ports, feeds_at(assembly.catalog, volts)[-1])
-    return Limits(cabinet, limit_kw, volts, oob, empty)
+    feeds = [pinned] if pinned else feeds_at(assembly.catalog, volts)
+    empty = Room(c.rack_usable_ru, limit_kw - oob_kw, most_kg, ports, feeds[-1])
+    return Limits(cabinet, limit_kw, volts, oob, empty, feeds, {})

@@ -66,7 +66,7 @@ def archive_tb(answers: StorageAnswers, compute: Compute, c: Conventions) -> flo
 
 def storage_demand(assembly: Assembly, compute: Compute) -> Demand:
     c, answers = assembly.conventions, assembly.requirement.storage
-    training_gpus = sum(_training_gpus(pool, assembly) for pool in compute.pools)
+    training_gpus = sum(_training_gpus(pool, assembly) for pool in compute.working_pools)
     serving_gb_s = sum(_serving_gb(pool) for pool in compute.pools) / (c.model_load_minutes * 60)
     read = max(training_gpus * read_rate_gb_s(answers.data_kind, c) + serving_gb_s, answers.read_gb_s or 0)
     if answers.read_gb_s and compute.build.only_what_is_used:

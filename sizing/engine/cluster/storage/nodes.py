@@ -9,7 +9,8 @@ from typing import Literal
 from sizing.engine.catalog.conventions import Conventions
 from sizing.engine.catalog.conventions.storage import FEWEST_NODES
 from sizing.engine.catalog.parts import Drive, StorageNode
-from sizing.engine.catalog.snapshot import Catalog, CatalogGapError
+from sizing.engine.catalog.snapshot import CatalogGapError, PinError
+from sizing.engine.cluster.assembly import Assembly
 from sizing.engine.cluster.storage.demand import Demand
 from sizing.engine.cluster.storage.protection import plannable_tb
 from sizing.engine.common.exact import round_up
@@ -60,15 +61,28 @@ def fill_for(
 
 
 def cheapest_fill(
-    media: Media, demand: Demand, protection: Protection, fewest: int, catalog: Catalog
+    media: Media, demand: Demand, protection: Protection, fewest: int, assembly: Assembly
 ) -> Fill:
-    nodes = [node for node in catalog.best_buys(StorageNode) if node.media == media]
-    drives = [drive for drive in catalog.best_buys(Drive) if drive.media == media]
+    """A pinned node or drive serves the tier that takes its kind."""
+    catalog = assembly.catalog
+    own_node, own_drive = assembly.pinned("storage_node", StorageNode), assembly.pinned("drive", Drive)
+    nodes = (
+        [own_node]
+        if own_node and own_node.media == media
+        else [n for n in catalog.best_buys(StorageNode) if n.media == media]
+    )
+    drives = (
+        [own_drive]
+        if own_drive and own_drive.media == media
+        else [d for d in catalog.best_buys(Drive) if d.media == media]
+    )
     fills = [
         fill_for(node, drive, demand, protection, fewest, catalog.sizing)
         for node, drive in product(nodes, drives)
         if drive.fits(node)
     ]
+    if not fills and own_drive and drives == [own_drive] and nodes:
+        raise PinError(own_drive, f"does not fit the bays of the {nodes[0].name}")
     if not fills:
         raise CatalogGapError(
             f"a storage node with {'NVMe' if media == 'nvme' else 'hard'} drives to fill it"

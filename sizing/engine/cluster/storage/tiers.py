@@ -160,7 +160,7 @@ def _fast_tier(
     if kept:
         fill = fill_for(kept.node, kept.drive, demand, protection, fewest, c)
     else:
-        fill = cheapest_fill("nvme", demand, protection, fewest, assembly.catalog)
+        fill = cheapest_fill("nvme", demand, protection, fewest, assembly)
     return built_tier(assembly, "storage", fill, demand, protection, parallel=parallel), fill
 
 
@@ -182,7 +182,7 @@ def _archive(assembly: Assembly, demand: Demand, protection: Protection) -> Tier
             demand, protection, f"Supplied by the customer: {number(demand.needed_tb)} TB of object storage."
         )
     return built_tier(
-        assembly, "archive", cheapest_fill("hdd", demand, protection, 1, assembly.catalog), demand, protection
+        assembly, "archive", cheapest_fill("hdd", demand, protection, 1, assembly), demand, protection
     )
 
 

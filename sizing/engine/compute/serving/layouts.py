@@ -16,7 +16,7 @@ from sizing.engine.compute.predictors import replica_for
 from sizing.engine.compute.serving.capacity import Capacity, MeasuredCapacity
 from sizing.engine.compute.serving.task import ServingTask
 from sizing.engine.prediction.arrivals import Keeping
-from sizing.engine.prediction.layout import Layout, Phase
+from sizing.engine.prediction.layout import WIDTHS, Layout, Phase
 
 _EXPERT_WIDTHS = (2, 4, 8, 16, 32, 64)
 _MOST_PIPELINES_TRIED = 2
@@ -57,14 +57,13 @@ class Layouts:
     def plain(self, phase: Phase = "both", below: float = inf) -> Iterator[Capacity]:
         """Those that hold the model, narrowest first. Stages add memory and no speed, so they are tried only
         while it is short."""
-        tensor_widths = [width for width in self._task.tensor_widths if width <= self.cards.per_server]
+        widest = min(self.cards.per_server * self.cards.linked_servers, WIDTHS[-1])
+        tensor_widths = [width for width in self._task.tensor_widths if width <= widest]
         last, pipelines = None, 0
         for width in self._widths:
             tensor = max(each for each in tensor_widths if each <= width)
             # Inside a server, more replicas serve as well as stages and are simpler to run.
-            enough = (
-                last and tensor < width and not (last.width >= self.cards.per_server and last.short_of_memory)
-            )
+            enough = last and tensor < width and not (last.width >= widest and last.short_of_memory)
             if enough or width >= below or pipelines == _MOST_PIPELINES_TRIED:
                 return
             layout = Layout(tensor, width // tensor, phase=phase)

@@ -107,8 +107,10 @@ def _pool(gpu: Gpu, gpus: int, cost_share: float, prefix: str, inputs: _Inputs) 
 
 def _pools(design: Design, catalog: Catalog, inputs: _Inputs) -> tuple[PoolBasis, ...]:
     """Two pools share the whole cost in proportion to the price of their servers."""
-    pools = design.pools
-    weights = [p.nodes * float((p.server and catalog.by_sku[p.server].price) or 1) for p in pools]
+    pools = [pool for pool in design.pools if pool.needed_gpus] or design.pools
+    weights = [
+        p.nodes * float((p.server and catalog.every_server[p.server].server.price) or 1) for p in pools
+    ]
     return tuple(
         _pool(
             catalog.gpus[p.platform],

@@ -21,6 +21,9 @@ WHY = {
     "nodes": "These change what is in each server, and how many stand by.",
     "network": "These change the fabric that lets GPUs in different nodes work as one.",
     "extras": "Each is priced from the design, and stays outside the total until you say yes.",
+    "parts": "We choose the cheapest parts that fit, unless you have standards of your own.",
+    "owned": "Servers that you have carry work first and are not billed. Save one kind to add another.",
+    "equipment": "CPU nodes, a firewall or an appliance in the same racks. Save one to give its details.",
     "ownership": "These set the cost of owning against renting. They don’t change the design or its price.",
 }
 WORK_WHY = "Everything we can take into account about this work, including a speed that you have measured."
