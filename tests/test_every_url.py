@@ -102,6 +102,7 @@ def routes(project, user, version):
         **each("projects:edit_", "design pricing proposal", STAFF, scenario),
         **each("projects:live_", "design pricing proposal", STAFF, scenario),
         **each("projects:", "full_design choices scenarios history reprice", STAFF, scenario),
+        "projects:pin_choices": Route(STAFF, [*scenario, "pdu"]),
         "projects:staff_file": Route(STAFF, [*scenario, "bill.csv"]),
         "projects:staff_evidence": Route(STAFF, [*scenario, "0001"], **page_or_redirect),
         "projects:issue": Route(STAFF, scenario, method="POST", gives=(409,)),

@@ -124,7 +124,7 @@ def test_prices_go_stale_after_ninety_days(starter, administrator_client):
     for sku, days in ("hgx-b300", 91), ("rack-42u", 90):
         edit_part(sku, None, price_date=str(timezone.localdate() - timedelta(days)))
     assert not stale_parts().filter(sku="rack-42u").exists()
-    page = administrator_client.get(reverse("catalog:parts"), {"show": "stale", "q": "B300"})
+    page = administrator_client.get(reverse("catalog:parts"), {"show": "stale", "q": "B300 HGX"})
     assert [part.sku for part in page.context["page"]] == ["hgx-b300"]
 
 

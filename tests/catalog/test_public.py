@@ -52,7 +52,7 @@ def test_names_stay_text_and_retired_parts_are_left_out(client, path):
     edit_part("hgx-b300", None, name="<b>Big</b> | server")
     assert "<b>Big" not in client.get(path).text
     edit_part("hgx-b300", None, retired=True)
-    assert "hgx-b300" not in client.get(path).text
+    assert not re.search(r"hgx-b300(?!-liquid)", client.get(path).text)
 
 
 def test_an_estimated_figure_is_marked(client):

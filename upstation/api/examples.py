@@ -21,10 +21,13 @@ class Example:
 
 
 def _gpu(catalog: Catalog) -> tuple[str, str]:
-    """The H200, or if that isn't sold, the GPU on sale with the most memory. Its SKU and its name."""
-    on_sale = [catalog.gpus[sku] for sku in catalog.platforms]
-    gpu = max(on_sale, key=lambda gpu: (gpu.sku == "h200", gpu.memory_gb), default=None)
-    return (gpu.sku, gpu.name) if gpu else ("h200", "H200")
+    """The H200, or if that isn't sold, the usual GPU with the most memory. Its SKU and its name."""
+    best = max(
+        catalog.servers.values(),
+        key=lambda each: (each.gpu.sku == "h200", not each.server.only_when_pinned, each.gpu.memory_gb),
+        default=None,
+    )
+    return (best.gpu.sku, best.gpu.name) if best else ("h200", "H200")
 
 
 def _model(catalog: Catalog, slug: str, params_b: int) -> object:

@@ -25,6 +25,7 @@ def pool_result(pool: PoolPlan, ram_gb: int, nvme_tb: float) -> Pool:
         ram_gb=ram_gb,
         nvme_tb=nvme_tb,
         node_loss=_node_loss(pool).replace("server", pool.platform.noun),
+        noun=pool.platform.noun,
     )
 
 

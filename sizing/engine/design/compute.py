@@ -139,3 +139,4 @@ class Pool(Frozen):
     ram_gb: int
     nvme_tb: float
     node_loss: str = Field(description="What survives the loss of one node")
+    noun: str = Field("server", description="What a node is called: in a rack-scale system, a tray")

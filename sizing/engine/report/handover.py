@@ -1,6 +1,6 @@
 """The software that a design is meant to run, and the test that shows that it works."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from sizing.engine.catalog.snapshot import Catalog
 from sizing.engine.common.words import count, duration, listing, number, percent, rough
@@ -8,42 +8,48 @@ from sizing.engine.design.advice import AcceptanceStep
 from sizing.engine.design.compute import Pool, Range, WorkloadResult
 from sizing.engine.design.notes import Input
 from sizing.engine.design.storage import Tier
-from sizing.engine.report.software import board_software, hardware_steps
+from sizing.engine.report.software import Software, board_software, hardware_steps, software_of
 
 
 def software_stack(
     pools: Sequence[Pool], workloads: Sequence[WorkloadResult], catalog: Catalog
 ) -> tuple[Input, ...]:
+    makers = list(dict.fromkeys(software_of(catalog.gpus[pool.platform]) for pool in pools))
     kinds = {work.kind for work in workloads} or {"training"}
     serves, trains = bool(kinds & {"inference", "other"}), bool(kinds & {"training", "fine_tuning"})
-    schedulers = ["Kubernetes with the NVIDIA GPU Operator for serving"] if serves else []
+
+    def of_each(piece: Callable[[Software], str]) -> str:
+        return "; or ".join(dict.fromkeys(map(piece, makers)))
+
+    schedulers = [f"Kubernetes with {listing([each.operator for each in makers])} for serving"] * serves
     if trains or "hpc" in kinds:
         schedulers.append("Slurm for jobs")
     if sum(pool.nodes for pool in pools) == 1:
         schedulers = [
             "None is needed on one machine; Slurm or single-node Kubernetes once people queue for it"
         ]
+    by_gpu = ", as each server’s GPUs need" * (len(makers) > 1)
     stack = {
-        "Operating system": "Ubuntu LTS with the NVIDIA driver and CUDA",
+        "Operating system": f"Ubuntu LTS with {of_each(lambda each: each.driver)}{by_gpu}",
         "For the GPU board": board_software(pools, catalog),
-        "Containers": "containerd or Docker, with the NVIDIA Container Toolkit",
+        "Containers": f"containerd or Docker, with {of_each(lambda each: each.containers)}",
         "Scheduler": listing(schedulers),
-        "Serving": "vLLM, SGLang or TensorRT-LLM" if "inference" in kinds else "",
-        "Training": _training_software(workloads) if trains else "",
-        "HPC": "The NVIDIA HPC SDK, a CUDA-aware MPI, and Apptainer" if "hpc" in kinds else "",
-        "Monitoring": "DCGM exporter, Prometheus and Grafana",
+        "Serving": of_each(lambda each: each.serving) if "inference" in kinds else "",
+        "Training": of_each(lambda each: _training_software(workloads, each)) if trains else "",
+        "HPC": of_each(lambda each: each.hpc) if "hpc" in kinds else "",
+        "Monitoring": listing([*(each.exporter for each in makers), "Prometheus", "Grafana"]),
     }
     return tuple(Input(name=name, value=value) for name, value in stack.items() if value)
 
 
-def _training_software(workloads: Sequence[WorkloadResult]) -> str:
+def _training_software(workloads: Sequence[WorkloadResult], software: Software) -> str:
     objectives = {work.objective for work in workloads if work.kind in ("training", "fine_tuning")}
     if objectives == {None}:
-        return "PyTorch with DDP or FSDP; DALI to decode images and video on the GPUs"
+        return f"PyTorch with DDP or FSDP; {software.decoding} to decode images and video on the GPUs"
     tools = {
         "PyTorch with FSDP or Megatron; PEFT for adapters": True,
         "TRL for preference tuning": "preference" in objectives,
-        "verl or NeMo RL, with vLLM, for reinforcement": "reinforcement" in objectives,
+        f"{software.reinforcement}, with vLLM, for reinforcement": "reinforcement" in objectives,
         "DeepSpeed or FSDP to offload the optimizer": any(work.host_ram_gb for work in workloads),
     }
     return "; ".join(tool for tool, is_used in tools.items() if is_used)

@@ -102,7 +102,8 @@ def test_equipment_is_racked_powered_cabled_and_billed():
     plain = quickly(platform="h200", nodes=4)
     equipment = [{"sku": "cpu-1u", "count": 3}, FIREWALL | {"port_gbps": 100, "unit_price": "12000.50"}]
     design = quickly(platform="h200", nodes=4, equipment=equipment)
-    assert design.headline.kw == pytest.approx(plain.headline.kw + 3 * 1.2 + 2 * 0.4)
+    oob_kw = 0.112 * (design.racks.count - plain.racks.count)  # every rack has its switch
+    assert design.headline.kw == pytest.approx(plain.headline.kw + 3 * 1.2 + 2 * 0.4 + oob_kw)
     assert design.networks.frontend.host_links == plain.networks.frontend.host_links + 3 * 2 + 2 * 4
     lines = {line.description: str(line.total) for line in design.bom.lines}
     assert (lines["Firewall"], billed(design)["cpu-1u"]) == ("24001.00", 3)

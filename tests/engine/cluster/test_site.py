@@ -2,7 +2,7 @@ from decimal import Decimal
 
 import pytest
 
-from sizing.engine.cluster.racks.feeds import Cords, choose_feed
+from sizing.engine.cluster.racks.feeds import Cords, choose_feed, feeds_at
 from sizing.starter import starter_catalog
 from tests.engine.cluster.designs import PCIE, design, findings, h200s, quantities, serve, train
 
@@ -83,7 +83,7 @@ def test_past_40_kw_cooling_is_a_building_decision():
     ],
 )
 def test_feeds_are_the_smallest_circuit_in_the_fewest_pairs(kw, volts, circuit, pairs):
-    feed, count = choose_feed([Cords("C13", 12, kw)], volts, starter_catalog())
+    feed, count = choose_feed([Cords("C13", 12, kw)], feeds_at(starter_catalog(), volts), volts)
     assert (feed.circuit.sku, count) == (circuit, pairs)
 
 

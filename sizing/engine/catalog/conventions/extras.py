@@ -31,3 +31,11 @@ class ExtrasConventions(Frozen):
         "All-reduce pass mark",
         "An estimate of the share of its links' rated bandwidth that a healthy system exceeds",
     )
+    mesh_all_reduce_fraction: float = convention(
+        0.65,
+        0.1,
+        1,
+        "fraction",
+        "All-reduce pass mark in a mesh",
+        "The same, inside a server whose GPUs are joined each to each, with no switch between them",
+    )
