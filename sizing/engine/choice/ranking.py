@@ -156,7 +156,7 @@ def _two_pools(brief: Brief, singles: Sequence[Candidate], to_beat: Candidate) -
 
 
 def _works_alone(pcie: Candidate, index: int) -> bool:
-    alone = replace(pcie, tasks=[pcie.tasks[index]])
+    alone = replace(pcie, tasks=[pcie.tasks[index]], placement=Placement(pcie.placement.main))
     plan = alone.compute.plans[0]
     # A share may spread a training run, or coupled HPC, over several GPUs.
     may_spread = plan.task.is_flexible and plan.task.share and pcie.compute.plans[index].together > 1

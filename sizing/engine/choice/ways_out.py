@@ -62,10 +62,17 @@ def _build(name: BuildName) -> Way:
     return way
 
 
+def _without(brief: Brief, fields: list[str]) -> Patch:
+    """A pinned server names the platform too, so the two go together."""
+    patch: Patch = dict.fromkeys(fields)
+    if "pins.server" in patch:
+        patch = {"platform": None, **patch, **brief.keeping_measurements, **CLOUD_PRICES_CLEARED}
+    return patch
+
+
 def _open_platform(brief: Brief) -> Iterator[Remedy]:
     if brief.requirement.platform:
-        patch: Patch = {"platform": None, "pins.server": None, **brief.keeping_measurements}
-        yield Remedy("Leave the platform open", patch | CLOUD_PRICES_CLEARED)
+        yield Remedy("Leave the platform open", _without(brief, ["pins.server"]))
 
 
 def _lighter(code: LighterCode, steps: int = 1) -> Way:
@@ -118,8 +125,8 @@ def _enough_site_power(brief: Brief) -> Iterator[Remedy]:
 def _unpinned(brief: Brief) -> Iterator[Remedy]:
     """A pin that can't work is named in its finding."""
     said = " ".join(finding.message for finding in _cluster(brief).trace.blockers)
-    if patch := {f"pins.{pin}": None for pin, sku in brief.requirement.pins if sku and f"({sku})" in said}:
-        yield Remedy("Leave that part open", dict(patch))
+    if fields := [f"pins.{pin}" for pin, sku in brief.requirement.pins if sku and f"({sku})" in said]:
+        yield Remedy("Leave that part open", _without(brief, fields))
 
 
 def _usual_power(brief: Brief) -> Iterator[Remedy]:
@@ -159,7 +166,7 @@ def _no_options(brief: Brief) -> Iterator[Remedy]:
     fields = [f"options.{name}" for name in sorted(asked.options.model_fields_set - {"build"})]
     fields += [f"pins.{name}" for name in sorted(asked.pins.model_fields_set)]
     if fields:
-        yield Remedy("Leave out the options and chosen parts", dict.fromkeys(fields))
+        yield Remedy("Leave out the options and chosen parts", _without(brief, fields))
 
 
 def _stand_ins(brief: Brief) -> Iterator[Remedy]:
