@@ -125,8 +125,12 @@ def block_slow_pcie(recommendation: Recommendation, trace: Trace) -> None:
 def note_cheaper(recommendation: Recommendation, trace: Trace, *, advise: bool) -> None:
     chosen = recommendation.chosen
     others = [each for each in recommendation.singles if each is not chosen and _does_as_much(each, chosen)]
+    named = set()
     for other in islice(cheapest_first(others, under=chosen.day_one.total), SHORTLIST):
         platform, total = other.placement.main, other.day_one.total
+        if platform.gpu.sku in named:
+            continue  # a dearer server of the same GPU is no news
+        named.add(platform.gpu.sku)
         if platform.server.only_when_pinned:
             caution = _why_not(other, recommendation)
         elif chosen.compute.stated_gpus and platform.gpu is not chosen.placement.main.gpu:

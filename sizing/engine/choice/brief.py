@@ -114,9 +114,10 @@ class Brief:
         return {"options.build": name, **dict.fromkeys(prices)}
 
     def shares_gpu(self, platform: Platform) -> bool:
-        """Whether naming its GPU leaves the choice of server open."""
-        others = self.catalog.platforms.get(platform.gpu.sku, ())
-        return not self.build.takes(platform) or sum(self.build.takes(each) for each in others) > 1
+        """Whether naming its GPU might give another server."""
+        servers = self.catalog.platforms.get(platform.gpu.sku, ())
+        given = list(filter(self.build.recommends, servers)) or list(filter(self.build.takes, servers))
+        return given != [platform]
 
     def pinning(self, candidate: Candidate) -> Patch:
         """What makes a candidate with one pool the design, with all else as it was sized."""

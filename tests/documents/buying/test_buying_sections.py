@@ -44,7 +44,8 @@ def test_work_that_fits_no_box_is_offered_servers():
 
 def test_ownership_shows_the_sums_the_break_even_month_and_its_sources():
     html = page_html(sized(ONE_SERVER))
-    assert "Owning $323,685 $2,011 $347,817 $396,082 $444,347" in words(html)
+    # The server with its front-end card and cords, then $1,372.33 of support and $662.33 of power a month.
+    assert "Owning $329,360 $2,035 $353,776 $402,608 $451,440" in words(html)
     assert "Break-even, on demand: month 30" in html
     assert "EIA, February 2026" in html
     assert 'href="https://gpurentalprices.com"' in html
@@ -58,13 +59,14 @@ def test_a_missing_cloud_price_is_shown_as_missing():
 def test_ownership_follows_the_discount_but_not_the_tax():
     design = sized(ONE_SERVER)
     text = words(page_html(design, quote(design, Adjustments(discount_pct=20, tax_pct=10))))
-    assert "Purchase $258,948" in text
+    assert "Purchase Before tax and support $263,488" in text  # 80% of $329,360
     assert "the others are at list prices" in text
 
 
 def test_only_someone_who_can_edit_can_adopt_and_only_what_is_for_sale():
     design = sized(CHAT)
-    assert buttons(design, adopt_url="/adopt/") == {"h200", "b300", "rtx-5090", "box"}
+    assert buttons(design, adopt_url="/adopt/") >= {"h200", "b300", "rtx-5090", "box"}
+    assert not buttons(design, adopt_url="/adopt/") & {"rent", design.pools[0].platform}
     assert buttons(design) == buttons(design, adopt_url="/adopt/", pdf=True) == set()
 
 

@@ -138,7 +138,7 @@ def test_full_training_of_70b_is_no_box_and_offers_the_cluster():
         design = box_for({"kind": "training", "model": "llama-3.1-70b"}, box={"oversize": oversize})
         assert (design.buildable, design.box, design.pools) == (False, None, ())
         assert blockers(design) == {"platform_unsuitable"}
-        assert "cluster" in design.findings[0].remedy
+        assert design.findings[0].changes[0].set["deployment"] == "cluster"
         assert any(other.total for other in design.alternatives)
         assert len(design.workloads) == 1
 

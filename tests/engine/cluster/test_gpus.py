@@ -60,8 +60,7 @@ def test_serving_stays_inside_both_limits_with_the_margin(load):
 def test_an_unreachable_latency_is_a_blocker_whose_remedy_works():
     result = design(serve("llama-3.1-405b", max_itl_ms=1))
     assert not result.buildable
-    remedy = findings(result)["latency_unreachable"].remedy
-    allowed_ms = float(remedy.split("at least ")[1].split(" ms")[0])
+    allowed_ms = findings(result)["latency_unreachable"].changes[-1].set["workloads.0.max_itl_ms"]
     assert design(serve("llama-3.1-405b", max_itl_ms=allowed_ms)).buildable
 
 

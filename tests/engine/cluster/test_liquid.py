@@ -26,8 +26,14 @@ def test_nodes_count_trays():
     assert billed(quickly(platform="gb300", nodes=19, site=SITE))["gb300-nvl72"] == 2
 
 
+def test_a_site_that_says_nothing_is_warned_of_what_a_rack_scale_system_draws():
+    design = quickly(platform="gb300", gpus=72)
+    assert (design.buildable, design.racks.limit_kw) == (True, 146)
+    assert "145" in findings(design)["rack_power_unconfirmed"].message
+
+
 def test_the_usual_rack_power_is_too_little_and_the_remedy_works():
-    design = quickly(platform="gb300", gpus=72, advise=True)
+    design = quickly(platform="gb300", gpus=72, site={"rack_kw": 40}, advise=True)
     change = findings(design)["rack_power_too_low"].changes[-1]
     assert change.set == {"site.rack_kw": 145.3}
 

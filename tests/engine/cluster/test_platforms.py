@@ -34,7 +34,8 @@ def test_a_latency_that_only_hgx_meets_rules_out_pcie():
 def test_double_precision_goes_on_h200():
     result = design(hpc(8, coupled=False, fp64=True))
     assert result.pools[0].platform == "h200"
-    assert all(other.reason for other in result.alternatives)
+    priced = {other.platform for other in result.alternatives if other.total}
+    assert priced == {"b200", "gb200", "mi300x", "mi325x", "mi355x"}
 
 
 def test_a_mix_gets_two_pools_only_when_that_is_cheaper():
@@ -47,14 +48,14 @@ def test_a_mix_gets_two_pools_only_when_that_is_cheaper():
 
 def test_the_rtx_5090_is_an_alternative_until_it_is_pinned():
     result = design(serve(precision="fp8"))
-    assert {other.platform for other in result.alternatives} == {"rtx-5090", "h200", "b300"}
+    assert {other.platform for other in result.alternatives} >= {"rtx-5090", "h200", "b300"}
     assert "RTX 5090" in findings(result)["cheaper_alternative"].message
     assert "consumer_gpu" in findings(design(serve(precision="fp8"), platform="rtx-5090"))
 
 
 def test_an_alternative_costs_what_pinning_it_gives():
     for other in design(serve("qwen3-32b", concurrent_requests=300)).alternatives:
-        pinned = design(serve("qwen3-32b", concurrent_requests=300), platform=other.platform)
+        pinned = design(serve("qwen3-32b", concurrent_requests=300), pins={"server": other.server})
         assert (pinned.bom.total if pinned.buildable else None) == other.total
 
 

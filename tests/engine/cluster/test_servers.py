@@ -91,7 +91,8 @@ def test_a_cheaper_server_that_is_sold_on_request_does_not_hide_the_first():
     catalog = selling(("hgx-h200", {"sku": "h200-used", "price": 300_000, "only_when_pinned": True}))
     result = design(hpc(8), catalog=catalog)
     assert (result.pools[0].server, result.bom.total) == ("hgx-h200", design(hpc(8)).bom.total)
-    assert findings(result)["cheaper_alternative"].changes[0].set["pins.server"] == "h200-used"
+    cheaper = (each.changes[0].set for each in result.findings if each.code == "cheaper_alternative")
+    assert "h200-used" in [change.get("pins.server") for change in cheaper]
     assert design(hpc(8), catalog=catalog, platform="h200").pools[0].server == "hgx-h200"
 
 
@@ -127,7 +128,7 @@ def test_a_fabric_port_does_not_make_pcie_cards_work_as_one():
 @pytest.mark.parametrize(
     ("request_", "field", "cause"),
     [
-        ({"pins": {"server": "h200"}}, "pins.server", "Choose from: h200-4"),
+        ({"pins": {"server": "h200"}}, "pins.server", "Choose from: .*h200-4"),
         ({"pins": {"server": "h200-4"}, "platform": PCIE}, "pins.server", "holds the H200"),
         ({"platform": "h200", "growth": {"extra_gpus": 8}}, "growth.extra_gpus", "65,536"),
     ],

@@ -65,13 +65,17 @@ def test_the_cached_share_is_stated_or_a_presets_or_none(fields, share):
     assert served(serve(**fields)).cached_share == share
 
 
-def test_too_little_memory_lowers_a_presets_share_and_says_what_more_would_save():
+def test_too_little_memory_for_a_presets_cache_says_what_more_would_save():
     no_ram = catalog_with(host_cache_share=0)
     short, measured = (quick(work, catalog=no_ram) for work in (AGENTS, AGENTS | {"cached_share": 0.95}))
-    assert short.workloads[0].cached_share < measured.workloads[0].cached_share == 0.95
     saved = short.workloads[0].gpus - measured.workloads[0].gpus
     assert f"would save {saved:,} GPUs" in findings(short)["cache_too_small"].message
     assert "cache_too_small" not in findings(measured)
+
+
+def test_a_presets_share_falls_where_memory_cannot_keep_the_conversations():
+    chat = serve("llama-3.3-70b", precision="fp8", users=100_000)
+    assert served(chat, catalog=catalog_with(host_cache_share=0)).cached_share < 0.5
 
 
 def test_the_cache_is_said_to_save_what_sizing_without_it_adds():
@@ -123,7 +127,7 @@ def test_an_undersized_design_has_the_speeds_of_the_gpus_that_are_quoted():
     work = serve("llama-3.3-70b", concurrent_requests=2000)
     enough, short = served(work), served(work, gpus=8)
     assert (short.gpus, short.quoted_gpus, short.replicas * short.gpus_per_replica) == (enough.gpus, 8, 8)
-    assert short.ttft_ms > short.max_ttft_ms > enough.ttft_ms
+    assert short.itl_ms > short.max_itl_ms > enough.itl_ms
     assert short.output_tokens_per_s < enough.output_tokens_per_s
 
 

@@ -42,7 +42,7 @@ def test_a_hall_of_8_kw_racks_is_a_blocker_with_the_ways_out():
     result = design(train(), gpus=256, platform="h200", site={"rack_kw": 8})
     blocker = result.findings[0]
     assert (result.buildable, blocker.code, result.racks.nodes_per_rack) == (False, "rack_power_too_low", 0)
-    assert all(way in blocker.remedy for way in ("10.4 kW", "quarters", "colocation", "lighter platform"))
+    assert all(way in blocker.remedy for way in ("10.4 kW", "quarters", "colocation"))
     assert result.pools[0].nodes == 32
     assert design(train(), gpus=256, platform="h200", site={"rack_kw": 10.4}).buildable
 

@@ -77,7 +77,7 @@ def test_scenarios_sit_side_by_side_with_differences_marked(engineer_client, at,
     assert comparison.titles == ["First design", "B300"]
     assert (rows["GPUs"].differs, rows["Nodes"].differs) == (True, False)
     assert [row.values for row in comparison.sections["Other answers"] if row.differs] == [["H200", "B300"]]
-    assert all("HGX server" in row.label for row in comparison.sections["Bill of materials"][:2])
+    assert sum("HGX server" in row.label for row in comparison.sections["Bill of materials"]) == 2
     assert stored()["platform"] == "h200"
 
 

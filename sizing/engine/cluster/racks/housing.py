@@ -37,7 +37,13 @@ def with_housings(assembly: Assembly, limits: Limits, horizon: Sequence[Loop]) -
             housings[group.id] = _housing(group, server, limits, None, None)
         if isinstance(server, RackSystem):
             _add_built_in(assembly, group, server, limits)
-    return limits._replace(housings=housings)
+    # A hall that takes a rack-scale system is made ready for it, so the usual limit is not assumed there.
+    systems_kw = (
+        round_up(each.system.provisioned_kw + each.beside_kw) for each in housings.values() if each.system
+    )
+    usual_kw, stated_kw = max([assembly.conventions.rack_kw, *systems_kw]), assembly.requirement.site.rack_kw
+    kw = assembly.trace.given(stated_kw, usual_kw, "site.rack_kw", "Power a rack", "kW")
+    return limits._replace(housings=housings, kw=kw)
 
 
 def oob_switches_in(system: RackSystem, limits: Limits) -> int:

@@ -56,7 +56,7 @@ def footprint_m2(cabinet: Rack | RackSystem) -> float:
 def rack_limits(assembly: Assembly, node: DeviceGroup, oob: Switch | None) -> Limits:
     """`node` is the server of the largest pool."""
     c, site, trace = assembly.conventions, assembly.requirement.site, assembly.trace
-    limit_kw = trace.given(site.rack_kw, c.rack_kw, "site.rack_kw", "Power a rack", "kW")
+    limit_kw = site.rack_kw or c.rack_kw
     pdu = assembly.pinned("pdu", Pdu)
     pinned, usual_volts = pinned_feed(assembly.catalog, pdu, site.voltage) if pdu else (None, c.voltage)
     volts: int = trace.given(site.voltage, usual_volts, "site.voltage", "Site voltage", "V")

@@ -74,6 +74,11 @@ class Capacity:
         return self._strains_at(self._most_others)[1] <= 1
 
     @property
+    def is_bound_by_its_cache(self) -> bool:
+        """Whether any more load would push out the caches of conversations that are pausing."""
+        return self.arrivals.at(min(self.others / RUNG**2, self._most_others) or LEAST_OTHERS).kept_share < 1
+
+    @property
     def bound_by(self) -> str:
         first, between = self._strains_at(self.others)
         if max(first, between) < RUNG**20 or self.carries == self.memory_batch:

@@ -173,17 +173,26 @@ class ServingPlan(InferencePlan):
                 "Serving is sized for stock software, whose published speeds vary more than tuned ones.",
                 "Measure your model on a rented GPU before a large order, and enter the throughput.",
             )
-        if self.running and self.may_resize and not self.best and self.peak.kept_share < _NEARLY_ALL:
-            self._note_small_cache(trace)
+        if self.running and self.may_resize and not self.best:
+            self._note_small_cache(self.running, trace)
 
-    def _note_small_cache(self, trace: Trace) -> None:
+    def _note_small_cache(self, fleet: Fleet, trace: Trace) -> None:
+        loses_some = self.peak.kept_share < _NEARLY_ALL
+        if not (loses_some or (fleet.reading or fleet.capacity).is_bound_by_its_cache):
+            return
         task, saved = self.task, self.gpus - (self.gpus_if(pause_s=0) or self.gpus)
+        if not loses_some and saved <= 0:
+            return
+        cause = (
+            f"memory keeps only {percent(self.peak.kept_share)} of conversations through their pauses, so "
+            f"{percent(self.cached_share)} of each prompt is reused and not {percent(task.cached_share)}"
+            if loses_some
+            else "some GPUs are there only to keep conversations in memory through their pauses"
+        )
         gain = f"save {count(saved, 'GPU')}" if saved > 0 else "start answers sooner, but save no GPU"
         trace.note(
             "cache_too_small",
-            f"{task.label}: memory keeps only {percent(self.peak.kept_share)} of conversations through their "
-            f"pauses, so {percent(self.cached_share)} of each prompt is reused and not "
-            f"{percent(task.cached_share)}. Enough memory for all of them would {gain}.",
+            f"{task.label}: {cause}. Enough memory for all of them would {gain}.",
             "More host RAM, an FP8 KV cache, or a cache on disk keeps more.",
         )
 

@@ -126,7 +126,9 @@ def _rent(columns: list[Column], basis: CostBasis) -> Column:
 
 
 def _name(column: Column) -> str:
-    return column.name if column.kind == "cluster" else "the desk-side box"
+    if column.kind != "cluster":
+        return "the desk-side box"
+    return column.name if column.name.endswith("servers") else f"the {column.name}"
 
 
 def _best_buy(design: Design, priced: list[Column]) -> tuple[Column, str]:
@@ -150,8 +152,8 @@ def _best_buy(design: Design, priced: list[Column]) -> tuple[Column, str]:
     if cheapest is not own:
         same_work = " for the same work" * (cheapest.work != 1)
         return own, (
-            f"This design uses {_name(own)}. Over three years, {cheapest.name} would cost "
-            f"{dollars(_cost(own) - _cost(cheapest))} less{same_work}: see below why they were not taken."
+            f"This design uses {_name(own)}. Over three years, {_name(cheapest)} would cost "
+            f"{dollars(_cost(own) - _cost(cheapest))} less{same_work}: see below why that was not chosen."
         )
     return (
         own,
