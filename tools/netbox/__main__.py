@@ -7,6 +7,7 @@ import tempfile
 from pathlib import Path
 
 from sizing.documents.files.netbox import netbox_export
+from sizing.engine.catalog.parts import RackSystem
 from sizing.engine.design.result import Design
 from sizing.engine.request.requirement import Requirement
 from sizing.engine.size import size
@@ -18,15 +19,26 @@ REQUEST = '{"gpus": 256, "platform": "h200", "site": {"racks_per_row": 8}}'
 
 
 def expected_counts(design: Design) -> dict[str, int]:
-    """From the bill and the inventory, and not from the schedules that the export is written from."""
+    """From the bill and the inventory, and not from the schedules that the export is written from.
+
+    What the customer owns or supplies is on no bill, so the counts hold for a design that is bought whole.
+    """
 
     def billed(*kinds: str) -> int:
         return sum(line.quantity for line in design.bom.lines if design.parts[line.sku].kind in kinds)
 
     links, cords = sum(group.count for group in design.inventory.links), billed("cord")
+    # A rack-scale system is one line on the bill, and a device for each of its trays and power shelves.
+    trays = sum(
+        line.quantity * part.filled_ru
+        for line in design.bom.lines
+        if isinstance(part := design.parts[line.sku], RackSystem)
+    )
+    in_rows = design.racks.floor_cdus if design.racks else 0
+    racked = "gpu_server", "management_node", "storage_node", "cpu_node", "appliance", "switch", "cdu"
     return {
-        "racks": billed("rack"),
-        "devices in a U position": billed("gpu_server", "management_node", "storage_node", "switch"),
+        "racks": billed("rack", "rack_system"),
+        "devices in a U position": billed(*racked, "fabric_manager") + trays - in_rows,
         "PDUs": billed("pdu"),
         "links": links,
         "cabled interfaces": 2 * links,

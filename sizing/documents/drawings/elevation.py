@@ -37,6 +37,8 @@ class _Stack(NamedTuple):
 
     @property
     def label(self) -> str:
+        if self.group.group == "equipment":
+            return f"{self.devices} × {self.group.label}"  # it has its own name, which is no plural
         return counted(self.devices, self.group.label)
 
 

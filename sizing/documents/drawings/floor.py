@@ -23,6 +23,7 @@ _COLOURS: dict[RackRole, str] = {
     "storage": palette.AMBER,
     "management": palette.VIOLET,
 }
+_CDU = palette.MUTED
 _WIDEST_RACK, _WIDEST_PITCH, _TALLEST = 60, 58, 640
 _RACK_SHARE = 0.62  # of the pitch; the rest is the aisle
 _SMALLEST_LETTERED = 23, 38  # a rack's width, and the pitch
@@ -87,13 +88,16 @@ def _racks(grid: _Grid, kinds: dict[int, RackType]) -> Iterator[str]:
     for position, rack in enumerate(grid.floor.positions):
         if not rack:
             continue
-        (x, y), kind = grid.corner(position), kinds[rack]
+        (x, y), kind = grid.corner(position), kinds.get(rack)
         left, right = x + gap, x + grid.rack_width - gap
-        faces[_COLOURS[kind.role]].append([(left, y), (right, y), (right, y + height), (left, y + height)])
+        colour = _COLOURS[kind.role] if kind else _CDU
+        faces[colour].append([(left, y), (right, y), (right, y + height), (left, y + height)])
         if grid.is_lettered:
-            is_roomy = grid.rack_width >= 50
-            load = kilowatts(round(kind.kw, 1)) if is_roomy else f"{kind.kw:.0f}"
-            for words, down, bold in (f"R{rack}", 0.44, True), (load, 0.84, False):
+            name, load = "CDU", str(-rack)
+            if kind:
+                is_roomy = grid.rack_width >= 50
+                name, load = f"R{rack}", kilowatts(round(kind.kw, 1)) if is_roomy else f"{kind.kw:.0f}"
+            for words, down, bold in (name, 0.44, True), (load, 0.84, False):
                 at, size = (x + grid.rack_width / 2, y + height * down), min(11, grid.rack_width / 2.9)
                 lettering.append(
                     svg.text(*at, words, anchor="middle", size=size, colour=palette.WHITE, bold=bold)
@@ -120,3 +124,5 @@ def _role_keys(racks: Racks, *, lettered: bool) -> Iterator[Key]:
         label = count(sum(kind.count for kind in kinds), f"{RACK_ROLES[role].lower()} rack")
         most = "" if lettered else f", up to {kilowatts(max(kind.kw for kind in kinds))}"
         yield Key(label + most, _COLOURS[role])
+    if racks.floor_cdus:
+        yield Key(f"{count(racks.floor_cdus, 'CDU')}, drawn a rack wide", _CDU)

@@ -86,6 +86,8 @@ def _heading(tier: Tier, tiers: int) -> str:
     devices = sum(group.count for group in tier.groups)
     if len(roles) > 1:
         return count(devices, "server" if roles <= set(SERVER_ROLES) else "device")
+    if all(group.sold_in > 1 for group in tier.groups) and roles == {"gpu_node"}:
+        return count(devices, "tray")
     lone_switch = roles == {"leaf"} and devices == 1 and tiers == 2
     return count(devices, *_NOUNS["oob" if lone_switch else roles.pop()])
 
@@ -173,8 +175,12 @@ def _host_keys(hosts: Tier) -> Iterator[Key]:
         if box.stands_for == "kind":
             group, _ = hosts.device_at(box.places[0])
             others = "switches and PDUs" if hosts.groups[-1].id.startswith(PDUS) else "switches"
+            if any(each.role in ("cdu", "power_shelf") for each in hosts.groups):
+                others = "switches, power and cooling units"
             label = group.label if group.role in SERVER_ROLES else others
-            yield Key(counted(len(box.places), label), _colour(hosts, box))
+            devices = len(box.places)
+            words = f"{devices} × {label}" if label == group.label and group.group == "equipment" else ""
+            yield Key(words or counted(devices, label), _colour(hosts, box))
 
 
 def _peer_keys(links: Sequence[LinkGroup]) -> Iterator[Key]:

@@ -31,5 +31,5 @@ def _rows(design: Design) -> Iterator[tuple[object, ...]]:
     for number, link in enumerate(power_links(design), start=1):
         spot, cord = link.spot, as_text(link.cord.sku) if link.cord else ""
         ends = f"R{spot.rack}", spot.u, spot.name, link.supply, link.inlet, link.feed, link.pdu, link.outlet
-        label = f"P{number} {spot.label} {link.supply} > {link.pdu} {link.outlet}"
+        label = f"P{number} {spot.label} {link.supply} > {link.pdu} {link.outlet}".rstrip()
         yield f"P{number}", *ends, cord, f"{link.kw:.3f}", label

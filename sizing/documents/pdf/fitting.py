@@ -44,6 +44,7 @@ _TERSE = replace(
 _BARE = replace(
     _without(_TERSE, "fabric"),
     comparisons=False,
+    offers=False,
     requirements=1,
     assumptions=3,
     workload_rows=4,

@@ -20,6 +20,7 @@ def demands_of(asked: Requirement, design: Design, quote: Quote) -> tuple[Demand
         *_work(asked, design),
         *_size(asked, design),
         *_storage(asked, design),
+        *_owned(design),
         *_resilience(asked, design),
         *_growth(asked, design),
     ]
@@ -82,12 +83,23 @@ def _size(asked: Requirement, design: Design) -> Iterator[Demand]:
     headline, cards = design.headline, listing([f"{pool.gpus:,} × {pool.name}" for pool in design.pools])
     if asked.gpus or asked.nodes:
         enough = headline.gpus >= (asked.gpus or 0) and headline.nodes >= (asked.nodes or 0)
-        given = f"{cards}, in {count(headline.nodes, 'machine' if design.box else 'server')}"
+        given = f"{cards}, in {count(headline.nodes, 'machine' if design.box else design.node_noun)}"
         yield Demand(asked=_stated_count(asked), given=given, verdict=_met(enough))
     if asked.platform:
         chosen = [pool.name for pool in design.pools if pool.platform.lower() == asked.platform.lower()]
         name = chosen[0] if chosen else asked.platform
         yield Demand(asked=f"{name} GPUs", given=cards, verdict=_met(bool(chosen)))
+
+
+def _owned(design: Design) -> Iterator[Demand]:
+    idle = _finding(design, "owned_idle")
+    owned = [count(pool.owned_nodes, f"{pool.name} {pool.noun}") for pool in design.pools if pool.owned_nodes]
+    if owned:
+        yield Demand(
+            asked=f"Use the {listing(owned)} that you own",
+            given=idle or "They carry work first, and are not on the bill",
+            verdict="partly" if idle else "met",
+        )
 
 
 def _storage(asked: Requirement, design: Design) -> Iterator[Demand]:
@@ -125,8 +137,8 @@ def _resilience(asked: Requirement, design: Design) -> Iterator[Demand]:
     options, fabric = asked.options, design.networks.gpu_fabric
     if options.spare_nodes and not design.box:
         spare = count(options.spare_nodes, "spare server")
-        yield Demand(asked=spare, given=f"Among the {design.headline.nodes:,} on the bill", verdict="met")
-    if options.infiniband_required:
+        yield Demand(asked=spare, given=f"Among the {design.headline.nodes:,} in the design", verdict="met")
+    if options.infiniband_required or options.fabric == "infiniband":
         unlisted = _finding(design, "infiniband_not_listed")
         given = unlisted or (fabric.description if fabric else "This design needs no GPU fabric")
         verdict = _met(not unlisted) if fabric else "open"
@@ -153,12 +165,12 @@ def _growth(asked: Requirement, design: Design) -> Iterator[Demand]:
 
 
 def _site(asked: Requirement, design: Design) -> Iterator[Demand]:
-    site, needs = asked.site, design.facilities
+    site, needs, racks = asked.site, design.facilities, design.racks
     if design.box and asked.box.outlet:
         fault = _finding(design, "outlet_too_small")
         given = fault or f"{design.box.wall_w:,} W at the wall"
         yield Demand(asked="Run from the room’s outlet", given=given, verdict=_met(not fault))
-    if needs is None:
+    if needs is None or racks is None:
         return
     if site.rack_kw:
         fault = _finding(design, "rack_power_too_low")
@@ -168,9 +180,16 @@ def _site(asked: Requirement, design: Design) -> Iterator[Demand]:
             verdict=_met(needs.densest_rack_kw <= site.rack_kw and not fault),
         )
     if site.rack_positions:
-        racks = design.headline.racks
+        given = count(racks.count, "rack") + f" and {count(racks.floor_cdus, 'CDU')}" * bool(racks.floor_cdus)
         words = f"At most {count(site.rack_positions, 'rack')}"
-        yield Demand(asked=words, given=count(racks, "rack"), verdict=_met(racks <= site.rack_positions))
+        yield Demand(asked=words, given=given, verdict=_met(racks.positions <= site.rack_positions))
+    if site.total_kw:
+        words, given = f"At most {kilowatts(site.total_kw)} in all", kilowatts(racks.site_kw)
+        yield Demand(asked=words, given=given, verdict=_met(racks.site_kw <= site.total_kw))
+    if racks.loops and not site.facility_water:
+        fault = _finding(design, "no_facility_water")
+        given = fault or "The CDUs pass the heat to the room’s air"
+        yield Demand(asked="Cooling without facility water", given=given, verdict=_met(not fault))
     if site.floor_kg_m2:
         yield Demand(
             asked=f"A floor load of at most {number(site.floor_kg_m2)} kg/m²",

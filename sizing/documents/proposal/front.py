@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from sizing.documents.formats import percent
 from sizing.documents.price_terms import inclusions, price_basis
@@ -11,6 +11,7 @@ from sizing.documents.sections.blocks import Column, Fact, Row, Table
 from sizing.documents.sections.source import sentence
 from sizing.engine.common.words import count, kilowatts, listing
 from sizing.engine.design.result import Design
+from sizing.engine.design.site import Facilities
 
 MOST_BLOCKERS = 3
 _TALLIES: dict[Verdict, str] = {
@@ -46,7 +47,7 @@ def front_view(options: Sequence[Option], wording: Wording, figures: Sequence[Fa
         more_blockers=len(blockers[MOST_BLOCKERS:]),
         need=wording.need,
         offer="" if several else first.design.summary,
-        figures=() if several else figures,
+        figures=() if several else _to_the_cent(figures, first),
         options=_side_by_side(options, wording) if several else None,
         tally="" if several else _tally_sentence(first, wording),
         shortfalls=[
@@ -58,6 +59,11 @@ def front_view(options: Sequence[Option], wording: Wording, figures: Sequence[Fa
         arrival=_arrival(options),
         ready=_ready_for_any(options) if several else ready_for(first.design),
     )
+
+
+def _to_the_cent(figures: Sequence[Fact], option: Option) -> list[Fact]:
+    """An estimate rounds the price, which is its last figure. A proposal has the sum that is signed for."""
+    return [*figures[:-1], *(replace(price, value=option.price) for price in figures[-1:])]
 
 
 def letter_of(option: Option) -> str:
@@ -136,7 +142,9 @@ def _side_by_side(options: Sequence[Option], wording: Wording) -> Table:
 def _built_as(design: Design) -> str:
     if design.box:
         return "One desk-side machine"
-    return f"{count(design.headline.nodes, 'GPU server')} in {count(design.headline.racks, 'rack')}"
+    return (
+        f"{count(design.headline.nodes, f'GPU {design.node_noun}')} in {count(design.headline.racks, 'rack')}"
+    )
 
 
 def _on_losing_a_server(design: Design) -> str:
@@ -173,18 +181,30 @@ def ready_for(design: Design) -> list[str]:
     if site is None or racks is None:
         return []
     circuits = count(sum(need.count for need in site.circuits), "circuit")
+    standing = count(racks.count, "rack") + f" and {count(racks.floor_cdus, 'CDU')}" * bool(racks.floor_cdus)
+    circuits += " and a supply for each CDU" * bool(racks.floor_cdus)
     cabinets = "Space for" if racks.supplied_by == "upstation" else "Your own cabinets and power strips for"
     densest = f", with up to {kilowatts(site.densest_rack_kw)} in one rack" * (racks.count > 1)
     fabric, tiers = design.networks.gpu_fabric, (design.storage, design.archive)
     own = ["the GPU fabric"] * bool(fabric and not fabric.quoted)
     own += ["the shared storage"] * any(tier and not tier.quoted for tier in tiers)
     return [
-        f"{cabinets} {count(racks.count, 'rack')}, on a floor that takes {site.floor_kg_m2:,.0f} kg/m².",
-        f"{kilowatts(racks.total_kw)} of power at {racks.voltage} V, on {circuits}{densest}.",
-        f"Cooling for {site.heat_btu_h:,} BTU/h: {site.cooling_class.lower()}.",
+        f"{cabinets} {standing}, on a floor that takes {site.floor_kg_m2:,.0f} kg/m².",
+        f"{kilowatts(racks.site_kw)} of power at {racks.voltage} V, on {circuits}{densest}.",
+        _cooling(site),
         *([sentence(f"On your network: {'; '.join(design.customer_ports)}")] * bool(design.customer_ports)),
         *([sentence(f"{listing(own)}, which you supply")] * bool(own)),
     ]
+
+
+def _cooling(site: Facilities) -> str:
+    if site.water_kw and site.air_kw:
+        return (
+            f"Water piped to the CDUs, to take {kilowatts(site.water_kw)} of heat, and air cooling for "
+            f"{kilowatts(site.air_kw)} more."
+        )
+    how = "all on air, as the CDUs use no water" if site.air_kw else site.cooling_class.lower()
+    return f"Cooling for {site.heat_btu_h:,} BTU/h: {how}."
 
 
 def _ready_for_any(options: Sequence[Option]) -> list[str]:
@@ -193,9 +213,10 @@ def _ready_for_any(options: Sequence[Option]) -> list[str]:
             return " ".join(ready_for(design))
         racks = design.headline.racks
         densest = f" ({kilowatts(site.densest_rack_kw)} in one)" * (racks > 1)
+        water = f", and water to take {kilowatts(site.water_kw)} of the heat" * bool(site.water_kw)
         return (
             f"Space for {count(racks, 'rack')} at {site.floor_kg_m2:,.0f} kg/m², with "
-            f"{kilowatts(design.headline.kw)} of power and cooling{densest}."
+            f"{kilowatts(design.headline.kw)} of power and cooling{densest}{water}."
         )
 
     return _by_option(options, [in_short(option.design) for option in options])

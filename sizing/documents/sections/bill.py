@@ -54,15 +54,15 @@ def bill_view(source: Source, quote: Quote) -> BillView:
         sums=_sums(quote),
         total=_total(quote),
         optional=[optional] if optional.lines else [],
-        offers=_offers(quote),
+        offers=_offers(quote) if source.room.offers else None,
         shortfalls=[shortfall.message for shortfall in quote.shortfalls],
     )
 
 
 def _offers(quote: Quote) -> Table | None:
     rows = [Row(each.name, [quote.currency.write(each.total)], each.description) for each in quote.offers]
-    columns = [Column("Extra"), Column("Estimated price", numeric=True)]
-    return Table("On offer, not in the total", columns, rows) if rows else None
+    columns = [Column("On offer, not in the total"), Column("Estimated price", numeric=True)]
+    return Table("Extras", columns, rows) if rows else None
 
 
 def _line(line: QuoteLine, currency: Currency, *, working: bool) -> LineView:

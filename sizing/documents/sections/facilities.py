@@ -38,11 +38,12 @@ def facilities_view(source: Source) -> FacilitiesView | None:
     site, racks = source.design.facilities, source.design.racks
     if site is None or racks is None:
         return None
-    facts = _facts(source, site)
+    design, facts = source.design, [*_facts(source, site), *_liquid_facts(source, site)]
+    cdus = f", beside {count(racks.floor_cdus, 'CDU')}" * bool(racks.floor_cdus)
     return FacilitiesView(
         scope=(
-            f"The design is {count(source.design.headline.nodes, 'GPU server')} and their equipment in "
-            f"{count(racks.count, 'rack')}, needing {kilowatts(racks.total_kw)} at {racks.voltage} V."
+            f"The design is {count(design.headline.nodes, f'GPU {design.node_noun}')} and their equipment in "
+            f"{count(racks.count, 'rack')}{cdus}, needing {kilowatts(racks.site_kw)} at {racks.voltage} V."
         ),
         figures=Panel(
             "", facts=facts, tables=[rack_table(source, racks)], steps=source.other_steps("facilities")
@@ -86,6 +87,24 @@ def _facts(source: Source, site: Facilities) -> list[Fact]:
             f"{sum(need.count for need in site.circuits):,}",
             plugs,
             source.other_steps("facilities.circuits"),
+        ),
+    ]
+
+
+def _liquid_facts(source: Source, site: Facilities) -> list[Fact]:
+    if site.air_kw is None:
+        return []
+    split = source.any_estimated("liquid_share", *POWER_FIELDS)
+    steps = source.steps("facilities.cdus")
+    return [
+        Fact("Heat to your water", kilowatts(site.water_kw), estimated=split),
+        Fact("Heat to the room’s air", kilowatts(site.air_kw), estimated=split),
+        Fact(
+            "Coolant flow",
+            f"{site.coolant_lpm:,.0f} l/min",
+            "From the CDUs to the racks",
+            steps,
+            estimated=True,
         ),
     ]
 

@@ -9,7 +9,13 @@ from sizing.engine.design.changes import Change
 from sizing.engine.design.notes import Finding
 
 _LABELS = {"blocker": "Blocker", "warning": "Warning", "note": "Note"}
-_SITE_BLOCKERS = ("rack_power_too_low", "rack_space_short", "floor_overloaded")
+_SITE_BLOCKERS = (
+    "rack_power_too_low",
+    "site_power_short",
+    "rack_space_short",
+    "no_facility_water",
+    "floor_overloaded",
+)
 _MOST_LEADING_BLOCKERS = 3
 
 

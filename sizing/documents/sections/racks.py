@@ -1,17 +1,20 @@
 """The racks and their power."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
+from typing import cast
 
 from sizing.documents.drawings.elevation import elevations
 from sizing.documents.drawings.floor import floor_plan
 from sizing.documents.drawings.power import rack_power
 from sizing.documents.drawings.rack_names import RACK_ROLES
 from sizing.documents.sections.blocks import Column, Drawing, Fact, Panel, Row, Section, Table
-from sizing.documents.sections.source import Source
+from sizing.documents.sections.source import Source, joined
+from sizing.engine.catalog.parts import Cdu
 from sizing.engine.common.words import count, kilowatts, number
-from sizing.engine.design.site import Racks, RackType
+from sizing.engine.design.site import Loop, Racks, RackType
 
 POWER_FIELDS = ("provisioned_kw", "power_w")
 _SUPPLIERS = {
@@ -19,6 +22,7 @@ _SUPPLIERS = {
     "customer": "You supply the racks, PDUs and power whips, so they are not on the bill.",
     "colo": "The colocation site supplies the racks, PDUs and power whips, so they are not on the bill.",
 }
+_OWN_CABINETS = " A rack-scale system comes in its own cabinet, with power shelves in place of PDUs."
 _MOST_TYPES = 7
 _ELEVATIONS_ON_A_PAGE = 3
 
@@ -34,29 +38,40 @@ def racks_section(source: Source) -> Section:
         "racks",
         "Racks and power",
         [figures, *_floor_panel(source, racks), *drawn],
-        _SUPPLIERS[racks.supplied_by],
+        _SUPPLIERS[racks.supplied_by] + _OWN_CABINETS * any(kind.system for kind in racks.types),
     )
 
 
+def _cabinets(source: Source, racks: Racks) -> str:
+    kinds: Counter[str] = Counter()
+    for kind in racks.types:
+        kinds[source.name(kind.system or racks.cabinet)] += kind.count
+    names = [f"{each:,} × {name}" for name, each in kinds.items()] if len(kinds) > 1 else list(kinds)
+    return joined([*names, f"and {count(racks.floor_cdus, 'CDU')}" if racks.floor_cdus else ""])
+
+
 def _panel(source: Source, racks: Racks) -> Panel:
+    is_whole = any(kind.system for kind in racks.types) and source.design.node_noun == "tray"
+    bound = "As its maker builds it" if is_whole else f"Limited by {racks.bound_by}"
+    beside = f"With {kilowatts(racks.floor_kw)} for CDUs" if racks.floor_kw else ""
     facts = [
-        Fact("Racks", f"{racks.count:,}", source.name(racks.cabinet), source.steps("racks.count")),
+        Fact("Racks", f"{racks.count:,}", _cabinets(source, racks), source.steps("racks.count")),
         Fact(
-            "Most nodes a rack",
+            "Trays a rack" if is_whole else "Most nodes a rack",
             str(racks.nodes_per_rack),
-            f"Limited by {racks.bound_by}, at {kilowatts(racks.limit_kw)} a rack",
+            bound if is_whole else f"{bound}, at {kilowatts(racks.limit_kw)} a rack",
             source.steps("racks.nodes_per_rack"),
         ),
         Fact(
             "Power to provision",
-            kilowatts(racks.total_kw),
-            f"A and B feeds at {racks.voltage} V",
+            kilowatts(racks.site_kw),
+            joined([f"A and B feeds at {racks.voltage} V", beside]),
             source.steps("racks.total_kw"),
             source.any_estimated(*POWER_FIELDS),
         ),
         Fact(
             "Typical draw",
-            kilowatts(racks.typical_kw),
+            kilowatts(source.design.headline.typical_kw),
             steps=source.steps("racks.typical_kw"),
             estimated=source.any_estimated("typical_kw"),
         ),
@@ -66,7 +81,7 @@ def _panel(source: Source, racks: Racks) -> Panel:
 
 def _floor_panel(source: Source, racks: Racks) -> list[Panel]:
     floor = racks.floor_plan
-    if not floor or racks.count == 1:
+    if not floor or racks.positions == 1:
         return []
     lede = (
         f"Rows of {floor.racks_per_row} racks, {number(floor.row_pitch_m)} m apart, under a cable tray at "
@@ -128,6 +143,7 @@ def rack_table(source: Source, racks: Racks) -> Table:
     columns = [Column("Kind"), *(Column(name, numeric=True) for name in figures), Column("Circuits")]
     many = len(racks.types) > _MOST_TYPES
     rows = [_rack_row(source, kinds) for kinds in (_by_role(racks) if many else [[t] for t in racks.types])]
+    rows += [_cdu_row(source, loop) for loop in racks.floor_loops]
     return Table("What one rack of each kind needs" + ", at most" * many, columns, rows, folded=True)
 
 
@@ -141,4 +157,10 @@ def _rack_row(source: Source, kinds: Sequence[RackType]) -> Row:
         f"{max(kind.floor_kg_m2 for kind in kinds):,.0f} kg/m²",
         f"{count(densest.circuit_pairs, 'pair')} of {source.name(densest.circuit)}",
     ]
-    return Row(RACK_ROLES[densest.role], cells)
+    return Row(source.name(densest.system) or RACK_ROLES[densest.role], cells)
+
+
+def _cdu_row(source: Source, loop: Loop) -> Row:
+    cdu = cast(Cdu, source.design.parts[loop.cdu])
+    power, weight = kilowatts(cdu.power_w / 1000), f"{cdu.weight_kg:,.0f} kg"
+    return Row("CDU in the row", [f"{loop.cdus:,}", "", power, weight, "", "Its own, as its maker specifies"])

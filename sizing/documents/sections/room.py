@@ -35,6 +35,7 @@ class Room:
     expansion_lines: bool = True
     software: bool = True
     comparisons: bool = True
+    offers: bool = True
 
 
 def first(items: Sequence[Item], limit: int, noun: str) -> tuple[Sequence[Item], str]:

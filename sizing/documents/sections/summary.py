@@ -4,7 +4,7 @@ from sizing.documents.sections.blocks import Fact
 from sizing.documents.sections.racks import POWER_FIELDS
 from sizing.documents.sections.source import Source, sentence
 from sizing.documents.sections.workloads import speed
-from sizing.engine.catalog.parts import Gpu
+from sizing.engine.catalog.parts import Gpu, Host
 from sizing.engine.common.words import count, dollars, kilowatts, listing, number
 from sizing.quote.pricing import Quote
 
@@ -25,7 +25,16 @@ def headline_figures(source: Source, quote: Quote) -> list[Fact]:
     if design.deployment == "workstation":
         return [gpus, _gpu_memory(source), load, _lead_time(source), _price(quote)]
     others = design.management_nodes + sum(tier.nodes for tier in (design.storage, design.archive) if tier)
-    nodes = Fact("GPU nodes", f"{headline.nodes:,}", f"and {count(others, 'other server')}" if others else "")
+    others += sum(
+        group.count
+        for group in design.inventory.devices
+        if group.role == "equipment" and isinstance(design.parts.get(group.sku), Host)
+    )
+    nodes = Fact(
+        "GPU trays" if design.node_noun == "tray" else "GPU nodes",
+        f"{headline.nodes:,}",
+        f"and {count(others, 'other server')}" if others else "",
+    )
     densest = f"up to {kilowatts(design.facilities.densest_rack_kw)} each" if design.facilities else ""
     racks = Fact("Racks", f"{headline.racks:,}", densest if headline.racks > 1 else "")
     return [gpus, nodes, racks, load, _price(quote)]

@@ -1,11 +1,11 @@
 """The bill of materials: one line a part in each group, read from the inventory."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 from decimal import Decimal
 
 from sizing.engine.bill.specification import specification
-from sizing.engine.catalog.parts import Host, LinkPart, Part, Pdu, Whip
+from sizing.engine.catalog.parts import Cdu, Host, LinkPart, Part, Pdu, Whip
 from sizing.engine.catalog.snapshot import Catalog
 from sizing.engine.design.bill import GROUP_NAMES, Bill, Line, Offer
 from sizing.engine.design.inventory import BillGroup, Inventory
@@ -27,6 +27,7 @@ class BillBuilder:
     def __init__(self, catalog: Catalog, made_parts: Mapping[str, Part] | None = None) -> None:
         self._catalog, self._made_parts = catalog, made_parts or {}
         self._entries: dict[tuple[BillGroup, str, bool], list[tuple[int, str]]] = defaultdict(list)
+        self.on_busbars: Counter[str] = Counter()  # by SKU: so many are bought without cords
 
     def add(
         self, group: BillGroup, sku: str, quantity: int, purpose: str = "", *, included: bool = False
@@ -64,7 +65,20 @@ class BillBuilder:
             purposes[purpose] += quantity
         basis = [f"{count:,} {purpose}" for purpose, count in purposes.items() if purpose]
         circuit = self._catalog.by_sku.get(part.circuit) if isinstance(part, Pdu | Whip) else None
-        return line_of(group, part, sum(purposes.values()), basis, circuit, included=included)
+        line = line_of(group, part, sum(purposes.values()), basis, circuit, included=included)
+        return _for_busbars(line, part, self.on_busbars[sku]) if sku in self.on_busbars else line
+
+
+def _for_busbars(line: Line, part: Part, units: int) -> Line:
+    """A part's own number is for the version with cords, which a rack-scale system can't power."""
+    number = part.busbar_part_number if isinstance(part, Cdu) else None
+    if units < line.quantity:
+        words = f"{units:,} of them in the version for a DC busbar" + (f", {number}" if number else "")
+        number = line.part_number
+    else:
+        words = "the version for a DC busbar"
+    specified = "; ".join(filter(None, [line.specification, words]))
+    return line.model_copy(update={"part_number": number, "specification": specified})
 
 
 def line_of(
@@ -117,6 +131,8 @@ def add_inventory(bill: BillBuilder, inventory: Inventory) -> None:
     for devices in quoted:
         whole = f"racks of {devices.sold_in} " if devices.sold_in > 1 else ""
         bill.add(devices.group, devices.sku, devices.bought, whole + devices.label)
+        if devices.on_busbar and devices.role != "gpu_node":
+            bill.on_busbars[devices.sku] += devices.bought
         for fitting in devices.fittings:
             fitted = devices.count - devices.owned * fitting.standard
             purpose = f"at {fitting.quantity} in each of {fitted:,} {devices.label}"

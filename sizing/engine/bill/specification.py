@@ -70,6 +70,8 @@ def _words(part: p.Part) -> list[str]:
                 f"{number(part.rated_kw)} kW",
                 f"{part.c13_outlets} C13 and {part.c19_outlets} C19 outlets",
             ]
+        case p.Appliance():
+            return ["as described", f"{part.height_ru}U", f"{number(part.power_w / 1000)} kW"]
         case p.Whip():
             return [f"{number(part.length_m)} m"]
     return _cooling(part)

@@ -421,6 +421,9 @@ class Cdu(Racked):
     capacity_kw: Figure = Field(title="Heat it removes (kW)")
     flow_lpm: Figure = Field(title="Coolant flow (l/min)")
     racks_served: Count = Field(1, title="Most racks it serves")
+    busbar_part_number: Name | None = Field(
+        None, title="Part number of its busbar version", description="For a rack-scale system"
+    )
     power_w: Figure = Field(title="Power (W)")
 
 

@@ -56,6 +56,12 @@ class Design(Frozen):
     parts: dict[str, DesignPart] = Field({}, description="The catalog's entry for every SKU named here")
 
     @property
+    def node_noun(self) -> str:
+        """What its GPU nodes are called."""
+        nouns = {pool.noun for pool in self.pools}
+        return "node" if len(nouns) > 1 else next(iter(nouns), "server")
+
+    @property
     def has_power_plan(self) -> bool:
         """A design that was stored before outlets were planned names no PDU."""
         return bool(self.racks and all(kind.pdu or kind.system for kind in self.racks.types))

@@ -63,7 +63,7 @@ class Loop(Frozen):
 class FloorPlan(Frozen):
     racks_per_row: int
     positions: tuple[int, ...] = Field(
-        description="Rack numbers, row by row from the left; 0 is an empty place"
+        description="Rack numbers, row by row from the left. 0 is an empty place, and below 0 is a CDU"
     )
     rack_width_m: float
     rack_depth_m: float
@@ -98,9 +98,17 @@ class Racks(Frozen):
         return exact(self.total_kw + self.floor_kw)
 
     @property
+    def floor_loops(self) -> list[Loop]:
+        return [loop for loop in self.loops if not loop.in_rack]
+
+    @property
+    def floor_cdus(self) -> int:
+        return sum(loop.cdus for loop in self.floor_loops)
+
+    @property
     def positions(self) -> int:
         """The places on the floor that the racks and those CDUs take."""
-        return self.count + sum(loop.cdus for loop in self.loops if not loop.in_rack)
+        return self.count + self.floor_cdus
 
 
 class Check(Frozen):

@@ -125,6 +125,12 @@ def _parts(cluster: Cluster) -> dict[str, DesignPart]:
 def _asked(requirement: Requirement, compute: Compute, parts: Mapping[str, Part]) -> tuple[Input, ...]:
     growth, storage, site = requirement.growth, requirement.storage, requirement.site
     grows = maybe(growth.extra_gpus, "GPUs") or maybe(growth.load_factor, "times in load")
+    options = requirement.options
+    owned = (f"{each.count:,} of the {parts[each.server].name}" for each in requirement.owned)
+    equipment = (
+        f"{each.count:,} × {parts[each.sku].name if each.sku else each.name}"
+        for each in requirement.equipment
+    )
     return said(
         {
             "GPUs": maybe(requirement.stated_gpus(compute.pools[0].platform.server_gpus)),
@@ -147,9 +153,11 @@ def _asked(requirement: Requirement, compute: Compute, parts: Mapping[str, Part]
             "Rack positions": maybe(site.rack_positions),
             "Floor limit": maybe(site.floor_kg_m2, "kg/m²"),
             "Racks": _RACKS_FROM[site.racks_from],
-            "Owned": "; ".join(f"{each.count:,} x {parts[each.server].name}" for each in requirement.owned)
-            or None,
+            "Fabric": "InfiniBand" if options.fabric == "infiniband" or options.infiniband_required else None,
+            "Fabric planes": "2" if options.planes == 2 else None,
+            "Already owned": "; ".join(owned) or None,
+            "Other equipment": "; ".join(equipment) or None,
             "Pinned": "; ".join(parts[sku].name for _, sku in requirement.pins if sku) or None,
-            "Spare nodes": maybe(requirement.options.spare_nodes or None),
+            "Spare nodes": maybe(options.spare_nodes or None),
         }
     )

@@ -126,7 +126,8 @@ def _power(
     feeds = listing([f"{each.count:,} x {each.name}" for each in circuits])
     limit = "stated" if is_stated else "assumed"
     systems = any(kind.system for kind in racks.types)
-    alone = "" if systems and "one_feed_short" in codes else ", either able to carry its rack alone"
+    is_short = "one_feed_short" in codes
+    alone = "" if systems and is_short else ", either able to carry its rack alone"
     return Check(
         topic="power",
         title="Power",
@@ -140,6 +141,7 @@ def _power(
             ),
             f"A and B feeds{alone}: {feeds}.",
             *(["A rack-scale system has no PDU: each power shelf takes a circuit."] if systems else []),
+            *(["On one feed, a server's own supplies can't keep it at full speed."] if is_short else []),
             *(
                 [f"The CDUs beside the racks draw {kilowatts(racks.floor_kw)} of this, fed apart."]
                 if racks.floor_kw
@@ -190,10 +192,15 @@ def _liquid(cluster: Cluster, racks: Racks, water_kw: float, codes: set[FindingC
         )
         spare = f", {loop.spare_cdus} of them spare" if loop.spare_cdus else ""
         facts.append(
-            f"{loop.cdus:,} x {cdu.name} ({where}{spare}), for {number(loop.flow_lpm)} l/min of coolant."
+            f"{count(loop.cdus, 'CDU')} of {kilowatts(cdu.capacity_kw)} ({where}{spare}), for "
+            f"{number(loop.flow_lpm)} l/min of coolant."
         )
         warmest_c = cast(GpuServer, cluster.catalog.by_sku[servers[loop.devices].sku]).max_coolant_c
-        cold = f"to keep the coolant under {number(warmest_c)} °C" if warmest_c else "for the server's maker"
+        cold = (
+            f"to keep the coolant under {number(warmest_c)} °C"
+            if warmest_c
+            else "for the coolant limit that the servers' maker gives"
+        )
         if loop.needs_water:
             actions.append(
                 f"Bring supply and return water to {count(loop.cdus, 'CDU')}: enough for "

@@ -6,7 +6,7 @@ from functools import cache
 from itertools import product
 from typing import NamedTuple, cast
 
-from sizing.engine.catalog.parts import OUTLET_FOR, Circuit, Cord, Pdu, Racked
+from sizing.engine.catalog.parts import OUTLET_FOR, Circuit, Cord, Pdu, Racked, RackSystem
 from sizing.engine.common.exact import divide_up
 from sizing.engine.design.inventory import PDUS, DeviceGroup
 from sizing.engine.design.places import Spot, pdu_name, stacks_of
@@ -27,6 +27,11 @@ class PowerLink(NamedTuple):
     outlet: str
     cord: Cord | None
     kw: float
+    typical_share: float  # of that load
+
+
+def _typical_share(group: DeviceGroup) -> float:
+    return min(1, group.typical_kw / group.kw)
 
 
 def pdus(design: Design) -> Iterator[tuple[Spot, Pdu]]:
@@ -74,11 +79,13 @@ def power_links(design: Design) -> Iterator[PowerLink]:
 def _to_shelves(design: Design, kind: RackType, held: list[tuple[Spot, DeviceGroup]]) -> Iterator[PowerLink]:
     """A rack-scale system has no PDU: each power shelf plugs into a circuit, and feeds the busbar."""
     plug = cast(Circuit, design.parts[kind.circuit]).plug
+    trays = next(group for _, group in held if group.role == "gpu_node")
+    # Where one feed's shelves can't carry the rack, it slows down to what they can.
+    shelf_kw = cast(RackSystem, design.parts[trays.sku]).shelf_kw
+    load = min(kind.kw / kind.circuit_pairs, shelf_kw), _typical_share(trays)
     for index, (spot, group) in enumerate(each for each in held if each[1].role == "power_shelf"):
         circuit = pdu_name(spot.rack, index).replace(PDUS, "circuit")
-        yield PowerLink(
-            spot, group, "Input", plug, "AB"[index % 2], circuit, "", None, kind.kw / kind.circuit_pairs
-        )
+        yield PowerLink(spot, group, "Input", plug, "AB"[index % 2], circuit, "", None, *load)
 
 
 def _in_rack(design: Design, kind: RackType, held: list[tuple[Spot, DeviceGroup]]) -> Iterator[PowerLink]:
@@ -95,4 +102,5 @@ def _in_rack(design: Design, kind: RackType, held: list[tuple[Spot, DeviceGroup]
             dealt[feed, outlet] += 1
             number = _outlet_order(pdu.outlets(outlet), phases)[turn]
             source = "AB"[feed], pdu_name(spot.rack, 2 * pair + feed), f"{outlet}-{number}"
-            yield PowerLink(spot, group, supply, part.psu_inlet, *source, cord, group.kw / on_feed[feed])
+            load = group.kw / on_feed[feed], _typical_share(group)
+            yield PowerLink(spot, group, supply, part.psu_inlet, *source, cord, *load)

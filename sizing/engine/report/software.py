@@ -77,7 +77,7 @@ def board_software(pools: Sequence[Pool], catalog: Catalog) -> str:
     for _, platform in _boards(pools, catalog):
         software, also = software_of(platform.gpu), platform.server.also_needs
         needs += [software.rack if platform.rack else software.board]
-        needs += [f"This {platform.noun} also needs {also}" if also else ""]
+        needs += [f"Each {platform.noun} also needs {also}" if also else ""]
     return ". ".join(filter(None, dict.fromkeys(needs)))
 
 

@@ -26,7 +26,13 @@ def keys(rows, *columns):
 
 
 @pytest.mark.parametrize(
-    "asked", [{"gpus": 8}, {"gpus": 72, "platform": "b300", "storage": {"archive_tb": 900}}]
+    "asked",
+    [
+        {"gpus": 8},
+        {"gpus": 72, "platform": "b300", "storage": {"archive_tb": 900}},
+        {"gpus": 144, "platform": "gb300", "options": {"fabric": "infiniband"}},
+        {"gpus": 40, "pins": {"server": "oam-mi355x-liquid"}, "equipment": [{"sku": "cpu-1u"}]},
+    ],
 )
 def test_every_row_refers_to_an_earlier_one_and_the_counts_are_the_designs(asked):
     result = design(**asked)
@@ -59,3 +65,15 @@ def test_a_sites_own_names_give_valid_slugs_and_stay_text():
     for table in "manufacturers", "device-types":
         assert all(re.fullmatch(r"[a-z0-9-]+", slug) for (slug,) in keys(tables[table], "slug"))
     assert ("华为", "'=1+1 (mgmt-1u)") in keys(tables["device-types"], "manufacturer", "model")
+
+
+def test_a_rack_scale_system_is_a_48u_rack_of_1u_trays_on_infiniband_ports():
+    tables = tables_of(design(gpus=144, platform="gb200", options={"fabric": "infiniband"}))
+    heights = {row["model"]: row["u_height"] for row in tables["device-types"]}
+    assert {heights[f"SRS-GB200-NVL72 {each}"] for each in ("compute tray", "power shelf")} == {"1"}
+    assert [row["u_height"] for row in tables["racks"][:3]] == ["48", "48", "42"]
+    assert {row["type"] for row in tables["interfaces"] if "GPU fabric" in row["description"]} == {
+        "infiniband-ndr"
+    }
+    shelves = [row for row in tables["power-ports"] if row["device"].startswith("gpu-shelf")]
+    assert (len(shelves), {row["type"] for row in shelves}) == (16, {""})

@@ -19,7 +19,7 @@ def estimate(name):
     return Printed(estimate_pdf(sized(name), COVER))
 
 
-@pytest.mark.parametrize("name", ["training", "largest", "growth", "box", "too_fast"])
+@pytest.mark.parametrize("name", ["training", "largest", "growth", "box", "too_fast", "rack_scale"])
 def test_an_estimate_is_ten_letter_pages_at_most_each_with_its_reference_and_price_date(name):
     printed, priced = estimate(name), sized(name).bom.price_date
     assert len(printed.pages) <= 10

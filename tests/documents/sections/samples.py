@@ -38,6 +38,23 @@ REQUESTS = {
         "deployment": "workstation",
     },
     "no_box": {"workloads": TRAINING["workloads"], "deployment": "workstation"},
+    "amd": {
+        "workloads": [MIXED[0], MIXED[2], {"kind": "hpc", "gpus": 8}],
+        "pins": {"server": "oam-mi355x-liquid"},
+        "site": {"rack_kw": 80, "voltage": 400, "total_kw": 500},
+        "equipment": [
+            {"sku": "cpu-1u", "count": 2},
+            {"name": "Firewall", "count": 2, "height_ru": 1, "kw": 0.4, "ports": 4, "unit_price": 12_000},
+        ],
+    },
+    "rack_scale": {
+        "gpus": 6 * 72,
+        "platform": "gb300",
+        "options": {"planes": 2},
+        "site": {"rack_kw": 143, "racks_per_row": 8, "rack_positions": 40},
+    },
+    "infiniband": TRAINING
+    | {"gpus": 256, "owned": [{"server": "hgx-h200", "count": 4}], "options": {"fabric": "infiniband"}},
     "everything": {
         "workloads": [
             work | {"name": f"Team {n} " + "with a very long name " * 5} for n, work in enumerate(MIXED * 8)

@@ -29,6 +29,7 @@ _BY_SPEED = {
     25: "25gbase-x-sfp28",
     1: "1000base-t",
 }
+_INFINIBAND = {200: "infiniband-hdr", 400: "infiniband-ndr", 800: "infiniband-xdr"}
 _CABLE_TYPES = {
     "dac": "dac-passive",
     "acc": "dac-active",
@@ -56,6 +57,8 @@ def interfaces(design: Design) -> Table:
         ends = (link.lower, group.lower_cage, group.per_link), (link.upper, group.upper_cage, group.per_port)
         for end, cage, modules in ends:
             kind = _BY_CAGE.get((cage or "", group.gbps)) or _BY_SPEED.get(group.gbps, "other")
+            if group.protocol == "infiniband":
+                kind = _INFINIBAND.get(group.gbps, "other")
             about = " with ".join([NETWORK_NAMES[group.network], *(module.sku for module in modules)])
             yield end.spot.name, end.name, kind, group.gbps * 10**6, str(end.bank == "mgmt").lower(), about
 
@@ -89,8 +92,8 @@ def power_ports(design: Design) -> Table:
     yield "device", "name", "type", "maximum_draw", "allocated_draw"
     for link in power_links(design):
         most_w = ceil(round(link.kw * 1000, 6))
-        usual_w = ceil(most_w * min(1, link.group.typical_kw / link.group.kw) / 2)
-        yield link.spot.name, link.supply, _iec(link.inlet), most_w, usual_w
+        usual_w = ceil(most_w * link.typical_share / 2)
+        yield link.spot.name, link.supply, _iec(link.inlet) if link.outlet else "", most_w, usual_w
     for spot, _ in pdus(design):
         yield spot.name, _PDU_INPUT, "", "", ""
 
@@ -104,8 +107,11 @@ def power_outlets(design: Design) -> Table:
 
 
 def power_cables(design: Design, site: str) -> Table:
+    """A power shelf plugs into the building's circuit, which is no device, so it has no cable here."""
     yield _CABLE_HEADINGS
     for number, link in enumerate(power_links(design), start=1):
+        if not link.outlet:
+            continue
         ends = (
             site,
             link.spot.name,

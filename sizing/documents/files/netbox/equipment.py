@@ -7,9 +7,9 @@ from typing import NamedTuple
 from sizing.documents.drawings import palette
 from sizing.documents.drawings.rack_names import RACK_ROLES
 from sizing.documents.files.csv_text import as_text
-from sizing.engine.catalog.parts import Part, Rack, Racked
+from sizing.engine.catalog.parts import Part, Pdu, Rack, Racked, RackSystem
 from sizing.engine.common.words import kilowatts
-from sizing.engine.design.inventory import PDUS
+from sizing.engine.design.inventory import PDUS, DeviceGroup
 from sizing.engine.design.result import Design
 from sizing.engine.report.cable_schedule import placements
 from sizing.engine.report.power_schedule import pdus
@@ -17,6 +17,7 @@ from sizing.engine.report.power_schedule import pdus
 Table = Iterator[tuple[object, ...]]
 PLANNED = "planned"
 _LONGEST_NAME = 100
+_TRAYS = {"gpu_node": "compute tray", "link_tray": "link switch tray", "power_shelf": "power shelf"}
 _ROLES = {
     "gpu_node": "GPU server",
     "management": "Management node",
@@ -25,6 +26,8 @@ _ROLES = {
     "spine": "Spine switch",
     "super_spine": "Super-spine switch",
     "oob": "Out-of-band switch",
+    "cdu": "CDU",
+    "link_tray": "Link switch tray",
     PDUS: "PDU",
 }
 
@@ -61,6 +64,15 @@ def _types(parts: list[Part]) -> dict[str, _Type]:
     }
 
 
+def _part_of(design: Design, group: DeviceGroup) -> Part:
+    """A rack-scale system is one part on the bill, and here a type of device for each kind of tray."""
+    part = design.parts[group.sku]
+    if not isinstance(part, RackSystem):
+        return part
+    model = f"{(part.model or part.name)[:80]} {_TRAYS[group.role]}"
+    return Part(sku=f"{part.sku[:50]}-{group.role}", name=model, manufacturer=part.manufacturer)
+
+
 def _role(role: str) -> str:
     return _ROLES.get(role, role.replace("_", " ").capitalize())
 
@@ -70,8 +82,9 @@ class Equipment:
         self._design, self._site = design, site
         self._groups = {group.id: group for group in design.inventory.devices}
         self._kinds = design.racks.types if design.racks else ()
-        skus = [*(group.sku for group in self._groups.values()), *(kind.pdu for kind in self._kinds)]
-        self._types = _types([design.parts[sku] for sku in dict.fromkeys(skus) if sku])
+        self._parts = {name: _part_of(design, group) for name, group in self._groups.items()}
+        parts = [*self._parts.values(), *(design.parts[kind.pdu] for kind in self._kinds if kind.pdu)]
+        self._types = _types(list({part.sku: part for part in parts}.values()))
 
     def sites(self) -> Table:
         yield "name", "slug", "status"
@@ -113,8 +126,10 @@ class Equipment:
                     f"{part.weight_kg:.2f}",
                     "kg",
                 )
-            else:
+            elif isinstance(part, Pdu):
                 yield each.maker, each.model, slug, 0, number, "false", "", ""
+            else:
+                yield each.maker, each.model, slug, 1, number, "true", "", ""
 
     def racks(self) -> Table:
         yield (
@@ -129,9 +144,11 @@ class Equipment:
             "description",
         )
         racks = self._design.racks
-        if racks and isinstance(cabinet := self._design.parts[racks.cabinet], Rack):
-            size = 19, racks.height_ru, round(cabinet.width_mm), round(cabinet.depth_mm), "mm"
-            for kind in self._kinds:
+        for kind in self._kinds:
+            if racks and isinstance(
+                cabinet := self._design.parts[kind.system or racks.cabinet], Rack | RackSystem
+            ):
+                size = 19, cabinet.height_ru, round(cabinet.width_mm), round(cabinet.depth_mm), "mm"
                 for rack in range(kind.first, kind.first + kind.count):
                     yield (
                         self._site,
@@ -145,7 +162,7 @@ class Equipment:
         yield "name", "role", "manufacturer", "device_type", "status", "site", "rack", "position", "face"
         for spot, devices in placements(self._design):
             group = self._groups[devices]
-            what = _role(group.role), *self._types[group.sku][:2]
+            what = _role(group.role), *self._types[self._parts[devices].sku][:2]
             yield spot.name, *what, PLANNED, self._site, f"R{spot.rack}", spot.u, "front"
         for spot, pdu in pdus(self._design):
             yield (

@@ -50,7 +50,10 @@ def _appliances(assembly: Assembly) -> list[Hosts]:
         for per_device, sides in (ports // 2, 2), (ports % 2, 1):
             if per_device:
                 hosts = Hosts(name, group.label, group.count * per_device, port.gbps, port=port)
-                found.append(hosts._replace(per_device=per_device, sides=sides))
+                # The legs of a breakout stay on one device, which may stand in any rack.
+                found.append(
+                    hosts._replace(per_device=per_device, sides=sides, a_rack=per_device, fills_racks=True)
+                )
     return found
 
 

@@ -24,7 +24,7 @@ def check_site(assembly: Assembly, rack_plan: RackPlan, node: DeviceGroup, *, ac
             "Bring in more power, which takes quarters and not weeks; use colocation; or buy fewer nodes.",
         )
     if site.rack_positions and racks.positions > site.rack_positions:
-        cdus = f" and {count(racks.positions - racks.count, 'CDU')}" * (racks.positions > racks.count)
+        cdus = f" and {count(racks.floor_cdus, 'CDU')}" * bool(racks.floor_cdus)
         denser = "raise the power a rack so that each holds more, " if racks.bound_by == "power" else ""
         trace.block(
             "rack_space_short",
@@ -87,7 +87,7 @@ def _check_supplies(assembly: Assembly) -> None:
             "busbar_powered",
             "A rack-scale system has no outlets, so whatever is added to it takes power from its busbar: "
             f"the {listing(sorted({label.removesuffix(' on a busbar') for label in on_busbar}))}.",
-            "Order their busbar versions with the rack. The bill has the standard ones' numbers and prices.",
+            "Order their busbar versions with the rack, as the bill says. They are priced as the usual ones.",
         )
     for group in assembly.with_role("gpu_node"):
         server = assembly.catalog.by_sku[group.sku]

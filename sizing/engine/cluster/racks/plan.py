@@ -51,7 +51,7 @@ def plan_racks(assembly: Assembly, node: DeviceGroup, limits: Limits, horizon: R
     rows = kept or _pack(assembly, limits, max(limits.kw, least_kw) - oob_kw)
     floor = plan_floor(assembly, rows, limits)
     if floor and kept and horizon and horizon.racks.floor_plan:
-        floor = first_tranche_floor(horizon.racks.floor_plan, kept)
+        floor = first_tranche_floor(horizon.racks.floor_plan, kept, limits)
     racks = sum(row.racks for row in rows)
     if oob:
         add_oob_switches(
@@ -277,7 +277,7 @@ def _explain(assembly: Assembly, racks: Racks, node: DeviceGroup, oob_kw: float)
     step("racks.typical_kw", "Typical power", rule, typical, racks.typical_kw, "kW")
     step(
         "racks.total_kw",
-        "Power",
+        "Power in the racks" if racks.floor_kw else "Power",
         "Every device at its provisioned power, switches with their optics",
         loads,
         racks.total_kw,

@@ -39,6 +39,11 @@ class Limits(NamedTuple):
         return self.housings[group.id].each if group.id in self.housings else self.empty.holds(group)
 
     @property
+    def floor_loops(self) -> list[Loop]:
+        """Those whose CDUs stand beside the racks."""
+        return [each.loop for each in self.housings.values() if each.loop and not each.loop.in_rack]
+
+    @property
     def oob_kw(self) -> float:
         return self.oob.power_w / 1000 if self.oob else 0
 
