@@ -3,9 +3,11 @@
 import logging
 from collections.abc import Iterator
 
-from sizing.engine.catalog import parts as p
 from sizing.engine.catalog.memo import once_per_catalog
+from sizing.engine.catalog.network_parts import Switch
+from sizing.engine.catalog.parts import Dimm, Drive, Gpu, GpuServer, ManagementNode, RackSystem, StorageNode
 from sizing.engine.catalog.ports import MANAGEMENT_PORT
+from sizing.engine.catalog.rack_parts import Circuit, Pdu, Rack, Whip
 from sizing.engine.catalog.snapshot import Catalog
 from sizing.engine.cluster.networks.clos import switches_from
 from sizing.engine.cluster.networks.kits import Need, join
@@ -29,26 +31,26 @@ _TRIALS: tuple[dict[str, object], ...] = (
 def _platform_gaps(catalog: Catalog) -> Iterator[str]:
     if not catalog.platforms:
         yield "No GPU server is on sale."
-    for server in (*catalog.on_sale(p.GpuServer), *catalog.on_sale(p.RackSystem)):
+    for server in (*catalog.on_sale(GpuServer), *catalog.on_sale(RackSystem)):
         gpu = catalog.gpus.get(server.gpu)
         if gpu is None or gpu.retired or not gpu.for_sale:
             yield f"The server {server.sku} holds {server.gpu}, which is not on sale."
-    for gpu in catalog.on_sale(p.Gpu):
+    for gpu in catalog.on_sale(Gpu):
         if gpu.for_sale and not gpu.workstation and gpu.sku not in catalog.platforms:
             yield f"No server holds the GPU {gpu.sku}."
-    if not catalog.on_sale(p.ManagementNode):
+    if not catalog.on_sale(ManagementNode):
         yield "No management node is on sale."
 
 
 def _network_gaps(catalog: Catalog) -> Iterator[str]:
     """Which ports meet depends on the design, so the trials find the cables that are missing."""
-    servers = catalog.on_sale(p.GpuServer)
-    hosts = [*servers, *catalog.on_sale(p.StorageNode), *catalog.on_sale(p.ManagementNode)]
+    servers = catalog.on_sale(GpuServer)
+    hosts = [*servers, *catalog.on_sale(StorageNode), *catalog.on_sale(ManagementNode)]
     fabric = {server.fabric_port_gbps for server in servers if server.fabric_port_gbps}
     for gbps in sorted(fabric | {host.port_gbps for host in hosts}):
         if not switches_from(gbps, catalog):
             yield f"No switch has {gbps}G ports."
-    if not any(switch.port_gbps == 1 for switch in catalog.on_sale(p.Switch)):
+    if not any(switch.port_gbps == 1 for switch in catalog.on_sale(Switch)):
         yield "No 1G switch is on sale for the out-of-band network."
     if not join(catalog, Need(MANAGEMENT_PORT, MANAGEMENT_PORT, 1), catalog.sizing.oob_uplink_m):
         yield f"No Cat 6 cable reaches an out-of-band uplink ({number(catalog.sizing.oob_uplink_m)} m)."
@@ -56,19 +58,19 @@ def _network_gaps(catalog: Catalog) -> Iterator[str]:
 
 def _storage_gaps(catalog: Catalog) -> Iterator[str]:
     for media, name in ("nvme", "NVMe"), ("hdd", "HDD"):
-        if not any(node.media == media for node in catalog.on_sale(p.StorageNode)):
+        if not any(node.media == media for node in catalog.on_sale(StorageNode)):
             yield f"No {name} storage node is on sale."
-        if not any(drive.media == media for drive in catalog.on_sale(p.Drive)):
+        if not any(drive.media == media for drive in catalog.on_sale(Drive)):
             yield f"No {name} drive is on sale."
-    if not any(dimm.dimm_type == "rdimm" for dimm in catalog.on_sale(p.Dimm)):
+    if not any(dimm.dimm_type == "rdimm" for dimm in catalog.on_sale(Dimm)):
         yield "No RDIMM is on sale, so servers can't be given more RAM."
 
 
 def _power_gaps(catalog: Catalog) -> Iterator[str]:
-    circuits = catalog.on_sale(p.Circuit)
+    circuits = catalog.on_sale(Circuit)
     fitted = {
-        "PDU": {pdu.circuit for pdu in catalog.on_sale(p.Pdu)},
-        "power whip": {whip.circuit for whip in catalog.on_sale(p.Whip)},
+        "PDU": {pdu.circuit for pdu in catalog.on_sale(Pdu)},
+        "power whip": {whip.circuit for whip in catalog.on_sale(Whip)},
     }
     for circuit in circuits:
         for name, served in fitted.items():
@@ -77,7 +79,7 @@ def _power_gaps(catalog: Catalog) -> Iterator[str]:
     for volts in SITE_VOLTAGES:
         if not any(circuit.volts == volts for circuit in circuits):
             yield f"There is no {volts} V circuit."
-    if not any(rack.height_ru > catalog.sizing.rack_usable_ru for rack in catalog.on_sale(p.Rack)):
+    if not any(rack.height_ru > catalog.sizing.rack_usable_ru for rack in catalog.on_sale(Rack)):
         yield f"No rack is taller than the {catalog.sizing.rack_usable_ru} U that designs fill."
 
 
@@ -110,7 +112,7 @@ def _trial_gaps(catalog: Catalog) -> Iterator[str]:
         failures = (list(_failure(catalog, f"A design of {r['gpus']:,} GPUs on {sku}", r)) for r in requests)
         # The smallest design that fails says it for the larger ones.
         yield from next(filter(None, failures), ())
-    if any(gpu.workstation for gpu in catalog.on_sale(p.Gpu)):
+    if any(gpu.workstation for gpu in catalog.on_sale(Gpu)):
         yield from _failure(catalog, "A desk-side box", {"deployment": "workstation", "gpus": 1})
 
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from sizing.documents.drawings.topology import NETWORK_NAMES
 from sizing.documents.files.csv_text import as_text, csv_chunks
-from sizing.engine.catalog.parts import Cable
+from sizing.engine.catalog.network_parts import Cable
 from sizing.engine.design.inventory import Fitting, LinkGroup, LinkRole
 from sizing.engine.design.result import Design
 from sizing.engine.report.cable_schedule import LinkEnd, links

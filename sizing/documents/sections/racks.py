@@ -12,7 +12,7 @@ from sizing.documents.drawings.power import rack_power
 from sizing.documents.drawings.rack_names import RACK_ROLES
 from sizing.documents.sections.blocks import Column, Drawing, Fact, Panel, Row, Section, Table
 from sizing.documents.sections.source import Source, joined
-from sizing.engine.catalog.parts import Cdu
+from sizing.engine.catalog.rack_parts import Cdu
 from sizing.engine.common.words import count, kilowatts, number
 from sizing.engine.design.site import Loop, Racks, RackType
 

@@ -5,7 +5,9 @@ from collections.abc import Iterable, Mapping
 from decimal import Decimal
 
 from sizing.engine.bill.specification import specification
-from sizing.engine.catalog.parts import Cdu, Host, LinkPart, Part, Pdu, Whip
+from sizing.engine.catalog.network_parts import LinkPart
+from sizing.engine.catalog.parts import Host, Part
+from sizing.engine.catalog.rack_parts import Cdu, Pdu, Whip
 from sizing.engine.catalog.snapshot import Catalog
 from sizing.engine.design.bill import GROUP_NAMES, Bill, Line, Offer
 from sizing.engine.design.inventory import BillGroup, Inventory

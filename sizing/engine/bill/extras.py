@@ -6,7 +6,9 @@ from decimal import ROUND_HALF_UP, Decimal
 from typing import NamedTuple
 
 from sizing.engine.bill.builder import BillBuilder, line_of
-from sizing.engine.catalog import parts as p
+from sizing.engine.catalog.network_parts import Cable, FabricManager, Nic, Optic
+from sizing.engine.catalog.parts import Drive, Gpu, Part, PricedPart
+from sizing.engine.catalog.service_parts import Licence, Service
 from sizing.engine.catalog.snapshot import Catalog
 from sizing.engine.common.exact import round_up
 from sizing.engine.common.words import count, dollars, listing, number
@@ -26,7 +28,7 @@ class Purchase(NamedTuple):
     requirement: Requirement
     catalog: Catalog
     hardware: BillBuilder
-    gpus: Sequence[tuple[p.Gpu, int]]
+    gpus: Sequence[tuple[Gpu, int]]
     inventory: Inventory = Inventory()
     racks: Racks | None = None
     networks: Networks = Networks()
@@ -48,7 +50,7 @@ def support_of(purchase: Purchase) -> Support:
 def _support(purchase: Purchase) -> tuple[str, list[Line]]:
     support, rate = support_of(purchase), f"{number(_support_fraction(purchase) * 100)}%"
     term = count(support.years, "year")
-    year = p.PricedPart(
+    year = PricedPart(
         sku="support", name="Hardware support, a year", price=support.a_year, estimated=("price",)
     )
     basis = f"{term} at {rate} of {dollars(purchase.hardware.subtotal())}"
@@ -58,11 +60,11 @@ def _support(purchase: Purchase) -> tuple[str, list[Line]]:
 
 def _spares(purchase: Purchase) -> tuple[str, list[Line]]:
     c = purchase.catalog.sizing
-    rules: dict[type[p.Part], tuple[str, float, int]] = {
-        p.Optic: ("modules", c.spare_links_fraction, c.fewest_spare_links),
-        p.Cable: ("cables", c.spare_links_fraction, c.fewest_spare_links),
-        p.Nic: ("network cards", c.spare_nics_fraction, 1),
-        p.Drive: ("drives", c.spare_drives_fraction, 1),
+    rules: dict[type[Part], tuple[str, float, int]] = {
+        Optic: ("modules", c.spare_links_fraction, c.fewest_spare_links),
+        Cable: ("cables", c.spare_links_fraction, c.fewest_spare_links),
+        Nic: ("network cards", c.spare_nics_fraction, 1),
+        Drive: ("drives", c.spare_drives_fraction, 1),
     }
     lines, kinds = [], {}
     for part, used in purchase.hardware.bought():
@@ -90,8 +92,8 @@ def _installation(purchase: Purchase) -> tuple[str, list[Line]]:
         "server": roles["gpu_node"] + roles["management"] + roles["storage"],
         "day": c.bring_up_days if racks.count > 1 else c.one_rack_bring_up_days,
     }
-    cheapest: dict[str, p.Service] = {
-        service.unit: service for service in reversed(purchase.catalog.on_sale(p.Service))
+    cheapest: dict[str, Service] = {
+        service.unit: service for service in reversed(purchase.catalog.on_sale(Service))
     }
     lines = [
         line_of("installation", cheapest[unit], n) for unit, n in units.items() if n and unit in cheapest
@@ -105,7 +107,7 @@ def _licences(purchase: Purchase) -> tuple[str, list[Line]]:
     for gpu, gpus in purchase.gpus:
         stacks[gpu.software_stack] += 0 if gpu.consumer or gpu.licence_included else gpus
     for stack, gpus in (+stacks).items():
-        fitting = (each for each in purchase.catalog.on_sale(p.Licence) if each.software_stack == stack)
+        fitting = (each for each in purchase.catalog.on_sale(Licence) if each.software_stack == stack)
         if licence := min(fitting, key=lambda each: abs(each.term_years - years), default=None):
             lines.append(line_of("licences", licence, gpus, ["one for each GPU"]))
     names = listing([line.description.removesuffix(", a GPU") for line in lines])
@@ -114,7 +116,7 @@ def _licences(purchase: Purchase) -> tuple[str, list[Line]]:
 
 def _fabric_manager(purchase: Purchase) -> tuple[str, list[Line]]:
     """Once chosen they are devices like any other, and the inventory bills them."""
-    fabric, models = purchase.networks.gpu_fabric, purchase.catalog.on_sale(p.FabricManager)
+    fabric, models = purchase.networks.gpu_fabric, purchase.catalog.on_sale(FabricManager)
     if not (fabric and fabric.protocol == "infiniband" and models):
         return "", []
     line = line_of("fabric_manager", models[0], purchase.catalog.sizing.fabric_managers, ["for the fabric"])

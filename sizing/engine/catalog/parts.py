@@ -1,4 +1,7 @@
-"""Every kind of part. Fields are flat, so that each is one form field and one spreadsheet column."""
+"""What every part has, and the servers with their GPUs, memory and drives.
+
+Fields are flat, here and in the other kinds' modules, so that each is one form field and one column.
+"""
 
 from datetime import date
 from typing import Annotated, Literal, Self
@@ -15,16 +18,9 @@ Figure = Annotated[float, real(0.01, 1_000_000)]
 Watts = Annotated[float, real(0, 100_000)]
 Height = Annotated[int, whole(1, 40)]
 DimmType = Literal["rdimm", "udimm"]
-Fibre = Literal["multimode", "single-mode"]
 Inlet = Literal["C14", "C16", "C20", "C22"]
-Outlet = Literal["C13", "C19"]
-Protocols = Literal["ethernet", "infiniband", "both"]
 DriveForm = Literal["U.2", "E1.S", "E3.S", "3.5-inch"]
-
-_CAGES = "OSFP (finned), OSFP flat-top, QSFP-DD, QSFP112, QSFP56, QSFP28, SFP28 or RJ45"
-_FIBRE_ENDS = "MPO-12 APC, MPO-12 UPC or LC"
-_UNCHECKED = "While it is empty, fit can't be checked"
-OUTLET_FOR: dict[Inlet, Outlet] = {"C14": "C13", "C16": "C13", "C20": "C19", "C22": "C19"}
+UNCHECKED = "While it is empty, fit can't be checked"
 
 
 class Part(Frozen):
@@ -94,7 +90,7 @@ class Host(Racked):
     cpu_cores: Count = Field(title="CPU cores")
     ram_gb: Annotated[int, whole(1, 1_000_000)] = Field(title="RAM (GB)")
     port_gbps: Gbps = Field(title="Front-end port speed (Gb/s)")
-    frontend_nic: Sku | None = Field(None, title="Front-end card", description=_UNCHECKED)
+    frontend_nic: Sku | None = Field(None, title="Front-end card", description=UNCHECKED)
     frontend_nic_included: Flag = Field(False, title="Its price includes the front-end card")
     oob_ports: Annotated[int, whole(1, 8)] = Field(1, title="Management ports to cable")
     drive_form: DriveForm | None = Field(None, title="Drives that its bays take")
@@ -114,7 +110,7 @@ class GpuServer(Host):
         title="Fabric port speed (Gb/s)",
         description="One port a GPU; empty where no work spans servers",
     )
-    fabric_nic: Sku | None = Field(None, title="Fabric card", description=_UNCHECKED)
+    fabric_nic: Sku | None = Field(None, title="Fabric card", description=UNCHECKED)
     fabric_nic_included: Flag = Field(False, title="Its price includes the fabric cards")
     cpu_model: Name = Field(title="CPU model")
     cpu_count: Count = Field(title="CPUs")
@@ -240,194 +236,8 @@ class Drive(PricedPart):
     kind: Literal["drive"] = "drive"
     media: Literal["nvme", "hdd", "m2"]
     capacity_tb: Figure = Field(title="Capacity (TB)")
-    form: DriveForm | None = Field(None, title="Form factor", description=_UNCHECKED)
+    form: DriveForm | None = Field(None, title="Form factor", description=UNCHECKED)
 
     def fits(self, host: Host) -> bool:
         """Bays whose form isn't stated are taken to be the commonest."""
         return self.form in (None, host.drive_form or ("3.5-inch" if self.media == "hdd" else "U.2"))
-
-
-class Caged(PricedPart):
-    """A card or a switch: something with cages for plugs."""
-
-    cage_lanes: Annotated[int, whole(1, 16)] | None = Field(
-        None, title="Lanes in a cage", description=_UNCHECKED
-    )
-    lane_gbps: Gbps | None = Field(None, title="Fastest lane (Gb/s)", description=_UNCHECKED)
-    slowest_lane_gbps: Gbps | None = Field(
-        None, title="Slowest lane (Gb/s)", description="Empty if its lanes have one speed"
-    )
-    protocols: Protocols = "ethernet"
-
-
-class Nic(Caged):
-    kind: Literal["nic"] = "nic"
-    ports: Count
-    port_gbps: Gbps = Field(title="Port speed (Gb/s)")
-    cage: Name | None = Field(None, description=_CAGES)
-    power_w: Watts = Field(title="Power (W)")
-
-
-class Switch(Caged, Racked):
-    kind: Literal["switch"] = "switch"
-    ports: Annotated[int, whole(16, 1024)] = Field(multiple_of=4)
-    port_gbps: Gbps = Field(title="Port speed (Gb/s)")
-    cage: Name = Field(description=_CAGES)
-    ports_per_cage: Annotated[int, whole(1, 2)] = Field(
-        1, title="Ports in a cage", description="2 on InfiniBand switches, which take twin-port modules"
-    )
-    logical_ports: Count | None = Field(None, title="Most links, with breakouts")
-    uplink_ports: CountOrNone = Field(0, title="Separate uplink ports")
-    uplink_gbps: Gbps | None = Field(None, title="Uplink speed (Gb/s)")
-    uplink_cage: Name | None = None
-    power_w: Figure = Field(title="Power with optics (W)")
-    only_when_pinned: Flag = Field(False, description="Never chosen unasked, whatever its price")
-
-    @model_validator(mode="after")
-    def _uplinks_have_a_speed(self) -> Self:
-        if self.uplink_ports and not self.uplink_gbps:
-            raise refuse("uplink_gbps", "A switch with separate uplink ports needs their speed")
-        return self
-
-
-class FabricManager(Racked):
-    """Offered beside an InfiniBand fabric, outside the total."""
-
-    kind: Literal["fabric_manager"] = "fabric_manager"
-    power_w: Figure = Field(title="Power (W)")
-
-
-class LinkPart(PricedPart):
-    """A module or a cable. One whose fit can't be checked is used only where no other will do."""
-
-    lane_gbps: Gbps | None = Field(
-        None, title="Electrical lane (Gb/s)", description=f"{_UNCHECKED}. Plain fibre has none"
-    )
-    protocols: Protocols = "ethernet"
-    withdrawn: Flag = Field(False, title="Withdrawn by its maker", description="It is a last choice")
-    or_compatible: Flag = Field(
-        False,
-        title="Priced as a third party's equivalent",
-        description="The bill says “or compatible” after the part number",
-    )
-
-
-class Optic(LinkPart):
-    kind: Literal["optic"] = "optic"
-    speed_gbps: Gbps = Field(title="Speed (Gb/s)")
-    cage: Name = Field(description=_CAGES)
-    side: Literal["any", "switch", "server"] = Field(
-        "any", title="Fits", description="Read only where its fit can't be checked"
-    )
-    signal: Name | None = Field(
-        None, description="Of one optical port, such as 400G-SR4. Both ends must agree"
-    )
-    fibre: Fibre
-    connector: Literal["mpo", "lc"]
-    fibre_end: Name | None = Field(None, title="Fibre that it takes", description=_FIBRE_ENDS)
-    fibres: Annotated[int, whole(1, 4)] = Field(1, title="Optical ports", description="2 for a twin port")
-    lanes: Count = Field(title="Optical lanes", description="Over all its optical ports")
-    splits: Flag = Field(False, title="Works at either end of a 1:2 splitter")
-    reach_m: Figure = Field(title="Reach (m)")
-    power_w: Watts = Field(title="Power (W)")
-
-
-class Cable(LinkPart):
-    kind: Literal["cable"] = "cable"
-    medium: Literal["dac", "acc", "aec", "aoc", "cat6", "multimode", "single-mode"]
-    length_m: Figure = Field(title="Length (m)")
-    speed_gbps: Gbps | None = Field(None, title="Speed (Gb/s)", description="Empty for plain fibre")
-    connector: Literal["mpo", "lc"] | None = Field(None, description="For plain fibre")
-    fanout: Annotated[int, whole(1, 16)] = Field(1, description="Ends on the far side: over 1 on a breakout")
-    end_a: Name | None = Field(
-        None, title="Near end", description=f"A breakout's single end. {_CAGES}; on fibre, {_FIBRE_ENDS}"
-    )
-    end_b: Name | None = Field(None, title="Far end", description="Each leg of a breakout")
-
-
-class Rack(PricedPart):
-    kind: Literal["rack"] = "rack"
-    height_ru: Annotated[int, whole(12, 60)] = Field(title="Height (U)")
-    width_mm: Figure = Field(title="Width (mm)")
-    depth_mm: Figure = Field(title="Depth (mm)")
-    weight_kg: Figure = Field(title="Weight, empty (kg)")
-    static_load_kg: Figure = Field(title="Load it carries (kg)")
-
-
-class Circuit(Part):
-    kind: Literal["circuit"] = "circuit"
-    volts: Count
-    phases: Annotated[int, whole(1, 3)]
-    breaker_a: Count = Field(title="Breaker (A)")
-    usable_kw: Figure = Field(title="Continuous load (kW)")
-    plug: Name
-
-
-class Pdu(PricedPart):
-    kind: Literal["pdu"] = "pdu"
-    circuit: Sku = Field(title="Circuit SKU")
-    rated_kw: Figure = Field(title="Rating (kW)")
-    c13_outlets: CountOrNone = Field(title="C13 outlets")
-    c19_outlets: CountOrNone = Field(title="C19 outlets")
-
-    def outlets(self, outlet: Outlet) -> int:
-        return self.c13_outlets if outlet == "C13" else self.c19_outlets
-
-
-class Whip(PricedPart):
-    kind: Literal["whip"] = "whip"
-    circuit: Sku = Field(title="Circuit SKU")
-    length_m: Figure = Field(title="Length (m)")
-
-
-class Cord(PricedPart):
-    kind: Literal["cord"] = "cord"
-    inlet: Inlet = Field(title="Inlet that it fits")
-    length_m: Figure = Field(title="Length (m)")
-
-
-class Service(PricedPart):
-    """Installation work. The cheapest for each unit is offered."""
-
-    kind: Literal["service"] = "service"
-    unit: Literal["gpu_server", "small_device", "rack", "liquid_rack", "cable", "server", "day"] = Field(
-        title="Charged for each",
-        description="A small device is a switch or any other server; “server” counts every kind",
-    )
-
-
-class Licence(PricedPart):
-    """Priced for each GPU."""
-
-    kind: Literal["licence"] = "licence"
-    software_stack: Literal["cuda", "rocm"] = Field("cuda", title="For GPUs that run")
-    term_years: Annotated[int, whole(1, 10)] = Field(title="Term (years)")
-
-
-class RearDoor(PricedPart):
-    kind: Literal["rear_door"] = "rear_door"
-    capacity_kw: Figure = Field(title="Heat it removes (kW)")
-
-
-class Cdu(Racked):
-    """A coolant distribution unit, which pumps the racks' loop and passes its heat on."""
-
-    kind: Literal["cdu"] = "cdu"
-    placement: Literal["rack", "row"] = Field(
-        title="Stands in the", description="One in the row takes a rack's place, and has its own supply"
-    )
-    height_ru: Height = Field(4, title="Height, in a rack (U)")
-    needs_water: Flag = Field(True, title="Needs facility water", description="Off for liquid-to-air")
-    capacity_kw: Figure = Field(title="Heat it removes (kW)")
-    flow_lpm: Figure = Field(title="Coolant flow (l/min)")
-    racks_served: Count = Field(1, title="Most racks it serves")
-    busbar_part_number: Name | None = Field(
-        None, title="Part number of its busbar version", description="For a rack-scale system"
-    )
-    power_w: Figure = Field(title="Power (W)")
-
-
-class Manifold(PricedPart):
-    kind: Literal["manifold"] = "manifold"
-    servers: Count = Field(title="Servers it serves")
-    weight_kg: Figure = Field(title="Weight (kg)")

@@ -2,7 +2,7 @@
 
 from typing import Literal, NamedTuple
 
-from sizing.engine.catalog.parts import Caged, LinkPart, Nic, Protocols, Switch
+from sizing.engine.catalog.network_parts import Caged, LinkPart, Nic, Protocols, Switch
 
 Protocol = Literal["ethernet", "infiniband"]
 

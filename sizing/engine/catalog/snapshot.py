@@ -7,44 +7,58 @@ from typing import Annotated, Literal, Self, TypeVar, cast, get_args
 
 from pydantic import Field, model_validator
 
-from sizing.engine.catalog import parts as p
 from sizing.engine.catalog.box_parts import BoxPart
 from sizing.engine.catalog.conventions import Conventions
+from sizing.engine.catalog.network_parts import Cable, FabricManager, Nic, Optic, Switch
+from sizing.engine.catalog.parts import (
+    Appliance,
+    CpuNode,
+    Dimm,
+    Drive,
+    Gpu,
+    GpuServer,
+    ManagementNode,
+    Part,
+    RackSystem,
+    StorageNode,
+)
 from sizing.engine.catalog.platform import Platform
+from sizing.engine.catalog.rack_parts import Cdu, Circuit, Cord, Manifold, Pdu, Rack, RearDoor, Whip
+from sizing.engine.catalog.service_parts import Licence, Service
 from sizing.engine.models.shape import AiModel
 from sizing.engine.values import Flag, Frozen, refuse
 
 _Kinds = (
-    p.Gpu
-    | p.GpuServer
-    | p.RackSystem
-    | p.ManagementNode
-    | p.CpuNode
-    | p.StorageNode
-    | p.Dimm
-    | p.Drive
-    | p.Nic
-    | p.Switch
-    | p.FabricManager
-    | p.Optic
-    | p.Cable
-    | p.Rack
-    | p.Circuit
-    | p.Pdu
-    | p.Whip
-    | p.Cord
-    | p.Service
-    | p.Licence
-    | p.RearDoor
-    | p.Cdu
-    | p.Manifold
+    Gpu
+    | GpuServer
+    | RackSystem
+    | ManagementNode
+    | CpuNode
+    | StorageNode
+    | Dimm
+    | Drive
+    | Nic
+    | Switch
+    | FabricManager
+    | Optic
+    | Cable
+    | Rack
+    | Circuit
+    | Pdu
+    | Whip
+    | Cord
+    | Service
+    | Licence
+    | RearDoor
+    | Cdu
+    | Manifold
     | BoxPart
 )
 AnyPart = Annotated[_Kinds, Field(discriminator="kind")]
-DesignPart = Annotated[_Kinds | p.Appliance, Field(discriminator="kind")]
-PART_KINDS: dict[str, type[p.Part]] = {cls.model_fields["kind"].default: cls for cls in get_args(_Kinds)}
+DesignPart = Annotated[_Kinds | Appliance, Field(discriminator="kind")]
+PART_KINDS: dict[str, type[Part]] = {cls.model_fields["kind"].default: cls for cls in get_args(_Kinds)}
 
-Kind = TypeVar("Kind", bound=p.Part)
+Kind = TypeVar("Kind", bound=Part)
 
 
 class CatalogGapError(Exception):
@@ -54,7 +68,7 @@ class CatalogGapError(Exception):
 class PinError(CatalogGapError):
     """A pinned part can't do its job. `size` turns this into a finding that names it."""
 
-    def __init__(self, part: p.Part, fault: str) -> None:
+    def __init__(self, part: Part, fault: str) -> None:
         super().__init__(f"The pinned {part.name} ({part.sku}) {fault}")
 
 
@@ -86,9 +100,9 @@ class Catalog(Frozen):
         return {part.sku: part for part in self.parts}
 
     @cached_property
-    def gpus(self) -> dict[str, p.Gpu]:
+    def gpus(self) -> dict[str, Gpu]:
         """Every GPU, those retired or kept for validation included."""
-        return {part.sku: part for part in self.parts if isinstance(part, p.Gpu)}
+        return {part.sku: part for part in self.parts if isinstance(part, Gpu)}
 
     @cached_property
     def models(self) -> dict[str, AiModel]:
@@ -97,7 +111,7 @@ class Catalog(Frozen):
     @cached_property
     def every_server(self) -> dict[str, Platform]:
         """Every platform by its server's SKU, cheapest first. Customers own some that are not sold."""
-        held = (part for part in self.parts if isinstance(part, p.GpuServer) and part.gpu in self.gpus)
+        held = (part for part in self.parts if isinstance(part, GpuServer) and part.gpu in self.gpus)
         ordered = sorted(held, key=lambda server: (server.price, server.sku))
         return {server.sku: Platform.of(server, self.gpus[server.gpu]) for server in ordered}
 
@@ -120,16 +134,16 @@ class Catalog(Frozen):
         return {}
 
     @cached_property
-    def _on_sale(self) -> dict[type[p.Part], list[p.Part]]:
+    def _on_sale(self) -> dict[type[Part], list[Part]]:
         kinds = defaultdict(list)
         for part in sorted(self.parts, key=lambda part: (part.price or 0, part.sku)):
             if not part.retired:
-                kinds[cast(type[p.Part], type(part))].append(cast(p.Part, part))
+                kinds[cast(type[Part], type(part))].append(cast(Part, part))
         return dict(kinds)
 
-    def switch(self, sku: str) -> p.Switch:
+    def switch(self, sku: str) -> Switch:
         """One that a design already names."""
-        return cast(p.Switch, self.by_sku[sku])
+        return cast(Switch, self.by_sku[sku])
 
     def on_sale(self, kind: type[Kind]) -> list[Kind]:
         """The parts of one kind that are not retired, cheapest first."""
@@ -138,7 +152,7 @@ class Catalog(Frozen):
     def best_buys(self, kind: type[Kind]) -> list[Kind]:
         """`on_sale`, less each part that a cheaper one matches in every figure."""
         if kind not in self.memo:
-            figures = [name for name in kind.model_fields if name not in p.Part.model_fields]
+            figures = [name for name in kind.model_fields if name not in Part.model_fields]
             cheapest: dict[tuple[object, ...], Kind] = {}
             for part in self.on_sale(kind):
                 cheapest.setdefault(tuple(getattr(part, name) for name in figures), part)

@@ -5,18 +5,10 @@ from typing import Literal, cast
 
 from sizing.engine.catalog.builds import Build, builds_of
 from sizing.engine.catalog.conventions import Conventions
-from sizing.engine.catalog.parts import (
-    OUTLET_FOR,
-    Appliance,
-    Cdu,
-    Dimm,
-    FabricManager,
-    Host,
-    Part,
-    Racked,
-    Switch,
-)
+from sizing.engine.catalog.network_parts import FabricManager, Switch
+from sizing.engine.catalog.parts import Appliance, Dimm, Host, Part, Racked
 from sizing.engine.catalog.ports import MANAGEMENT_PORT, Port, Protocol, port_of, uplink_of
+from sizing.engine.catalog.rack_parts import OUTLET_FOR, Cdu
 from sizing.engine.catalog.snapshot import Catalog, Kind
 from sizing.engine.cluster.fittings import cords, nics_of, standard_fittings
 from sizing.engine.common.exact import divide_up

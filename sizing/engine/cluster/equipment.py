@@ -1,6 +1,7 @@
 """Other equipment that the request names or describes, and the fabric's managers."""
 
-from sizing.engine.catalog.parts import Appliance, FabricManager, Host, Nic
+from sizing.engine.catalog.network_parts import FabricManager, Nic
+from sizing.engine.catalog.parts import Appliance, Host
 from sizing.engine.catalog.ports import Port, port_of, speaks
 from sizing.engine.cluster.assembly import Assembly
 from sizing.engine.common.exact import round_up

@@ -4,8 +4,10 @@ from decimal import Decimal
 from typing import Literal, NamedTuple, cast
 
 from sizing.engine.catalog.memo import once_per_catalog
-from sizing.engine.catalog.parts import Cord, GpuServer, Host, Nic, Racked, RackSystem
+from sizing.engine.catalog.network_parts import Nic
+from sizing.engine.catalog.parts import GpuServer, Host, Racked, RackSystem
 from sizing.engine.catalog.ports import Port, Protocol, port_of, speaks
+from sizing.engine.catalog.rack_parts import Cord
 from sizing.engine.catalog.snapshot import Catalog, CatalogGapError
 from sizing.engine.common.exact import divide_up
 from sizing.engine.design.inventory import BillGroup, Fitting

@@ -1,6 +1,6 @@
 """The out-of-band switches. Their number follows from the racks, so they are added before they are wired."""
 
-from sizing.engine.catalog.parts import Switch
+from sizing.engine.catalog.network_parts import Switch
 from sizing.engine.catalog.snapshot import Catalog, CatalogGapError
 from sizing.engine.cluster.assembly import Assembly
 from sizing.engine.common.exact import divide_up

@@ -5,8 +5,8 @@ from typing import Literal
 
 from pydantic import Field
 
-from sizing.engine.catalog.parts import Outlet
 from sizing.engine.catalog.ports import Protocol
+from sizing.engine.catalog.rack_parts import Outlet
 from sizing.engine.common.exact import divide_up
 from sizing.engine.design.networks import NetworkName
 from sizing.engine.request.requirement import Extra

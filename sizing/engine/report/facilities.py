@@ -6,7 +6,8 @@ from decimal import ROUND_HALF_UP, Decimal
 from typing import cast
 
 from sizing.engine.catalog.conventions import Conventions
-from sizing.engine.catalog.parts import Cdu, Circuit, GpuServer
+from sizing.engine.catalog.parts import GpuServer
+from sizing.engine.catalog.rack_parts import Cdu, Circuit
 from sizing.engine.cluster.headline import lead_time_weeks
 from sizing.engine.cluster.racks.findings import LIQUID_QUESTIONS, air_kw
 from sizing.engine.cluster.stages import Cluster

@@ -6,7 +6,8 @@ from functools import cache
 from itertools import product
 from typing import NamedTuple, cast
 
-from sizing.engine.catalog.parts import OUTLET_FOR, Circuit, Cord, Pdu, Racked, RackSystem
+from sizing.engine.catalog.parts import Racked, RackSystem
+from sizing.engine.catalog.rack_parts import OUTLET_FOR, Circuit, Cord, Pdu
 from sizing.engine.common.exact import divide_up
 from sizing.engine.design.inventory import PDUS, DeviceGroup
 from sizing.engine.design.places import Spot, pdu_name, stacks_of

@@ -3,7 +3,7 @@
 from collections import Counter
 from decimal import Decimal
 
-from sizing.engine.catalog.parts import Whip
+from sizing.engine.catalog.rack_parts import Whip
 from sizing.engine.report.cable_schedule import links
 from sizing.engine.request.requirement import EXTRAS
 from tests.engine.properties.proving import for_every_design

@@ -3,7 +3,8 @@
 from collections import Counter, defaultdict
 from typing import get_args
 
-from sizing.engine.catalog.parts import GpuServer, Nic, StorageNode, Switch
+from sizing.engine.catalog.network_parts import Nic, Switch
+from sizing.engine.catalog.parts import GpuServer, StorageNode
 from sizing.engine.catalog.ports import MANAGEMENT_PORT, port_of, uplink_of
 from sizing.engine.design.inventory import DeviceRole
 from sizing.engine.report.cable_schedule import links

@@ -8,7 +8,7 @@ from django import forms
 from sizing.readers.numbers import BILLIONS, PERCENT
 from upstation.projects.answers.asked import AnswerError, Asked, Questionnaire, choice_text
 from upstation.projects.answers.keys import Changes, Value
-from upstation.projects.answers.project import BY_BUILD
+from upstation.projects.answers.options import BY_BUILD
 
 
 def _options(asked: Asked) -> list[tuple[str, str]]:

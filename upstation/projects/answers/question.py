@@ -1,7 +1,7 @@
 """What a question is. Its type and limits come from the request's schema, so the two can't disagree."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from typing import Any
 
@@ -13,6 +13,7 @@ from upstation.projects.answers.keys import Answers
 
 Choices = Mapping[Any, str]
 YES_NO: Choices = {True: "Yes", False: "No"}
+SUPPLIERS: Choices = {"upstation": "Include it in the estimate", "customer": "We supply our own"}
 
 
 @dataclass(frozen=True)
@@ -84,3 +85,7 @@ def schema_of(owner: type[BaseModel]) -> dict[str, dict[str, Any]]:
         else:
             found[name] = {**schema, **schema.get("anyOf", [{}])[0]}
     return found
+
+
+def only_for_clusters(*questions: Question) -> tuple[Question, ...]:
+    return tuple(replace(question, when=for_clusters) for question in questions)

@@ -20,8 +20,8 @@ from upstation.projects.answers.keys import (
     workloads_of,
 )
 from upstation.projects.answers.models import model_choice, stored_files
+from upstation.projects.answers.options import BY_BUILD
 from upstation.projects.answers.overrides import LISTS, ROW_KEY, filled_rows, listed, row_answers
-from upstation.projects.answers.project import BY_BUILD
 
 # The request's own messages name its fields, which a customer has never seen.
 _PLAIN_MESSAGES = {

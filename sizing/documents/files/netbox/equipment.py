@@ -7,7 +7,8 @@ from typing import NamedTuple
 from sizing.documents.drawings import palette
 from sizing.documents.drawings.rack_names import RACK_ROLES
 from sizing.documents.files.csv_text import as_text
-from sizing.engine.catalog.parts import Part, Pdu, Rack, Racked, RackSystem
+from sizing.engine.catalog.parts import Part, Racked, RackSystem
+from sizing.engine.catalog.rack_parts import Pdu, Rack
 from sizing.engine.common.words import kilowatts
 from sizing.engine.design.inventory import PDUS, DeviceGroup
 from sizing.engine.design.result import Design

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from sizing.engine.catalog.parts import Switch
+from sizing.engine.catalog.network_parts import Switch
 from sizing.engine.catalog.ports import Protocol, speaks
 from sizing.engine.catalog.snapshot import Catalog
 from sizing.engine.cluster.assembly import Assembly, Wiring

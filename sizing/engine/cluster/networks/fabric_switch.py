@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from sizing.engine.catalog.memo import once_per_catalog
-from sizing.engine.catalog.parts import Switch
+from sizing.engine.catalog.network_parts import Switch
 from sizing.engine.catalog.platform import Platform
 from sizing.engine.catalog.ports import Port, Protocol, port_of, speaks
 from sizing.engine.catalog.snapshot import Catalog, CatalogGapError, PinError

@@ -7,7 +7,7 @@ from itertools import product
 from typing import NamedTuple
 
 from sizing.engine.catalog.memo import once_per_catalog
-from sizing.engine.catalog.parts import Cable, Optic
+from sizing.engine.catalog.network_parts import Cable, Optic
 from sizing.engine.catalog.ports import Plug, Port, Protocol, speaks
 from sizing.engine.catalog.snapshot import Catalog
 from sizing.engine.common.exact import divide_up

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from sizing.engine.catalog.parts import Switch
+from sizing.engine.catalog.network_parts import Switch
 from sizing.engine.catalog.ports import Port, port_of, speaks
 from sizing.engine.catalog.snapshot import CatalogGapError, PinError
 from sizing.engine.cluster.assembly import Assembly, Wiring

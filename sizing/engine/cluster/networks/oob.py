@@ -1,6 +1,6 @@
 """The out-of-band network: a switch in every rack, gathered by more of the same model."""
 
-from sizing.engine.catalog.parts import Switch
+from sizing.engine.catalog.network_parts import Switch
 from sizing.engine.catalog.snapshot import CatalogGapError
 from sizing.engine.cluster.assembly import Assembly, Wiring
 from sizing.engine.cluster.oob_switches import GATHERING_SWITCHES, gathering_tiers

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from sizing.engine.catalog.conventions import Conventions
-from sizing.engine.catalog.parts import Switch
+from sizing.engine.catalog.network_parts import Switch
 from sizing.engine.catalog.ports import Port, port_of
 from sizing.engine.catalog.snapshot import Catalog
 from sizing.engine.cluster.networks.kits import Need, join

@@ -4,7 +4,7 @@ from decimal import Decimal
 
 from sizing.engine.bill.builder import BillBuilder
 from sizing.engine.catalog.memo import once_per_catalog
-from sizing.engine.catalog.parts import Rack
+from sizing.engine.catalog.rack_parts import Rack
 from sizing.engine.catalog.snapshot import Catalog
 from sizing.engine.cluster.racks.feeds import feeds
 from sizing.engine.cluster.racks.plan import RackPlan

@@ -5,7 +5,8 @@ from math import sqrt
 from typing import NamedTuple
 
 from sizing.engine.catalog.memo import once_per_catalog
-from sizing.engine.catalog.parts import Circuit, Outlet, Pdu, RackSystem, Whip
+from sizing.engine.catalog.parts import RackSystem
+from sizing.engine.catalog.rack_parts import Circuit, Outlet, Pdu, Whip
 from sizing.engine.catalog.snapshot import Catalog, CatalogGapError, PinError
 from sizing.engine.common.exact import exact, round_up
 

@@ -4,7 +4,8 @@ from collections.abc import Iterator, Sequence
 from decimal import Decimal
 from typing import NamedTuple, cast
 
-from sizing.engine.catalog.parts import Cdu, GpuServer, Manifold, RackSystem
+from sizing.engine.catalog.parts import GpuServer, RackSystem
+from sizing.engine.catalog.rack_parts import Cdu, Manifold
 from sizing.engine.catalog.snapshot import CatalogGapError
 from sizing.engine.cluster.assembly import Assembly
 from sizing.engine.cluster.oob_switches import BUSBAR_SWITCHES

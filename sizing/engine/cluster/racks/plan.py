@@ -4,7 +4,9 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass
 from typing import cast
 
-from sizing.engine.catalog.parts import GpuServer, Manifold, Pdu, Switch
+from sizing.engine.catalog.network_parts import Switch
+from sizing.engine.catalog.parts import GpuServer
+from sizing.engine.catalog.rack_parts import Manifold, Pdu
 from sizing.engine.catalog.snapshot import CatalogGapError, PinError
 from sizing.engine.cluster.assembly import Assembly
 from sizing.engine.cluster.oob_switches import (

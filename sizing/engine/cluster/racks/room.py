@@ -3,7 +3,9 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from sizing.engine.catalog.parts import Pdu, Rack, RackSystem, Switch
+from sizing.engine.catalog.network_parts import Switch
+from sizing.engine.catalog.parts import RackSystem
+from sizing.engine.catalog.rack_parts import Pdu, Rack
 from sizing.engine.catalog.snapshot import CatalogGapError
 from sizing.engine.cluster.assembly import Assembly
 from sizing.engine.cluster.racks.feeds import Feed, feeds_at, pinned_feed
