@@ -87,6 +87,9 @@ def test_every_link_and_page_of_a_released_site_opens(kept_as, upstation, servin
         parts = {part["sku"]: part for part in visitor.page("/catalog.json").json()["parts"]}
         assert {sku: parts[sku]["price"] for sku in SITE["prices"]} == SITE["prices"]
         assert parts["pcie-rtx-5090"]["retired"]
+        for platform in "b200", "mi355x", "gb300":
+            asked = {"gpus": 144, "platform": platform, "options": {"fabric": "infiniband"}}
+            assert visitor.post("/api/v1/size", json=asked).json()["buildable"]
         for version in SITE["catalog_versions"]:
             staff.page(f"/staff/catalog/history/{version}/")
 

@@ -4,6 +4,7 @@ import argparse
 import json
 import sys
 import tempfile
+from collections.abc import Callable
 from pathlib import Path
 
 from sizing.documents.files.netbox import netbox_export
@@ -48,22 +49,32 @@ def expected_counts(design: Design) -> dict[str, int]:
     }
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(prog="python -m tools.netbox", description=__doc__)
-    parser.add_argument("python", type=Path, help="a Python that has NetBox installed")
-    parser.add_argument("--request", default=REQUEST, metavar="JSON", help="default: %(default)s")
-    options = parser.parse_args()
-    design = size(parse(Requirement, json.loads(options.request)), starter_catalog(), explain=False)
-    print("Starting NetBox. Its migrations take some minutes.", file=sys.stderr)
-    with tempfile.NamedTemporaryFile(suffix=".zip") as export, netbox(options.python) as run:
+def _matches(design: Design, run: Callable[..., str]) -> bool:
+    """Each import is rolled back, so the next finds NetBox empty."""
+    with tempfile.NamedTemporaryFile(suffix=".zip") as export:
         export.writelines(netbox_export(design, "UpStation"))
         export.flush()
         held = json.loads(run(Path(__file__).with_name("load.py"), export.name).splitlines()[-1])
     expected = expected_counts(design)
-    print(f"{'':<26}{'Design':>8}{'NetBox':>8}")
+    print(f"{design.summary}\n{'':<26}{'Design':>8}{'NetBox':>8}")
     for name, count in expected.items():
-        print(f"{name:<26}{count:>8,}{held[name]:>8,}")
-    sys.exit(0 if held == expected else "The counts differ.")
+        print(f"{name:<26}{count:>8,}{held[name]:>8,}", flush=True)
+    return bool(held == expected)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="python -m tools.netbox", description=__doc__)
+    parser.add_argument("python", type=Path, help="a Python that has NetBox installed")
+    parser.add_argument(
+        "--request", action="append", metavar="JSON", help=f"may be repeated; default: {REQUEST}"
+    )
+    options = parser.parse_args()
+    requests = [parse(Requirement, json.loads(text)) for text in options.request or [REQUEST]]
+    designs = [size(each, starter_catalog(), explain=False) for each in requests]
+    print("Starting NetBox. Its migrations take some minutes.", file=sys.stderr)
+    with netbox(options.python) as run:
+        matched = [_matches(design, run) for design in designs]
+    sys.exit(0 if all(matched) else "The counts differ.")
 
 
 if __name__ == "__main__":
