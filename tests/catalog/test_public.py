@@ -124,3 +124,11 @@ def test_the_apis_examples_still_run_when_their_gpu_and_models_are_retired(clien
             answer = client.post(path, example["value"], "application/json").json()
             assert answer.get("buildable") or answer["fits"]
     assert "256 B300s" in client.get("/api/").text
+
+
+def test_the_new_hardware_has_its_reference_builds_and_its_tables(client):
+    builds, catalog = client.get("/builds/").text, client.get("/catalog.md").text
+    assert all(said in builds for said in ("1 GB300 NVL72 rack (72 GPUs)", "128 B200 servers (1,024 GPUs)"))
+    assert "be built as it stands" not in builds
+    assert all(slug in client.get("/llms.txt").text for slug in ("nvl72", "infiniband-1024"))
+    assert all(f"| {sku} |" in catalog for sku in ("gb300-nvl72", "oam-mi355x", "qm9700", "cdu-rack-250"))
