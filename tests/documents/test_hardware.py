@@ -121,3 +121,7 @@ def test_word_and_excel_have_it_too(name, said, billed):
     assert said in word
     assert billed in word
     assert billed in excel
+
+
+def test_one_rack_scale_system_says_why_it_has_no_fabric():
+    assert "the rack’s own link joins all 72 GPUs" in figures(design(gpus=72, platform="gb200"))

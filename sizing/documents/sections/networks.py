@@ -20,13 +20,20 @@ def networks_section(source: Source) -> Section:
         for name in get_args(NetworkName)
         if (network := getattr(networks, name))
     ]
-    lede = "" if networks.gpu_fabric else "This design has no GPU fabric."
+    lede = "" if networks.gpu_fabric else f"This design has no GPU fabric{in_place_of_a_fabric(source)}."
     if not panels:
         lede = "No switches are needed: the design plugs into your own network."
     if source.design.customer_ports:
         ports = " ".join(sentence(port) for port in source.design.customer_ports)
         panels.append(Panel("What your network must provide", lede=ports))
     return Section("networks", "Networks", panels, lede)
+
+
+def in_place_of_a_fabric(source: Source) -> str:
+    """The end of a sentence, where a rack-scale system's own link does a fabric's job."""
+    pool = next(iter(source.design.pools), None)
+    is_joined = pool and pool.nodes > 1 and pool.linked_gpus == pool.gpus
+    return f": the rack’s own link joins all {pool.gpus} GPUs" if pool and is_joined else ""
 
 
 def _panel(source: Source, name: NetworkName, network: Network) -> Panel:

@@ -1,6 +1,7 @@
 """The five headline figures, and the design in a few lines."""
 
 from sizing.documents.sections.blocks import Fact
+from sizing.documents.sections.networks import in_place_of_a_fabric
 from sizing.documents.sections.racks import POWER_FIELDS
 from sizing.documents.sections.source import Source, sentence
 from sizing.documents.sections.workloads import speed
@@ -78,7 +79,10 @@ def in_brief(source: Source) -> list[Fact]:
     if design.deployment == "cluster":
         fabric, storage = design.networks.gpu_fabric, design.storage
         lines += [
-            Fact("GPU fabric", sentence(fabric.description) if fabric else "None."),
+            Fact(
+                "GPU fabric",
+                sentence(fabric.description) if fabric else f"None{in_place_of_a_fabric(source)}.",
+            ),
             Fact("Storage", sentence(storage.description) if storage else "Each server’s own NVMe drives."),
             Fact("Lead time", f"{lead_time.value} from the order.", estimated=lead_time.estimated),
         ]

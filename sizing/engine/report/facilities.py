@@ -183,7 +183,7 @@ def _liquid(cluster: Cluster, racks: Racks, water_kw: float, codes: set[FindingC
         else f"All {kilowatts(racks.site_kw)} of heat ends in the room's air, since the CDUs use no water.",
         f"The air must take up to {kilowatts(in_air_kw)} from one rack.",
     ]
-    actions = []
+    actions = ["Have the hall's cooling vendor confirm what the air can take, rack by rack."]
     for loop in racks.loops:
         cdu = cast(Cdu, cluster.catalog.by_sku[loop.cdu])
         where = (
