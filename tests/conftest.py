@@ -1,3 +1,4 @@
+import gc
 import os
 import shutil
 
@@ -6,6 +7,7 @@ from django.test import Client
 from hypothesis import settings as hypothesis_settings
 
 from upstation.accounts.models import User
+from upstation.cli.serve import COLLECT_AFTER_OBJECTS
 from upstation.core.mail import courier
 
 pytest_plugins = ["tests.command", "tests.selection"]
@@ -15,6 +17,12 @@ WCAG_22_AA = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"]
 
 hypothesis_settings.register_profile("repeatable", derandomize=True, deadline=None, database=None)
 hypothesis_settings.load_profile("repeatable")
+gc.set_threshold(COLLECT_AFTER_OBJECTS)
+
+
+def pytest_collection_finish():
+    """As the server does: looking through every module for garbage is slow, and finds none."""
+    gc.freeze()
 
 
 @pytest.fixture(autouse=True)

@@ -1,9 +1,10 @@
-"""Marks each test by what it needs, and gives `--quick`, which needs no browser, PDF or server."""
+"""Marks each test by what it needs, and gives `--quick`."""
 
 import os
 from functools import cache
 
 import pytest
+from hypothesis import is_hypothesis_test
 
 from sizing.documents.pdf.renderer import Renderer
 from upstation.cli.pango import pango_problem
@@ -16,11 +17,17 @@ MARKED_BY_FIXTURES = {
 
 
 def pytest_addoption(parser):
-    parser.addoption("--quick", action="store_true", help="leave out what needs a browser, a PDF or a server")
+    words = "leave out what needs a browser, a PDF or a server; with no path, the database and searches too"
+    parser.addoption("--quick", action="store_true", help=words)
 
 
 def _is_slow(item):
-    return item.get_closest_marker("browser") or item.get_closest_marker("server")
+    """Pages and random searches take minutes in all, so they run only in a folder that is asked for."""
+    if item.get_closest_marker("browser") or item.get_closest_marker("server"):
+        return True
+    searches = is_hypothesis_test(getattr(item, "obj", None)) or "properties" in item.path.parts
+    is_named = item.config.args_source is pytest.Config.ArgsSource.ARGS
+    return not is_named and (searches or item.get_closest_marker("database"))
 
 
 @pytest.hookimpl(tryfirst=True)

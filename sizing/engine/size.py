@@ -64,6 +64,11 @@ def with_buying_advice(quick: Design, requirement: Requirement, catalog: Catalog
     return advise_on_buying(quick, _resolve(requirement, catalog, trace), trace)
 
 
+def try_out(requirement: Requirement, catalog: Catalog) -> Trial:
+    """The total and the blockers alone, for whatever tries many requests. Raises `RequestError`."""
+    return _trial(_resolve(requirement, catalog, Trace(explains=False)))
+
+
 def price_against_load(requirement: Requirement, catalog: Catalog) -> PriceSteps:
     """For a cluster that can be built. It takes as long as several sizings, so no design includes it."""
     return price_steps(recommend(_resolve(requirement, catalog, Trace(explains=False))).chosen)

@@ -1,5 +1,6 @@
 """The value types that every schema is built from, and the one way to parse a request."""
 
+import re
 from collections.abc import Sequence
 from decimal import Decimal
 from typing import Annotated, Literal, TypedDict, TypeVar
@@ -46,8 +47,11 @@ def _whole(value: object) -> object:
     return int(value) if isinstance(value, float) and value.is_integer() else value
 
 
+_UNPRINTABLE = re.compile(r"[\0\ud800-\udfff]")
+
+
 def _printable(text: str) -> str:
-    if any(char == "\0" or "\ud800" <= char <= "\udfff" for char in text):
+    if _UNPRINTABLE.search(text):
         raise PydanticCustomError("unprintable", "Text can't hold a NUL or half a character")
     return text
 

@@ -50,14 +50,12 @@ def in_word_and_excel(built):
 @pytest.mark.parametrize("platform", ["mi300x", "mi325x", "mi355x"])
 def test_an_amd_design_has_its_own_software_and_words(platform):
     work = serve("llama-3.1-70b"), train(), {"kind": "hpc", "gpus": 8}
-    built = design(*work, gpus=64, platform=platform)
+    built = design(*work, gpus=64, platform=platform, every_platform=True)
     page = words(page_html(built))
     assert all(name in page for name in ("ROCm Validation Suite", "RCCL", "AMD GPU Operator", "amdgpu"))
     files = [unzipped(b"".join(each.chunks(built, "Site"))) for each in INSTALLER_FILES.values()]
     everything = " ".join([page, built.model_dump_json(), *files, *in_word_and_excel(built)])
-    # The servers that it is compared with keep their own names.
-    rivals = r"8x [HB][0-9]+ HGX server"
-    assert re.findall(f".{{0,40}}(?:{NVIDIAS_WORDS}).{{0,20}}", re.sub(rivals, "", everything)) == []
+    assert re.findall(f".{{0,40}}(?:{NVIDIAS_WORDS}).{{0,20}}", everything) == []
 
 
 def test_liquid_cooling_and_equipment_reach_the_page_and_the_proposal():

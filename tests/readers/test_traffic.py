@@ -183,7 +183,7 @@ def test_times_that_could_be_seconds_or_milliseconds_are_asked_about():
         ("time,in,out\n13/01/2025 10:00,5,5\n01/14/2025 11:00,5,5\n", "now the day first, now the month"),
         ('{"ts": 1, "in": 1, "out": 1}\n{"ts":\n', "Line 2 isn’t JSON"),
         ('{"requests": [{"t": 1, ', "neither one whole JSON document"),
-        (gzip.compress(b"time,in,out"), "compressed"),
+        (gzip.compress(b"time,in,out", mtime=0), "compressed"),
         (b"\x89PNG\r\n\x1a\n\0\0\0", "isn’t text"),
     ],
     ids=lambda value: str(value)[:30],

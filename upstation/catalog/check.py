@@ -13,7 +13,7 @@ from sizing.engine.cluster.networks.clos import switches_from
 from sizing.engine.cluster.networks.kits import Need, join
 from sizing.engine.common.words import number
 from sizing.engine.request.requirement import Requirement
-from sizing.engine.size import size
+from sizing.engine.size import try_out
 from sizing.engine.values import RequestError, parse
 
 logger = logging.getLogger(__name__)
@@ -85,7 +85,7 @@ def _power_gaps(catalog: Catalog) -> Iterator[str]:
 
 def _failure(catalog: Catalog, name: str, request: dict[str, object]) -> Iterator[str]:
     try:
-        design = size(parse(Requirement, request), catalog, explain=False)
+        blockers = try_out(parse(Requirement, request), catalog).blockers
     except RequestError as refusal:
         yield f"{name} can't be sized. {refusal.errors[0]['message'].rstrip('.')}."
     except Exception:
@@ -93,7 +93,6 @@ def _failure(catalog: Catalog, name: str, request: dict[str, object]) -> Iterato
         logger.exception("The catalog check couldn't size %s", request)
         yield f"{name} can't be sized. Check its figures."
     else:
-        blockers = [finding for finding in design.findings if finding.severity == "blocker"]
         yield from (finding.message for finding in blockers if finding.code == "catalog_gap")
         if others := [finding.message for finding in blockers if finding.code != "catalog_gap"]:
             yield f"{name} can't be built. {others[0]}"

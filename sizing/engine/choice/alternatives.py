@@ -13,7 +13,6 @@ from sizing.engine.design.advice import Alternative
 from sizing.engine.design.changes import Change
 from sizing.engine.design.trace import Trace
 
-# Findings name no more platforms than this, so that a design sized with only these has the same findings.
 SHORTLIST = 5
 
 
@@ -49,13 +48,13 @@ def _others(recommendation: Recommendation) -> list[Candidate]:
 
 
 def _alternative(candidate: Candidate, recommendation: Recommendation) -> Alternative:
-    platform, shared = candidate.placement.main, _is_told_by_server(candidate, recommendation)
+    platform, server_name = candidate.placement.main, _server_name(candidate, recommendation)
     named = partial(
         Alternative,
         platform=platform.gpu.sku,
         name=platform.gpu.name,
         server=platform.server.sku,
-        server_name=platform.server.name if shared else None,
+        server_name=server_name and server_name.removeprefix("the "),
     )
     if blockers := candidate.unfit or candidate.day_one.trace.blockers:
         return named(reason=blockers[0].message)
@@ -73,15 +72,20 @@ def _alternative(candidate: Candidate, recommendation: Recommendation) -> Altern
     )
 
 
-def _is_told_by_server(candidate: Candidate, recommendation: Recommendation) -> bool:
-    return recommendation.brief.shares_gpu(candidate.placement.main)
+def _server_name(candidate: Candidate, recommendation: Recommendation) -> str | None:
+    """None where its GPU's name says which server it is. Cooling is often all that tells two apart."""
+    platform, brief = candidate.placement.main, recommendation.brief
+    if not brief.shares_gpu(platform):
+        return None
+    is_liquid = bool(platform.server.liquid_share)
+    siblings = brief.catalog.platforms[platform.gpu.sku]
+    if platform.is_hgx and sum(bool(each.server.liquid_share) == is_liquid for each in siblings) == 1:
+        return f"{platform.gpu.name} servers" + " (liquid-cooled)" * is_liquid
+    return f"the {platform.server.name}"
 
 
 def _offer(candidate: Candidate, recommendation: Recommendation) -> Change:
-    platform = candidate.placement.main
-    name = (
-        f"the {platform.server.name}" if _is_told_by_server(candidate, recommendation) else platform.gpu.name
-    )
+    name = _server_name(candidate, recommendation) or candidate.placement.main.gpu.name
     patch = recommendation.brief.moving_to(candidate)
     return Change(label=f"Move to {name}", total=candidate.day_one.total, set=patch)
 
@@ -123,14 +127,14 @@ def block_slow_pcie(recommendation: Recommendation, trace: Trace) -> None:
 
 
 def note_cheaper(recommendation: Recommendation, trace: Trace, *, advise: bool) -> None:
+    """The cheapest that could be recommended, and the cheapest that is sold only on request."""
     chosen = recommendation.chosen
     others = [each for each in recommendation.singles if each is not chosen and _does_as_much(each, chosen)]
-    named = set()
-    for other in islice(cheapest_first(others, under=chosen.day_one.total), SHORTLIST):
+    for on_request in (False, True):
+        alike = [each for each in others if each.placement.main.server.only_when_pinned == on_request]
+        if not (other := next(cheapest_first(alike, under=chosen.day_one.total), None)):
+            continue
         platform, total = other.placement.main, other.day_one.total
-        if platform.gpu.sku in named:
-            continue  # a dearer server of the same GPU is no news
-        named.add(platform.gpu.sku)
         if platform.server.only_when_pinned:
             caution = _why_not(other, recommendation)
         elif chosen.compute.stated_gpus and platform.gpu is not chosen.placement.main.gpu:
@@ -142,7 +146,7 @@ def note_cheaper(recommendation: Recommendation, trace: Trace, *, advise: bool) 
             )
         else:
             caution = "It meets the same requirement."
-        where = f", in the {platform.server.name}," if _is_told_by_server(other, recommendation) else ""
+        where = f", in {name}," if (name := _server_name(other, recommendation)) else ""
         trace.find(
             "note" if platform.server.only_when_pinned or chosen.requirement.platform else "warning",
             "cheaper_alternative",

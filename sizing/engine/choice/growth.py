@@ -44,6 +44,7 @@ def _first_limit(day_one: Cluster, horizon: Cluster | None) -> str:
         return "Day one already meets a limit, which must be lifted first."
     nodes, limit = min(_limits(day_one, horizon), default=(0, ""))
     compute = (horizon or day_one).compute
+    nodes -= max(0, nodes - compute.nodes) % compute.pools[0].platform.sold_in
     gpus = compute.gpus + (nodes - compute.nodes) * compute.pools[0].platform.server_gpus
     return f"Beyond {count(nodes, compute.pools[0].platform.noun)} ({gpus:,} GPUs), {limit}." if limit else ""
 

@@ -8,7 +8,9 @@ from sizing.engine.catalog.snapshot import Catalog
 from sizing.engine.choice.brief import Brief
 from sizing.engine.choice.pins import with_checked_pins
 from sizing.engine.choice.ranking import recommend
+from sizing.engine.common.words import count, listing
 from sizing.engine.compute.planner import Planner
+from sizing.engine.compute.pools import Compute
 from sizing.engine.compute.resolve import resolve_tasks
 from sizing.engine.design.trace import Trace
 from sizing.engine.request.overrides import PinName
@@ -18,7 +20,7 @@ from sizing.engine.values import RequestError
 
 
 class PinChoice(NamedTuple):
-    """With no `sku`, the engine chooses. There is a `total`, or else the `reason` why it can't be had."""
+    """With no `sku`, the engine chooses. `reason` says why there is no `total`, or what a server changes."""
 
     sku: str | None
     name: str
@@ -29,6 +31,13 @@ class PinChoice(NamedTuple):
 def _brief(requirement: Requirement, catalog: Catalog) -> Brief:
     requirement = with_checked_pins(requirement, catalog)
     return Brief(requirement, resolve_tasks(requirement, catalog, Trace(explains=False)), Planner(catalog))
+
+
+def _gpus_at_work(compute: Compute) -> str:
+    """A lower total may only mean fewer GPUs."""
+    working = listing([f"{pool.gpus:,} × {pool.gpu.name}" for pool in compute.working_pools])
+    idle = sum(pool.gpus for pool in compute.pools if pool.is_idle)
+    return working + f"; {count(idle, 'owned GPU')} would stand idle" * bool(idle)
 
 
 def pin_patch(requirement: Requirement, catalog: Catalog, pin: PinName, sku: str | None) -> Patch:
@@ -56,7 +65,7 @@ def pin_choices(requirement: Requirement, catalog: Catalog, pin: PinName) -> lis
         unused = [f for f in cluster.trace.findings if f.code == "pin_unused" and f"({sku})" in f.message]
         if faults := cluster.trace.blockers or unused:
             return PinChoice(sku, name, None, faults[0].message)
-        return PinChoice(sku, name, cluster.total)
+        return PinChoice(sku, name, cluster.total, _gpus_at_work(cluster.compute) if pin == "server" else "")
 
     choices = [sized(sku, part.name) for sku, part in on_offer(catalog, pin).items()]
     choices.sort(key=lambda choice: (choice.total is None, choice.total or 0))

@@ -18,6 +18,10 @@ class Trial(NamedTuple):
     total: Decimal | None  # None where there is nothing to buy
     findings: Sequence[Finding]
 
+    @property
+    def blockers(self) -> list[Finding]:
+        return [finding for finding in self.findings if finding.severity == "blocker"]
+
 
 def with_remedies(design: Design, brief: Brief, trial_of: Callable[[Brief], Trial]) -> Design:
     search = _Search(_blockers(design.findings), trial_of)

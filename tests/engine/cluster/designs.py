@@ -11,8 +11,9 @@ from sizing.starter import starter_catalog
 PCIE = "rtx-pro-6000-server"
 
 
-def design(*workloads, catalog=None, **request):
-    return size(parse(Requirement, {"workloads": list(workloads), **request}), catalog or starter_catalog())
+def design(*workloads, catalog=None, every_platform=False, **request):
+    requirement = parse(Requirement, {"workloads": list(workloads), **request})
+    return size(requirement, catalog or starter_catalog(), shortlist=not every_platform)
 
 
 def quickly(*, catalog=None, advise=False, **request):

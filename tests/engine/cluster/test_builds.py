@@ -13,7 +13,7 @@ def built(build, *workloads, options=None, **request):
 
 
 def test_a_request_that_names_no_build_is_standard_and_prices_all_three():
-    result = design(*ASSISTANT)
+    result = design(*ASSISTANT, every_platform=True)
     assert (result.build, result.pools[0].gpus) == ("standard", 8)
     assert [each.build for each in result.builds] == ["standard", "lean", "resilient"]
     assert result.builds[0].total == result.bom.total

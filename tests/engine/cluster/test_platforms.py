@@ -32,7 +32,7 @@ def test_a_latency_that_only_hgx_meets_rules_out_pcie():
 
 
 def test_double_precision_goes_on_h200():
-    result = design(hpc(8, coupled=False, fp64=True))
+    result = design(hpc(8, coupled=False, fp64=True), every_platform=True)
     assert result.pools[0].platform == "h200"
     priced = {other.platform for other in result.alternatives if other.total}
     assert priced == {"b200", "gb200", "mi300x", "mi325x", "mi355x"}
@@ -47,14 +47,23 @@ def test_a_mix_gets_two_pools_only_when_that_is_cheaper():
 
 
 def test_the_rtx_5090_is_an_alternative_until_it_is_pinned():
-    result = design(serve(precision="fp8"))
+    result = design(serve(precision="fp8"), every_platform=True)
     assert {other.platform for other in result.alternatives} >= {"rtx-5090", "h200", "b300"}
     assert "RTX 5090" in findings(result)["cheaper_alternative"].message
     assert "consumer_gpu" in findings(design(serve(precision="fp8"), platform="rtx-5090"))
 
 
+def test_hardware_on_request_never_crowds_out_a_cheaper_design_that_could_be_recommended():
+    result = design(hpc(8), platform="b300")
+    named = [
+        each.changes[0].set["platform"] for each in result.findings if each.code == "cheaper_alternative"
+    ]
+    assert len(named) == 2
+    assert "h200" in named
+
+
 def test_an_alternative_costs_what_pinning_it_gives():
-    for other in design(serve("qwen3-32b", concurrent_requests=300)).alternatives:
+    for other in design(serve("qwen3-32b", concurrent_requests=300), every_platform=True).alternatives:
         pinned = design(serve("qwen3-32b", concurrent_requests=300), pins={"server": other.server})
         assert (pinned.bom.total if pinned.buildable else None) == other.total
 

@@ -91,8 +91,8 @@ def test_a_cheaper_server_that_is_sold_on_request_does_not_hide_the_first():
     catalog = selling(("hgx-h200", {"sku": "h200-used", "price": 300_000, "only_when_pinned": True}))
     result = design(hpc(8), catalog=catalog)
     assert (result.pools[0].server, result.bom.total) == ("hgx-h200", design(hpc(8)).bom.total)
-    cheaper = (each.changes[0].set for each in result.findings if each.code == "cheaper_alternative")
-    assert "h200-used" in [change.get("pins.server") for change in cheaper]
+    (used,) = (each for each in result.alternatives if each.server == "h200-used")
+    assert (used.offer.set["pins.server"], used.total < result.bom.total) == ("h200-used", True)
     assert design(hpc(8), catalog=catalog, platform="h200").pools[0].server == "hgx-h200"
 
 
@@ -105,7 +105,7 @@ def test_each_server_of_a_gpu_is_a_candidate():
 
 
 def test_a_smaller_server_is_for_the_lean_build():
-    result = design(serve(), catalog=SMALL)
+    result = design(serve(), catalog=SMALL, every_platform=True)
     assert (result.pools[0].server, result.builds[1].gpus) == ("pcie-rtx-pro-6000", 2)
     assert "rtx-2" not in {each.server for each in result.alternatives}
 

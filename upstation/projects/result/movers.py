@@ -8,11 +8,12 @@ from typing import NamedTuple
 
 from sizing.engine.common.words import dollars
 from sizing.engine.design.result import Design
+from sizing.engine.size import try_out
 from sizing.engine.values import RequestError
 from upstation.catalog.versions import catalog_by_digest
 from upstation.projects.answers.asked import Asked, Questionnaire
-from upstation.projects.answers.design import design_from
 from upstation.projects.answers.keys import Value, split_key, workload_key
+from upstation.projects.answers.requirement import requirement_from
 from upstation.projects.models import Scenario
 
 MOST_SHOWN = 4
@@ -86,10 +87,11 @@ def _trials(asked: Asked) -> Iterator[Value]:
 
 def _total(questions: Questionnaire, key: str, value: Value) -> Decimal | None:
     try:
-        design = design_from({**questions.answers, key: value}, questions.catalog, explain=False)
+        requirement = requirement_from({**questions.answers, key: value}, questions.catalog)
+        trial = try_out(requirement, questions.catalog)
     except RequestError:
         return None
-    return design.bom.total if design.buildable else None
+    return None if trial.blockers else trial.total
 
 
 def _said(total: Decimal | None, now: Decimal) -> str:

@@ -128,7 +128,7 @@ def _rent(columns: list[Column], basis: CostBasis) -> Column:
 def _name(column: Column) -> str:
     if column.kind != "cluster":
         return "the desk-side box"
-    return column.name if column.name.endswith("servers") else f"the {column.name}"
+    return column.name if " servers" in column.name else f"the {column.name}"
 
 
 def _best_buy(design: Design, priced: list[Column]) -> tuple[Column, str]:

@@ -37,7 +37,7 @@ def adopted(answers, changes):
         *parents, name = path.split(".")
         place = answers.setdefault(parents[0], {}) if parents else answers
         place[name] = value
-    return sized(answers)
+    return sized(answers, explain=False, advise=True, shortlist=True)
 
 
 @pytest.mark.parametrize("answers", REQUESTS)
@@ -112,7 +112,7 @@ def test_a_cheaper_platform_is_named_with_the_basis_of_each_figure():
     quoted = at_price(design, design.bom.total - 1000).comparison
     own, other = quoted.columns[:2]
     saved = dollars(own.three_year_cost - other.three_year_cost)
-    assert f"Over three years, the 8x B200 HGX server would cost {saved} less" in quoted.recommendation
+    assert f"Over three years, B200 servers would cost {saved} less" in quoted.recommendation
     assert f"lists at {dollars(design.bom.total)} and is quoted at {dollars(own.price)}" in other.reason
 
 
