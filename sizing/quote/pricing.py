@@ -26,6 +26,7 @@ from sizing.quote.currency import USD, Currency
 CUSTOM_GROUP = "custom"
 ZERO = Decimal("0.00")
 _GROUP_NAMES: dict[str, str] = dict([*GROUP_NAMES.items(), (CUSTOM_GROUP, "Services and other items")])
+_TO_ORDER_BY = tuple(Orderable.model_fields)
 _UNCHANGED, _AS_LISTED = LineAdjustment(), Adjustments()
 
 
@@ -186,7 +187,7 @@ def _computed_line(line: Line, changes: Adjustments, currency: Currency) -> Quot
     unit_price = currency.from_dollars(line.unit_price if change.unit_price is None else change.unit_price)
     discount = currency.percent_of(quantity * unit_price, change.discount_pct)
     return QuoteLine(
-        **{name: getattr(line, name) for name in Orderable.model_fields},
+        **{name: getattr(line, name) for name in _TO_ORDER_BY},
         key=key,
         group=line.group,
         kind=line.group if line.group in CUSTOM_KINDS else None,

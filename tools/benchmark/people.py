@@ -38,9 +38,17 @@ def staff_client(port: int) -> Client:
     return Client(port, {name: cookie.value for name, cookie in browser.cookies.items()})
 
 
+def _download(client: Client, path: str) -> None:
+    if not client.ask(path).body.startswith(b"%PDF"):
+        raise WrongReplyError(f"{path} is no PDF")
+
+
 def download_estimate(client: Client, link: Link) -> None:
-    if not client.ask(f"/p/{link.token}/files/estimate.pdf").body.startswith(b"%PDF"):
-        raise WrongReplyError("The estimate is no PDF")
+    _download(client, f"/p/{link.token}/files/estimate.pdf")
+
+
+def preview_proposal(staff: Client, link: Link) -> None:
+    _download(staff, f"/staff/scenarios/{link.project.main_id}/files/preview.pdf")
 
 
 @dataclass

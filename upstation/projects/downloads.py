@@ -20,12 +20,13 @@ from upstation.accounts.models import User
 from upstation.core.errors import problem
 from upstation.core.limits import refusal
 from upstation.projects.access import Access
+from upstation.projects.models import Scenario
 from upstation.projects.outcome import outcome_of
 from upstation.projects.proposals.content import cover_of, draft_of, fingerprint
 from upstation.projects.proposals.options import OfferError
 from upstation.projects.services.issuing import next_revision
 from upstation.projects.services.kept_pdfs import keep_pdf
-from upstation.projects.staleness import retired_parts
+from upstation.projects.staleness import has_newer_catalog, retired_parts
 
 
 def attachment(content: bytes, filename: str, content_type: str) -> FileResponse:
@@ -94,19 +95,40 @@ def _preview(request: HttpRequest, access: Access, user: User, design: Design, n
     return _kept_pdf(request, access, "preview", made_from, draft.render)
 
 
+def _estimate(request: HttpRequest, access: Access) -> HttpResponseBase:
+    """The whole design is sized only for a PDF that isn't kept."""
+    scenario, cover = access.scenario, cover_of(access.scenario)
+    if has_newer_catalog(scenario):
+        retired = retired_parts(scenario, outcome_of(scenario, explain=False).design)
+        cover = cover.model_copy(update={"retired_parts": tuple(retired)})
+
+    def render() -> Pdf:
+        design, quote = _complete(scenario)
+        return estimate_pdf(design, cover, quote)
+
+    return _kept_pdf(request, access, "estimate", fingerprint(scenario, cover), render)
+
+
+class _IncompleteError(Exception):
+    """The answers give no design."""
+
+
+def _complete(scenario: Scenario) -> tuple[Design, Quote]:
+    outcome = outcome_of(scenario)
+    if outcome.design is None or outcome.quote is None:
+        raise _IncompleteError
+    return outcome.design, outcome.quote
+
+
 @require_safe
 def draft_file(request: HttpRequest, access: Access, name: str) -> HttpResponseBase:
-    project, scenario = access.project, access.scenario
-    outcome = outcome_of(scenario)
-    design, quote = outcome.design, outcome.quote
-    if design is None or quote is None:
+    project = access.project
+    try:
+        if name == "estimate.pdf":
+            return _estimate(request, access)
+        design, quote = _complete(access.scenario)
+    except _IncompleteError:
         return problem(request, 409, "There is no design to download yet", "Complete the answers first.")
-    if name == "estimate.pdf":
-        cover = cover_of(scenario).model_copy(
-            update={"retired_parts": tuple(retired_parts(scenario, design))}
-        )
-        made_from = fingerprint(scenario, cover)
-        return _kept_pdf(request, access, "estimate", made_from, lambda: estimate_pdf(design, cover, quote))
     if name in ("preview.pdf", "preview.docx") and access.user and design.pools:
         return _preview(request, access, access.user, design, name)
     return spreadsheet(name, design, quote, stem=project.number, title=project.name or project.number)

@@ -13,6 +13,10 @@ from upstation.projects.models import Revision, Scenario
 ONE_EDIT = timedelta(seconds=3)
 # The edit before is nearly always among the first few revisions.
 LOOK_BACK = (4, 40)
+_TOLD_FROM = (
+    *("scenario", "author", "automatic", "event", "tab", "changed", "created_at"),
+    *("gpus", "nodes", "racks", "kw", "total_cents"),
+)
 # Once someone has edited the design, how long its other readers are still told that the engine moved it.
 NEWS_FOR = timedelta(days=14)
 
@@ -73,7 +77,7 @@ def edits(newest_first: list[Revision]) -> list[list[Revision]]:
 def last_move(scenario: Scenario) -> tuple[Revision, list[str] | None]:
     """The latest revision, and what its edit moved; None if there was no design before it, or is none now."""
     recent = scenario.revisions.filter(number__lte=scenario.version).order_by("-number")
-    light = recent.select_related("author").defer("answers", "commercials")
+    light = recent.only(*_TOLD_FROM)
     for depth in LOOK_BACK:
         revisions = list(light[:depth])
         latest, *earlier = edits(revisions)

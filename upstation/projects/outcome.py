@@ -46,15 +46,17 @@ def _sized(answers_json: str, digest: str, explain: bool, shortlist: bool) -> Ou
         return Outcome(errors=error.errors)
 
 
+@lru_cache(maxsize=64)
+def _quoted(asked: tuple[str, str, bool, bool], commercials_json: str, region: str) -> Outcome:
+    if (sized := _sized(*asked)).design is None:
+        return sized
+    return Outcome(sized.design, quote(sized.design, adjustments_from(json.loads(commercials_json), region)))
+
+
 def outcome_of(state: State, *, explain: bool = True, shortlist: bool = False) -> Outcome:
     """Of a scenario or a revision. Without `explain` there is no working, alternative or saving."""
-    sized = _sized(
-        json.dumps(state.answers, sort_keys=True), state.catalog_version.digest, explain, shortlist
-    )
-    if sized.design is None:
-        return sized
-    adjustments = adjustments_from(state.commercials, Company.current().region)
-    return Outcome(sized.design, quote(sized.design, adjustments))
+    asked = json.dumps(state.answers, sort_keys=True), state.catalog_version.digest, explain, shortlist
+    return _quoted(asked, json.dumps(state.commercials), Company.current().region)
 
 
 def last_complete(scenario: Scenario, *, explain: bool = True, shortlist: bool = False) -> Outcome:

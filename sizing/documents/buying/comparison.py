@@ -79,7 +79,7 @@ def _cell(label: str, column: Column, judged_on: str) -> Cell:
     return Cell(_ROWS[label](column) or "", column.status == "chosen", "Lowest" * lowest)
 
 
-def _for_paper(columns: list[Column]) -> list[Column]:
+def _for_paper(columns: Sequence[Column]) -> list[Column]:
     """A page can't scroll. The design, the box and renting stay, with the first of the other servers."""
     servers = [column for column in columns[1:] if column.kind == "cluster"]
     room = MOST_COLUMNS_ON_PAPER - (len(columns) - len(servers))
@@ -89,10 +89,8 @@ def _for_paper(columns: list[Column]) -> list[Column]:
 
 def comparison_view(comparison: Comparison, *, adjusted: bool, paper: bool = False) -> ComparisonView:
     # Cheapest first, so that a narrow screen scrolls only to what matters least.
-    own, *others = comparison.columns
+    own, *others = _for_paper(comparison.columns) if paper else comparison.columns
     columns = [own, *sorted(others, key=lambda c: (c.three_year_cost is None, c.three_year_cost or 0))]
-    if paper:
-        columns = _for_paper(columns)
     options = [
         Option(
             c.key,
@@ -120,6 +118,6 @@ def comparison_view(comparison: Comparison, *, adjusted: bool, paper: bool = Fal
     if adjusted:
         footnote += " This design is at its quoted price, and the others are at list prices."
     if left_out := len(comparison.columns) - len(columns):
-        footnote += f" The design’s web page also has {count(left_out, 'platform')} dearer or ruled out."
+        footnote += f" The design’s web page also has {count(left_out, 'more platform')}."
     filled = [(label, cells) for label, cells in rows if any(cell.text for cell in cells)]
     return ComparisonView(comparison.recommendation, options, filled, footnote)

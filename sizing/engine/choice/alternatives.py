@@ -1,8 +1,9 @@
 """What each of the other platforms would cost, or why it can't serve."""
 
 from functools import partial
-from itertools import chain, islice
+from itertools import chain, groupby, islice
 
+from sizing.engine.catalog.snapshot import Catalog
 from sizing.engine.choice.candidates import Candidate, cheapest_first
 from sizing.engine.choice.ranking import Recommendation, best_of
 from sizing.engine.cluster.headline import headline
@@ -19,14 +20,27 @@ SHORTLIST = 5
 def alternatives(
     recommendation: Recommendation, most: int | None, *, all_platforms: bool = False
 ) -> tuple[Alternative, ...]:
-    """Cheapest first, and then those that can't serve. With `most`, the others are never built."""
+    """By `_standing` and then price, and last those that can't serve. With `most`, the rest aren't built."""
     others = recommendation.singles if all_platforms else _others(recommendation)
+    standing = partial(_standing, catalog=recommendation.brief.catalog)
     enough = (
-        each for each in cheapest_first(others) if each.shortfall_gpus <= recommendation.chosen.shortfall_gpus
+        each
+        for _, alike in groupby(sorted(others, key=standing), standing)
+        for each in cheapest_first(list(alike))
+        if each.shortfall_gpus <= recommendation.chosen.shortfall_gpus
     )
     serving = list(islice(enough, most))
     rest = (each for each in others if not any(each is other for other in serving))
     return tuple(_alternative(each, recommendation) for each in islice(chain(serving, rest), most))
+
+
+def _standing(candidate: Candidate, catalog: Catalog) -> int:
+    """Those that could be recommended, those sold on request, and then their liquid-cooled twins."""
+    platform = candidate.placement.main
+    if not platform.server.only_when_pinned:
+        return 0
+    has_air_twin = any(not each.server.liquid_share for each in catalog.platforms[platform.gpu.sku])
+    return 2 if platform.server.liquid_share and has_air_twin else 1
 
 
 def _others(recommendation: Recommendation) -> list[Candidate]:

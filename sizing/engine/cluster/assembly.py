@@ -1,7 +1,7 @@
 """The inventory of one cluster while its stages add to it."""
 
 from dataclasses import dataclass, field
-from typing import Literal, cast
+from typing import Literal, NamedTuple, cast
 
 from sizing.engine.catalog.builds import Build, builds_of
 from sizing.engine.catalog.conventions import Conventions
@@ -41,6 +41,18 @@ class Wiring:
         return self.lower.per_cage * self.upper.per_cage > 1
 
 
+class Parts(NamedTuple):
+    """All that an assembly holds at one moment, as a value."""
+
+    devices: tuple[DeviceGroup, ...]
+    wirings: tuple[Wiring, ...]
+    made_parts: tuple[Dimm | Appliance, ...]
+    storage_port: Port | None
+    described_ports: tuple[tuple[str, tuple[Port, int]], ...]
+    fabric_protocol: Protocol
+    together: tuple[tuple[str, int], ...]
+
+
 @dataclass(slots=True)
 class Assembly:
     requirement: Requirement
@@ -61,6 +73,24 @@ class Assembly:
     @property
     def build(self) -> Build:
         return builds_of(self.catalog)[self.requirement.options.build]
+
+    def parts(self) -> Parts:
+        return Parts(
+            tuple(self.devices.values()),
+            tuple(self.wirings),
+            tuple(self.made_parts.values()),
+            self.storage_port,
+            tuple(self.described_ports.items()),
+            self.fabric_protocol,
+            tuple(self.together.items()),
+        )
+
+    def take(self, parts: Parts) -> None:
+        """In place of its own."""
+        self.devices, self.wirings = {group.id: group for group in parts.devices}, list(parts.wirings)
+        self.made_parts = {part.sku: part for part in parts.made_parts}
+        self.storage_port, self.fabric_protocol = parts.storage_port, parts.fabric_protocol
+        self.described_ports, self.together = dict(parts.described_ports), dict(parts.together)
 
     def part(self, sku: str) -> Part:
         return self.made_parts.get(sku) or self.catalog.by_sku[sku]

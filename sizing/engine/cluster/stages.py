@@ -1,4 +1,4 @@
-"""The stages after the GPUs, in order: nodes, storage, networks, racks, cables and the bill."""
+"""The stages after the GPUs,: nodes, storage, the GPU fabric, what stands around them, and the bill."""
 
 from dataclasses import dataclass, field
 from decimal import Decimal
@@ -8,11 +8,9 @@ from sizing.engine.bill.extras import Purchase, total_of
 from sizing.engine.catalog.conventions import Conventions
 from sizing.engine.catalog.snapshot import Catalog, CatalogGapError, PinError
 from sizing.engine.cluster.assembly import Assembly
-from sizing.engine.cluster.equipment import add_equipment, add_fabric_managers
-from sizing.engine.cluster.networks.cables import link_groups
+from sizing.engine.cluster.infrastructure import Infrastructure, Servers, add_infrastructure
 from sizing.engine.cluster.networks.fabric import add_fabric, least_fabric_usd
-from sizing.engine.cluster.networks.frontend import add_host_networks, least_frontend_usd
-from sizing.engine.cluster.networks.oob import management_ports, wire_oob
+from sizing.engine.cluster.networks.frontend import least_frontend_usd
 from sizing.engine.cluster.nodes import (
     Node,
     add_gpu_nodes,
@@ -21,18 +19,14 @@ from sizing.engine.cluster.nodes import (
     least_nodes_usd,
     listed_nodes,
 )
-from sizing.engine.cluster.oob_switches import oob_switch
-from sizing.engine.cluster.racks.cost import add_racks, least_racks_usd
-from sizing.engine.cluster.racks.findings import check_site
-from sizing.engine.cluster.racks.housing import with_housings
-from sizing.engine.cluster.racks.plan import RackPlan, plan_racks
-from sizing.engine.cluster.racks.room import rack_limits
+from sizing.engine.cluster.racks.cost import least_racks_usd
+from sizing.engine.cluster.racks.plan import RackPlan
+from sizing.engine.cluster.storage.links import check_storage_links
 from sizing.engine.cluster.storage.tiers import Storage, add_storage, least_storage_usd
 from sizing.engine.compute.job_findings import block_without_fabric
 from sizing.engine.compute.pools import Compute
 from sizing.engine.design.inventory import Inventory
 from sizing.engine.design.networks import Networks
-from sizing.engine.design.places import Places
 from sizing.engine.design.trace import Trace
 from sizing.engine.request.requirement import Requirement
 from sizing.engine.values import ZERO
@@ -48,10 +42,20 @@ class Cluster:
     total: Decimal
     management_nodes: int = 0
     storage: Storage = field(default_factory=Storage)
-    networks: Networks = field(default_factory=Networks)
-    rack_plan: RackPlan | None = None  # None where the catalog lacks a part
-    customer_ports: tuple[str, ...] = ()
+    infrastructure: Infrastructure | None = None  # None where the catalog lacks a part
     purchase: Purchase | None = None  # what the extras are worked out from
+
+    @property
+    def networks(self) -> Networks:
+        return self.infrastructure.networks if self.infrastructure else Networks()
+
+    @property
+    def rack_plan(self) -> RackPlan | None:
+        return self.infrastructure.rack_plan if self.infrastructure else None
+
+    @property
+    def customer_ports(self) -> tuple[str, ...]:
+        return self.infrastructure.customer_ports if self.infrastructure else ()
 
     @property
     def requirement(self) -> Requirement:
@@ -104,67 +108,25 @@ def block_gap(missing: CatalogGapError | str, trace: Trace) -> None:
 
 
 def _stages(assembly: Assembly, compute: Compute, horizon: Cluster | None) -> Cluster:
-    planned = horizon.networks if horizon else Networks()
     nodes = add_gpu_nodes(assembly, compute)
     management_nodes = add_management(assembly, compute)
     storage = add_storage(assembly, compute, nodes, horizon.storage if horizon else None)
-    oob = oob_switch(assembly.catalog) if is_managed(compute, assembly.conventions) else None
-    fabric = add_fabric(assembly, compute.pools[0], planned.gpu_fabric)
+    fabric = add_fabric(assembly, compute.pools[0], horizon.networks.gpu_fabric if horizon else None)
     block_without_fabric(compute.pools[0], assembly.requirement, assembly.trace)
-    node = assembly.devices[nodes[compute.pools.index(compute.largest)].name]
-    add_equipment(assembly)
-    add_fabric_managers(assembly, fabric)
-    loops = horizon.rack_plan.racks.loops if horizon and horizon.rack_plan else ()
-    limits = with_housings(assembly, rack_limits(assembly, node, oob), loops)
-    networks, customer_ports = add_host_networks(assembly, storage, planned, limits)
-
-    rack_plan = plan_racks(assembly, node, limits, horizon.rack_plan if horizon else None)
-    acts_as_one = any(plan.together > 1 for plan in compute.plans) or bool(assembly.requirement.coupled)
-    check_site(assembly, rack_plan, node, acts_as_one=acts_as_one)
-    out_of_band = wire_oob(assembly, oob, rack_plan.racks) if oob else None
-    networks = networks.model_copy(update={"gpu_fabric": fabric, "oob": out_of_band})
-    customer_ports += (management_ports(assembly, rack_plan.racks, has_oob=bool(oob)),)
-
-    assembly.fit_cards_and_cords()
-    places = Places(rack_plan.racks, assembly.devices.values())
-    links = tuple(group for wiring in assembly.wirings for group in link_groups(assembly, wiring, places))
-    inventory = Inventory(devices=tuple(assembly.devices.values()), links=links)
-    bill = BillBuilder(assembly.catalog, assembly.made_parts)
-    add_inventory(bill, inventory)
-    add_racks(bill, rack_plan)
-    _note_unused_pins(assembly, rack_plan, networks)
+    servers = Servers(
+        main_servers=nodes[compute.pools.index(compute.largest)].name,
+        fabric=fabric,
+        storage=storage.traffic,
+        is_managed=is_managed(compute, assembly.conventions),
+        acts_as_one=any(plan.together > 1 for plan in compute.plans) or bool(assembly.requirement.coupled),
+    )
+    built = add_infrastructure(assembly, servers, horizon.infrastructure if horizon else None)
+    if storage.fast:
+        check_storage_links(assembly, storage.fast)
+    inventory, bill, racks = built.inventory, built.bill, built.rack_plan.racks
     gpus = [(pool.gpu, pool.bought_nodes * pool.platform.server_gpus) for pool in compute.pools]
-    purchase = Purchase(
-        assembly.requirement, assembly.catalog, bill, gpus, inventory, rack_plan.racks, networks
-    )
+    purchase = Purchase(assembly.requirement, assembly.catalog, bill, gpus, inventory, racks, built.networks)
+    total = total_of(purchase)
     return Cluster(
-        assembly,
-        compute,
-        nodes,
-        inventory,
-        bill,
-        total_of(purchase),
-        management_nodes,
-        storage,
-        networks,
-        rack_plan,
-        customer_ports,
-        purchase,
+        assembly, compute, nodes, inventory, bill, total, management_nodes, storage, built, purchase
     )
-
-
-def _note_unused_pins(assembly: Assembly, rack_plan: RackPlan, networks: Networks) -> None:
-    storage = assembly.with_role("storage")
-    used = {
-        "fabric_switch": networks.gpu_fabric and [networks.gpu_fabric.switch],
-        "frontend_switch": networks.frontend and [networks.frontend.switch],
-        "storage_node": [group.sku for group in storage],
-        "drive": [fitting.sku for group in storage for fitting in group.fittings],
-        "pdu": [kind.pdu for kind in rack_plan.racks.types],
-    }
-    for pin, skus in used.items():
-        if (sku := getattr(assembly.requirement.pins, pin)) and sku not in (skus or ()):
-            message = (
-                f"The pinned {assembly.part(sku).name} ({sku}) is not used: this design has no place for one."
-            )
-            assembly.trace.note("pin_unused", message)

@@ -83,6 +83,11 @@ class Trace:
     def note(self, code: FindingCode, message: str, remedy: str = "") -> None:
         self.find("note", code, message, remedy)
 
+    def add(self, other: "Trace") -> None:
+        self.steps += other.steps
+        self.assumptions += other.assumptions
+        self.findings += other.findings
+
     def offer(self, code: FindingCode, changes: Iterable[Change]) -> None:
         """Attach the changes that remove a finding."""
         update = {"changes": tuple(changes)}

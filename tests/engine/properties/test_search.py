@@ -6,10 +6,10 @@ import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
 
+from sizing.engine.catalog.memo import Recent
 from sizing.engine.catalog.parts import Drive
 from sizing.engine.catalog.snapshot import Catalog
 from sizing.engine.common.search import RUNG, highest_within, ranked
-from sizing.engine.compute.serving.layouts import forget_layouts
 from sizing.engine.request.requirement import Requirement
 from sizing.engine.size import size
 from sizing.engine.values import parse
@@ -62,7 +62,7 @@ def check_against_no_shortcut(answers, catalog):
     with (
         patch("sizing.engine.choice.ranking.ranked", build_every_one),
         patch("sizing.engine.choice.candidates.ranked", build_every_one),
-        patch("sizing.engine.compute.serving.layouts._shelf", lambda *_: {}),
+        patch.object(Recent, "get", lambda self, catalog, question, work: work()),
         patch.object(Catalog, "best_buys", Catalog.on_sale),
     ):
         assert size(requirement, catalog) == quickly
@@ -90,9 +90,9 @@ def serving(**more):
 @pytest.mark.parametrize("limits", [{}, {"max_itl_ms": 1}])
 def test_what_was_sized_before_leaves_no_mark(limits):
     later = serving(name="Later", concurrent_requests=900, **limits)
-    forget_layouts()
+    Recent.forget_all()
     afresh = sized(later)
-    forget_layouts()
+    Recent.forget_all()
     sized(serving(name="Earlier", **limits))
     size(parse(Requirement, later), LARGER)
     assert sized(later) == afresh

@@ -70,7 +70,7 @@ def _shared(access: Access, questions: Questionnaire) -> Context:
         "view": _view(shown),
         "problems": _problems(shown, questions),
         "moved": moved,
-        "mover": latest.who if latest.author != access.user else "",
+        "mover": latest.who if latest.author_id != (access.user and access.user.pk) else "",
         "newer_catalog": newer_catalog,
         "retired": retired_parts(scenario, shown.design) if newer_catalog else [],
     }

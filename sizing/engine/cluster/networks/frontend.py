@@ -14,9 +14,8 @@ from sizing.engine.cluster.networks.mlag import add_mlag
 from sizing.engine.cluster.networks.pairs import Hosts, has_uplink_bank
 from sizing.engine.cluster.racks.floor_plan import longest_host_run_m
 from sizing.engine.cluster.racks.room import Limits
-from sizing.engine.cluster.storage.tiers import Storage
-from sizing.engine.common.exact import exact, round_up
-from sizing.engine.common.words import count, number
+from sizing.engine.cluster.storage.tiers import StorageTraffic
+from sizing.engine.common.exact import round_up
 from sizing.engine.compute.pools import Compute
 from sizing.engine.design.inventory import Bank, DeviceRole, Fitting
 from sizing.engine.design.networks import Network, Networks
@@ -58,7 +57,7 @@ def _appliances(assembly: Assembly) -> list[Hosts]:
 
 
 def add_host_networks(
-    assembly: Assembly, storage: Storage, horizon: Networks, limits: Limits
+    assembly: Assembly, storage: StorageTraffic, horizon: Networks, limits: Limits
 ) -> tuple[Networks, tuple[str, ...]]:
     """The front-end and the storage network, and the ports that the customer must provide for them."""
     servers, management = (_hosts(assembly, role, limits) for role in ("gpu_node", "management"))
@@ -67,11 +66,9 @@ def add_host_networks(
     # A platform that will need switches starts with them, unless it starts as one server.
     switchless = 1 if horizon.frontend else assembly.build.switchless_servers
     if not storage_hosts and sum(each.hosts for each in (*servers, *management)) <= switchless:
-        _check_links(assembly, storage, servers, [])
         return Networks(), _ports_in_place_of_switches(assembly, [*servers, *management])
 
     clients = _with_storage_nic(assembly, servers) if storage.own_network else servers
-    _check_links(assembly, storage, clients, storage_hosts)
     supplied = _supplied_storage(storage, max(each.gbps for each in clients))
     add = partial(add_mlag, assembly, reach_m=longest_host_run_m(assembly, limits), has_oob=bool(limits.oob))
     own = (
@@ -119,39 +116,12 @@ def _with_storage_nic(assembly: Assembly, servers: list[Hosts]) -> list[Hosts]:
     return [each._replace(gbps=nic.port_gbps, bank="storage", port=port_of(nic)) for each in servers]
 
 
-def _supplied_storage(storage: Storage, gbps: int) -> list[Hosts]:
+def _supplied_storage(storage: StorageTraffic, gbps: int) -> list[Hosts]:
     """Ports kept free for the customer's own storage: enough for the demand, and at least one a side."""
-    tier = storage.fast or storage.archive
-    if not tier or tier.quoted:
+    if storage.supplied_gb_s is None:
         return []
-    ports = max(1, round_up(max(tier.read_gb_s, tier.write_gb_s) * 8 / gbps / 2))
+    ports = max(1, round_up(storage.supplied_gb_s * 8 / gbps / 2))
     return [Hosts(None, "the customer’s storage", ports, gbps, is_storage=True)]
-
-
-def _check_links(
-    assembly: Assembly, storage: Storage, clients: list[Hosts], storage_hosts: list[Hosts]
-) -> None:
-    if not storage.fast:
-        return
-    demand_gb_s = max(storage.fast.read_gb_s, storage.fast.write_gb_s)
-    sides = [
-        (clients, "GPU server"),
-        ([each for each in storage_hosts if each.devices == "storage"], "storage node"),
-    ]
-    for hosts, noun in sides:
-        if not hosts:
-            continue
-        nodes = sum(each.hosts for each in hosts)
-        links_gb_s = 2 * min(each.gbps for each in hosts) / 8
-        if exact(demand_gb_s / nodes) > links_gb_s:
-            assembly.trace.warn(
-                "storage_links_short",
-                f"Spread over {count(nodes, noun)}, storage traffic is "
-                f"{number(round(demand_gb_s / nodes, 1))} GB/s each, and their links carry "
-                f"{number(links_gb_s)}.",
-                "Allow a longer checkpoint pause, write checkpoints asynchronously, or lower the "
-                "stated read rate.",
-            )
 
 
 def least_frontend_usd(compute: Compute, requirement: Requirement, catalog: Catalog) -> Decimal:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from decimal import Decimal
+from typing import NamedTuple
 
 from sizing.engine.catalog.conventions.storage import FEWEST_NODES
 from sizing.engine.catalog.memo import once_per_catalog
@@ -24,12 +25,25 @@ from sizing.engine.request.requirement import Protection, Requirement
 from sizing.engine.values import ZERO
 
 
+class StorageTraffic(NamedTuple):
+    """All that the networks need to know of storage, besides its nodes."""
+
+    own_network: bool
+    supplied_gb_s: float | None  # where the customer supplies it
+
+
 @dataclass(frozen=True, slots=True)
 class Storage:
     fast: Tier | None = None
     archive: Tier | None = None
     fill: Fill | None = None  # of the fast tier
     own_network: bool = False
+
+    @property
+    def traffic(self) -> StorageTraffic:
+        tier = self.fast or self.archive
+        supplied_gb_s = max(tier.read_gb_s, tier.write_gb_s) if tier and not tier.quoted else None
+        return StorageTraffic(self.own_network, supplied_gb_s)
 
 
 def add_storage(assembly: Assembly, compute: Compute, nodes: list[Node], horizon: Storage | None) -> Storage:

@@ -1,7 +1,8 @@
 """What one replica carries inside the latency limits, with the safety margin."""
 
+from collections.abc import Callable
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from math import inf, sqrt
 
 from sizing.engine.common.exact import exact, round_down, round_up
@@ -9,6 +10,7 @@ from sizing.engine.common.search import RUNG, highest_within, root
 from sizing.engine.compute.serving.task import Limits, ServingTask
 from sizing.engine.prediction.arrivals import LEAST_OTHERS, Arrivals, Keeping, Traffic, overloaded
 from sizing.engine.prediction.serving import Replica
+from sizing.engine.values import Percentile
 
 # With the phases split, the share of the wait for the first token that each side may use.
 _TTFT_SHARES = {"both": 1.0, "prefill": 0.75, "decode": 0.25}
@@ -104,7 +106,12 @@ class Capacity:
         return self.with_in_flight(load, tail=tail)
 
     def with_in_flight(self, requests: float, *, tail: bool = False) -> Traffic:
-        return self.arrivals.with_in_flight(requests, self.limits.at if tail else "mean")
+        return self._in_flight(requests, self.limits.at if tail else "mean")
+
+    @cached_property
+    def _in_flight(self) -> Callable[[float, Percentile], Traffic]:
+        """A design's chart asks for the same few loads after every edit."""
+        return lru_cache(maxsize=32)(self.arrivals.with_in_flight)
 
     def room_needed(self, load: float) -> float:
         """Requests whose cache it must hold. Arrivals come in bunches: three deviations over the mean."""

@@ -2,12 +2,11 @@
 
 from collections.abc import Iterator
 from dataclasses import fields
-from functools import lru_cache
 from itertools import chain
 from math import inf
 from operator import attrgetter
 
-from sizing.engine.catalog.memo import once_per_catalog
+from sizing.engine.catalog.memo import Recent
 from sizing.engine.catalog.snapshot import Catalog
 from sizing.engine.common.exact import round_down
 from sizing.engine.compute.memory import gpus_to_hold
@@ -22,6 +21,7 @@ _EXPERT_WIDTHS = (2, 4, 8, 16, 32, 64)
 _MOST_PIPELINES_TRIED = 2
 _NOT_OF_A_REPLICA = {"label", "share", "concurrent_requests", "requests_per_s", "people", "utilization"}
 _replica_figures = attrgetter(*(f.name for f in fields(ServingTask) if f.name not in _NOT_OF_A_REPLICA))
+_capacities = Recent[dict[Layout, Capacity]](2048)
 
 
 class Layouts:
@@ -31,13 +31,8 @@ class Layouts:
     def __init__(self, task: ServingTask, cards: Cards, catalog: Catalog) -> None:
         self._task, self.cards, self._catalog, self._c = task, cards, catalog, catalog.sizing
         self._host_gb = catalog.sizing.host_cache_share * cards.ram_gb / cards.per_server  # for each GPU
-        self._known = _shelf(
-            _identity(catalog),
-            cards.gpu.sku,
-            self._host_gb,
-            bool(task.requests_per_s),
-            _replica_figures(task),
-        )
+        alike = cards.gpu.sku, self._host_gb, bool(task.requests_per_s), _replica_figures(task)
+        self._known = _capacities.get(catalog, alike, dict)
         self.fewest_gpus = gpus_to_hold(task.planning_gb(self._c), cards.gpu.memory_gb, cards.per_server)
         self._widths = [width for width in cards.widths if width >= self.fewest_gpus]
         self._measured = bool(task.measured(cards.gpu.sku))
@@ -101,17 +96,3 @@ class Layouts:
         keeping = Keeping(task.pause_s, self._host_gb * layout.gpus)
         kind = MeasuredCapacity if self._measured else Capacity
         return kind(task, replica, memory_batch, keeping, 1 + c.serving_headroom)
-
-
-@once_per_catalog
-def _identity(catalog: Catalog) -> object:
-    """Stands for the catalog, which is slow to hash and too large to keep alive."""
-    return object()
-
-
-@lru_cache(maxsize=2048)
-def _shelf(*_: object) -> dict[Layout, Capacity]:
-    return {}
-
-
-forget_layouts = _shelf.cache_clear

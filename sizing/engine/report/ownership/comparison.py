@@ -193,7 +193,7 @@ def compare(design: Design, price: Decimal, basis: CostBasis, *, is_open: bool) 
     """`price` is the design's own; the other columns are at list prices. If `is_open`, none is the lowest."""
     own = _own(design, price, basis)
     others = [_platform(other, own, design.headline.total, basis) for other in design.alternatives]
-    columns = [own, *sorted(others, key=lambda column: (column.price is None, column.price or 0))]
+    columns = [own, *others]
     if design.box_offer and own.kind == "cluster":
         columns.append(_box(design.box_offer, own, design.headline.total, basis))
     elif design.box_offer and design.box_offer.fits:
