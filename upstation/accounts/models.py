@@ -140,6 +140,11 @@ class Company(models.Model):
         """The saved settings, or the defaults. The logo is read only when it is asked for."""
         return cls.objects.defer("logo").first() or cls(pk=1)
 
+    @classmethod
+    def current_region(cls) -> str:
+        """Every edit asks for it, and reading one column takes a fraction of the time."""
+        return next(iter(cls.objects.values_list("region", flat=True)), cls().region)
+
     @property
     def logo_png(self) -> bytes:
         return bytes(self.logo)

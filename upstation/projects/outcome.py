@@ -56,7 +56,7 @@ def _quoted(asked: tuple[str, str, bool, bool], commercials_json: str, region: s
 def outcome_of(state: State, *, explain: bool = True, shortlist: bool = False) -> Outcome:
     """Of a scenario or a revision. Without `explain` there is no working, alternative or saving."""
     asked = json.dumps(state.answers, sort_keys=True), state.catalog_version.digest, explain, shortlist
-    return _quoted(asked, json.dumps(state.commercials), Company.current().region)
+    return _quoted(asked, json.dumps(state.commercials), Company.current_region())
 
 
 def last_complete(scenario: Scenario, *, explain: bool = True, shortlist: bool = False) -> Outcome:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from sizing.documents.formats import percent
 from sizing.documents.sections.blocks import Column, Fact, Row, Table
-from sizing.documents.sections.source import Source, joined
+from sizing.documents.sections.source import joined
 from sizing.quote.currency import Currency
 from sizing.quote.pricing import Quote, QuoteLine
 
@@ -40,13 +40,11 @@ class BillView:
     shortfalls: Sequence[str]
 
 
-def bill_view(source: Source, quote: Quote) -> BillView:
+def bill_view(quote: Quote, *, working: bool, offers: bool) -> BillView:
     write = quote.currency.write
 
     def group(name: str, lines: Sequence[QuoteLine], subtotal: str) -> GroupView:
-        return GroupView(
-            name, [_line(line, quote.currency, working=source.working) for line in lines], subtotal
-        )
+        return GroupView(name, [_line(line, quote.currency, working=working) for line in lines], subtotal)
 
     optional = group("Optional, not in the total", quote.optional_lines, write(quote.optional_total))
     return BillView(
@@ -54,7 +52,7 @@ def bill_view(source: Source, quote: Quote) -> BillView:
         sums=_sums(quote),
         total=_total(quote),
         optional=[optional] if optional.lines else [],
-        offers=_offers(quote) if source.room.offers else None,
+        offers=_offers(quote) if offers else None,
         shortfalls=[shortfall.message for shortfall in quote.shortfalls],
     )
 

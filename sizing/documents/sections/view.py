@@ -69,7 +69,7 @@ def build_view(source: Source, quote: Quote) -> DesignView:
         findings=findings_view(source),
         hardware=[section for section in (buying.box, *_hardware(source)) if section],
         facilities=facilities_view(source),
-        bill=bill_view(source, quote),
+        bill=bill_view(quote, working=source.working, offers=source.room.offers),
         costs=_costs(source, quote),
         price_basis=price_basis(quote),
         inclusions=inclusions(quote),

@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 from decimal import Decimal
+from functools import cached_property
 
 from sizing.engine.bill.specification import specification
 from sizing.engine.catalog.network_parts import LinkPart
@@ -57,8 +58,12 @@ class BillBuilder:
         return sum(((part.price or ZERO) * quantity for part, quantity in self.bought(group)), ZERO)
 
     def priced(self, extras: Iterable[Line] = (), offers: tuple[Offer, ...] = ()) -> Bill:
-        lines = [self._line(*key, entries) for key, entries in self._entries.items()]
-        return bill_of([*lines, *extras], self._catalog, offers)
+        return bill_of([*self._lines, *extras], self._catalog, offers)
+
+    @cached_property
+    def _lines(self) -> list[Line]:
+        """Nothing is added to a bill once it has been priced."""
+        return [self._line(*key, entries) for key, entries in self._entries.items()]
 
     def _line(self, group: BillGroup, sku: str, included: bool, entries: list[tuple[int, str]]) -> Line:
         part = self.part(sku)

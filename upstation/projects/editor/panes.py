@@ -2,7 +2,10 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache, partial
 from typing import Any
+
+from django.template.loader import render_to_string
 
 from sizing.documents.buying.view import Tip, tips
 from sizing.documents.price_terms import inclusions, price_basis
@@ -14,6 +17,7 @@ from sizing.documents.sections.summary import headline_figures, in_brief
 from sizing.documents.sections.workloads import speed
 from sizing.engine.size import with_buying_advice
 from sizing.quote.adjustments import CUSTOM_KINDS
+from sizing.quote.pricing import Quote
 from sizing.quote.support import as_quoted
 from upstation.projects.access import Access
 from upstation.projects.answers.asked import Questionnaire
@@ -52,10 +56,17 @@ def _view(outcome: Outcome) -> Context:
         "figures": headline_figures(source, quote),
         "findings": findings_view(source),
         "brief": in_brief(source),
-        "bill": bill_view(source, quote),
-        "price_basis": price_basis(quote),
+        "bill_html": partial(_bill_html, quote),
         "inclusions": inclusions(quote),
     }
+
+
+@lru_cache(maxsize=64)
+def _bill_html(quote: Quote) -> str:
+    """Most edits leave the bill as it was."""
+    bill = bill_view(quote, working=False, offers=True)
+    view = {"bill": bill, "price_basis": price_basis(quote), "inclusions": inclusions(quote)}
+    return render_to_string("documents/bill.html", {"view": view})
 
 
 def _shared(access: Access, questions: Questionnaire) -> Context:

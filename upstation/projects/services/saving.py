@@ -65,7 +65,7 @@ def written_by_others(scenario: Scenario, since: int, tab: str) -> dict[str, Rev
     revisions = scenario.revisions.filter(number__gt=since, number__lte=scenario.version).order_by("number")
     last_writer = {
         key: revision
-        for revision in revisions.select_related("author").defer("answers", "commercials")
+        for revision in revisions.only("scenario", "number", "tab", "changed", "author", "automatic")
         for key in revision.changed
     }
     # A page has seen its own saves, even if their replies were lost.
