@@ -19,7 +19,7 @@ DEFAULT_WARRANTY = (
 DEFAULT_OUR_WORK = "Supply the equipment on the bill of materials\nConfirm the delivery date on order"
 DEFAULT_THEIR_WORK = (
     "Have the space, power, cooling and network ready before delivery\n"
-    "Install and run the software\n"
+    "Install any software that is not on the bill, and run the system\n"
     "Test the equipment on delivery, and sign it off"
 )
 MAX_TEMPLATE_CHARS = 5000

@@ -23,7 +23,7 @@ from sizing.documents.sections.source import Source
 from sizing.documents.sections.view import DesignView, build_view
 from sizing.engine.design.codes import FindingCode
 
-# These notes are ways to spend less, and go out only with that section.
+# These notes, like what a later deadline saves, are ways to spend less, and go out only with that section.
 _THRIFT: set[FindingCode] = {"cheaper_alternative", "copper_saving"}
 _IN_DOLLARS = "Amounts here are in US dollars."
 _PREDICTIONS = "Speeds are predictions, which the acceptance test checks on delivery."
@@ -94,9 +94,10 @@ def proposal_view(
 
 def _view_of(option: Option, wording: Wording, *, paper: bool) -> DesignView:
     """Blockers have a place of their own, so the view has only the other findings."""
-    hidden = set() if "savings" in wording.sections else _THRIFT
-    findings = tuple(each for each in option.design.findings if each.code not in hidden)
-    design = option.design.model_copy(update={"findings": findings})
+    design = option.design
+    if "savings" not in wording.sections:
+        findings = tuple(each for each in design.findings if each.code not in _THRIFT)
+        design = design.model_copy(update={"findings": findings, "further_weeks": ()})
     view = build_view(Source(design, Room(), working=not paper, paper=paper), option.quote)
     caveats = [finding for finding in view.findings.others if finding.severity != "blocker"]
     return replace(view, findings=replace(view.findings, others=caveats))

@@ -40,7 +40,11 @@ def platform_reason(recommendation: Recommendation) -> str:
         return "Cards in one server share each model, so PCIe servers serve, and no GPU fabric is needed."
     if not chosen.placement.main.is_hgx:
         return "Each card does its work alone, so PCIe servers serve, and no GPU fabric is needed."
-    best = "gives the most speed for the budget" if chosen.spends_budget else "is the cheapest that serves"
+    best = (
+        "gives the most speed for the budget"
+        if chosen.spends_budget
+        else "is the cheapest of our usual platforms"
+    )
     if chosen.day_one.trace.blockers:
         best = "costs least, though none suits the site"
     elif chosen.shortfall_gpus:

@@ -116,6 +116,14 @@ def test_no_choice_of_sections_hides_a_blocker_or_what_the_price_leaves_out(name
     assert "Assumptions" not in text
 
 
+def test_what_a_later_deadline_saves_goes_out_only_with_the_ways_to_spend_less():
+    without, with_ = (
+        words(proposal_html(*offer("growth", wording=Wording(sections=("compute", *more)))))
+        for more in ((), ("savings",))
+    )
+    assert ("further week" in without, "further week" in with_) == (False, True)
+
+
 @pytest.mark.server
 @pytest.mark.parametrize(("name", "paper"), [("training", "letter"), ("one_node", "a4"), ("box", "letter")])
 def test_no_page_is_half_empty_but_the_last_before_a_sheet_of_its_own(name, paper):

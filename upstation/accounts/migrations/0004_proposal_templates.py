@@ -66,7 +66,7 @@ class Migration(migrations.Migration):
             name="their_work",
             field=models.TextField(
                 blank=True,
-                default="Have the space, power, cooling and network ready before delivery\nInstall and run the software\nTest the equipment on delivery, and sign it off",
+                default="Have the space, power, cooling and network ready before delivery\nInstall any software that is not on the bill, and run the system\nTest the equipment on delivery, and sign it off",
                 help_text="One task a line.",
                 max_length=5000,
                 verbose_name="what the customer does",
