@@ -57,7 +57,7 @@ def test_match_a_suppliers_columns_once(new_page, administrator, axe):
 def test_confirm_an_unlikely_figure(new_page, administrator, axe):
     page = new_page(administrator)
     page.goto("/admin/catalog/part/?q=hgx-b300")
-    page.get_by_role("link", name="8x B300 HGX server").click()
+    page.get_by_role("link", name="8x B300 HGX server", exact=True).click()
     page.get_by_role("textbox", name="Power supply rating").fill("6.6")
     page.get_by_role("button", name="Save").click()
     axe(page)

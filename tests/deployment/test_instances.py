@@ -199,7 +199,7 @@ def test_the_site_answers_while_one_is_stopped_and_no_log_holds_a_link(site, fir
         visitor.get(f"{SIGN_IN}?next={link}", headers={"Referer": link})
 
     # nginx refuses these two by itself, and the second before it has chosen a location.
-    assert visitor.request("POST", project, headers={"Content-Length": str(12 * 2**20)}).status == 413
+    assert visitor.request("POST", project, headers={"Content-Length": str(102 * 2**20)}).status == 413
     unencrypted = HTTPConnection("127.0.0.1", site.nginx.port)
     unencrypted.request("GET", project)
     assert unencrypted.getresponse().status == 400

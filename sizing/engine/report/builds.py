@@ -63,8 +63,8 @@ def _gives_up(cluster: Cluster, rivals: Sequence[Cluster]) -> Iterator[str]:
         yield "No GPU fabric: no job can span servers."
     if not cluster.storage.fast and any(rival.storage.fast for rival in rivals):
         yield "No shared storage."
-    if _room(cluster) * _NOTABLY < (most := max(map(_room, rivals))):
-        yield f"Less room to grow: another build could take {rough(most)} times this work."
+    if (room := _room(cluster)) * _NOTABLY < max(map(_room, rivals)):
+        yield "Little room to grow." if room < _NOTABLY else f"Room for only {rough(room)} times this work."
     elif _card_gb(cluster) < (largest := max(map(_card_gb, rivals))):
         yield f"Smaller cards: {_card_gb(cluster):g} GB each, not {largest:g}."
     shapes = {rival.networks.gpu_fabric.shape for rival in rivals if rival.networks.gpu_fabric}

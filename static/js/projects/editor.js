@@ -104,6 +104,8 @@ editor.addEventListener("focusout", () => {
 });
 
 function command(button) {
+  // It may change the very field that has the caret.
+  typedIn = null;
   // Until the page is redrawn, its buttons offer the same id for every new item.
   const place = button.name.startsWith("add:") ? String(++itemsAdded).padStart(4, "0") : "";
   focusNext = button.dataset.command && button.dataset.command + place;

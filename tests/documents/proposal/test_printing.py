@@ -150,7 +150,7 @@ def test_a_long_name_wraps_and_a_hebrew_one_leaves_the_figures_beside_it_in_orde
     pages = placed_words(proposal_pdf(options, *rest))
     everywhere = [word for page in pages for word in page]
     assert max(right for _, _, right, _ in everywhere) < 612 - 40
-    assert options[0].price.removesuffix(".00") in [text for text, *_ in pages[0]]
+    assert options[0].price in [text for text, *_ in pages[0]]
     left = {text.strip("\u200e"): x for text, x, *_ in everywhere}
     name = max(x for text, x in left.items() if re.search("[א-ת]", text) and len(text) < 6)
     assert name < left["111"] < left["222"]

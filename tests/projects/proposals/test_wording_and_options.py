@@ -95,6 +95,9 @@ def test_each_figure_is_the_same_in_the_page_the_pdf_the_word_file_and_the_workb
         ).worksheets[0]
         headings, *rows = sheet.iter_rows(min_row=3, values_only=True)
         quantity, price, total = map(headings.index, ("Quantity", "Unit price (EUR)", "Total (EUR)"))
+        # Of the extras on offer, the documents give only the totals.
+        extras = {offer.name for offer in option.quote.offers}
+        rows = [row for row in rows if row[0] not in extras]
         lines = [f"{row[quantity]:,} €{row[price]:,.2f} €{row[total]:,.2f}" for row in rows if row[price]]
         assert len(lines) == len(option.quote.lines) + len(option.quote.optional_lines)
         for text in texts.values():

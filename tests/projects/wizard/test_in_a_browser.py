@@ -44,7 +44,7 @@ def train_on_256_h200s(page):
     page.get_by_label("Number of GPUs").fill("256")
     page.get_by_label("GPU", exact=True).select_option("h200")
     press(page, "Continue")
-    page.get_by_role("checkbox", name="Training").check()
+    page.get_by_role("checkbox", name="Training Train one like it").check()
     page.get_by_role("checkbox", name="Inference").uncheck()
     press(page, "Continue")
     expect(page.get_by_role("heading", level=1)).to_contain_text("eighteen months")
@@ -107,7 +107,8 @@ def test_the_same_in_a_hall_of_8_kw_racks_cannot_be_built(new_page):
     assert not design.buildable
     assert "8 kW" in blocker.message
     assert "coloc" in blocker.remedy.lower()
-    expect(page.locator(".blockers")).to_contain_text(blocker.remedy)
+    for change in blocker.changes:
+        expect(page.locator("#decision").get_by_role("button", name=change.label)).to_be_visible()
     assert blocker.remedy[:40] in printed
 
 
@@ -119,12 +120,13 @@ def test_the_estimate_follows_typing_and_back_and_reload_keep_it(page):
     expect(page.get_by_label("Prompt length")).to_have_attribute("placeholder", "6,000")
     people = page.get_by_label("people with access")
     people.press_sequentially("20,000 staff", delay=60)
-    expect(page.locator(".sized-for")).to_contain_text("1,000 requests at once")
+    # 20,000 people x 0.9 an hour / 3,600 x a burst of 1.5.
+    expect(page.locator(".sized-for")).to_contain_text("7.5 requests a second")
     expect(page.locator("#estimate-news")).to_contain_text(re.compile(r"Estimate: \d+ GPUs"))
     expect(people).to_be_focused()
     page.reload()
     expect(people).to_have_value("20,000")
-    people.fill("1,5")
+    people.fill("1.000")
     expect(people).to_have_accessible_description(re.compile("could be read two ways"))
     people.fill("4k")
     people.press("Enter")

@@ -131,7 +131,7 @@ def _check_power(assembly: Assembly, rack_plan: RackPlan, node: DeviceGroup, *, 
         trace.warn(
             "rack_power_unconfirmed",
             f"The site's power is not confirmed. This design puts up to {densest} in a rack, and "
-            "many server rooms offer only 5 to 8.",
+            "many sites offer only 5 to 8.",
             "Get the power available to each rack in writing before ordering.",
         )
         return

@@ -110,7 +110,7 @@ def test_servers_are_not_called_the_best_buy_beside_a_box_that_only_needs_an_ele
 def test_a_cheaper_platform_is_named_with_the_basis_of_each_figure():
     design = sized({**TRAINING, "platform": "h200"})
     quoted = at_price(design, design.bom.total - 1000).comparison
-    own, other = quoted.columns[:2]
+    own, other = (next(each for each in quoted.columns if each.key == key) for key in ("h200", "hgx-b200"))
     saved = dollars(own.three_year_cost - other.three_year_cost)
     assert f"Over three years, B200 servers would cost {saved} less" in quoted.recommendation
     assert f"lists at {dollars(design.bom.total)} and is quoted at {dollars(own.price)}" in other.reason
