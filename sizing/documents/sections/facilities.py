@@ -42,7 +42,7 @@ def facilities_view(source: Source) -> FacilitiesView | None:
     cdus = f", beside {count(racks.floor_cdus, 'CDU')}" * bool(racks.floor_cdus)
     return FacilitiesView(
         scope=(
-            f"The design is {count(design.headline.nodes, f'GPU {design.node_noun}')} and their equipment in "
+            f"The design is {count(design.headline.nodes, f'GPU {design.node_noun}')} and other equipment in "
             f"{count(racks.count, 'rack')}{cdus}, needing {kilowatts(racks.site_kw)} at {racks.voltage} V."
         ),
         figures=Panel(

@@ -124,6 +124,9 @@ class _Writer:
             self.table(_as_table(node))
         elif node.tag == "svg":
             self.drawing(node)
+        elif node.tag == "pre":
+            # A command runs only with its own line breaks.
+            self.paragraph("Note").add_run(node.text_content())
         elif node.tag == "img":
             self.logo()
         elif any(child.tag in _BLOCKS for child in node) and not self._is_one_line(node):

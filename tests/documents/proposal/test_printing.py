@@ -179,6 +179,12 @@ def test_the_word_file_loses_no_word_of_any_section():
     assert "".join("".join(written).split()) == "".join(body.text_content().split())
 
 
+def test_a_launch_command_can_be_pasted_from_the_word_file():
+    (launch,) = sized("one_node").workloads[0].launch
+    paragraphs = docx.Document(io.BytesIO(proposal_docx(*offer("one_node")))).paragraphs
+    assert launch.command in [paragraph.text for paragraph in paragraphs]
+
+
 @pytest.mark.server
 def test_libreoffice_opens_the_word_file(tmp_path):
     options, *rest = offer("two_nodes", COVER.model_copy(update={"paper": "a4"}))
