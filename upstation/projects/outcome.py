@@ -37,26 +37,36 @@ def engine_digest() -> str:
     return digest.hexdigest()[:16]
 
 
-@lru_cache(maxsize=64)
-def _sized(answers_json: str, digest: str, explain: bool, shortlist: bool) -> Outcome:
-    try:
-        answers, catalog = json.loads(answers_json), catalog_by_digest(digest)
-        return Outcome(design_from(answers, catalog, explain=explain, shortlist=shortlist))
-    except RequestError as error:
-        return Outcome(errors=error.errors)
+class _Kept:
+    """The latest outcomes. A change of price alone finds the design already sized."""
+
+    def __init__(self, most: int, *, explain: bool) -> None:
+        self._explain = explain
+        self._sized, self.quoted = lru_cache(most)(self._size), lru_cache(most)(self._quote)
+
+    def _size(self, answers_json: str, digest: str, shortlist: bool) -> Outcome:
+        try:
+            answers, catalog = json.loads(answers_json), catalog_by_digest(digest)
+            return Outcome(design_from(answers, catalog, explain=self._explain, shortlist=shortlist))
+        except RequestError as error:
+            return Outcome(errors=error.errors)
+
+    def _quote(self, asked: tuple[str, str, bool], commercials_json: str, region: str) -> Outcome:
+        if (sized := self._sized(*asked)).design is None:
+            return sized
+        adjustments = adjustments_from(json.loads(commercials_json), region)
+        return Outcome(sized.design, quote(sized.design, adjustments))
 
 
-@lru_cache(maxsize=64)
-def _quoted(asked: tuple[str, str, bool, bool], commercials_json: str, region: str) -> Outcome:
-    if (sized := _sized(*asked)).design is None:
-        return sized
-    return Outcome(sized.design, quote(sized.design, adjustments_from(json.loads(commercials_json), region)))
+# Every open editor has a quick one. One with its working and alternatives takes half a megabyte.
+_quick, _explained = _Kept(64, explain=False), _Kept(12, explain=True)
 
 
 def outcome_of(state: State, *, explain: bool = True, shortlist: bool = False) -> Outcome:
     """Of a scenario or a revision. Without `explain` there is no working, alternative or saving."""
-    asked = json.dumps(state.answers, sort_keys=True), state.catalog_version.digest, explain, shortlist
-    return _quoted(asked, json.dumps(state.commercials), Company.current_region())
+    asked = json.dumps(state.answers, sort_keys=True), state.catalog_version.digest, shortlist
+    kept = _explained if explain else _quick
+    return kept.quoted(asked, json.dumps(state.commercials), Company.current_region())
 
 
 def last_complete(scenario: Scenario, *, explain: bool = True, shortlist: bool = False) -> Outcome:

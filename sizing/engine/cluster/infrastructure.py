@@ -54,7 +54,7 @@ class Infrastructure:
     trace: Trace
 
 
-_built = Recent[Infrastructure](512)
+_built = Recent[Infrastructure](160)  # about 100 kB each
 
 
 def add_infrastructure(

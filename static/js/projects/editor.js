@@ -104,8 +104,6 @@ editor.addEventListener("focusout", () => {
 });
 
 function command(button) {
-  // It may change the very field that has the caret.
-  typedIn = null;
   // Until the page is redrawn, its buttons offer the same id for every new item.
   const place = button.name.startsWith("add:") ? String(++itemsAdded).padStart(4, "0") : "";
   focusNext = button.dataset.command && button.dataset.command + place;
@@ -121,6 +119,8 @@ function settle({ name, resolve }) {
 
 editor.addEventListener("click", ({ target, detail: clicks }) => {
   const button = target.closest("button");
+  // It may change the field that was typed in, and assistive software presses it without moving the caret.
+  if (button) typedIn = null;
   if (button?.matches("[data-command], [name=adopt]") && clicks < 2) command(button);
   else if (button?.dataset.resolve) settle(button.dataset);
   else if (target.matches("a[href^='#id_']")) reveal(target.getAttribute("href").slice(1));

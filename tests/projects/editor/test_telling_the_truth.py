@@ -42,6 +42,17 @@ def test_a_field_with_the_caret_follows_a_colleague_and_issue_freezes_nothing_un
     assert content_of(Proposal.objects.get()).quote.terms == "Net 180."
 
 
+def test_use_theirs_shows_theirs_even_if_the_caret_never_leaves_the_field(open_editor, edit):
+    page = open_editor()
+    page.context.set_offline(True)
+    field(page, "gpus").fill("8")
+    edit({"gpus": 32})
+    page.context.set_offline(False)
+    page.get_by_role("button", name="Use theirs").dispatch_event("click")
+    saved(page)
+    expect(field(page, "gpus")).to_have_value("32")
+
+
 def test_a_signed_out_editor_says_so_and_issues_after_signing_in_again(
     open_editor, engineer, password, renders
 ):

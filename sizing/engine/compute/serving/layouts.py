@@ -21,7 +21,7 @@ _EXPERT_WIDTHS = (2, 4, 8, 16, 32, 64)
 _MOST_PIPELINES_TRIED = 2
 _NOT_OF_A_REPLICA = {"label", "share", "concurrent_requests", "requests_per_s", "people", "utilization"}
 _replica_figures = attrgetter(*(f.name for f in fields(ServingTask) if f.name not in _NOT_OF_A_REPLICA))
-_capacities = Recent[dict[Layout, Capacity]](2048)
+_capacities = Recent[dict[Layout, Capacity]](1024)
 
 
 class Layouts:
