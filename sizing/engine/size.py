@@ -55,6 +55,15 @@ def size(
     return advise_on_buying(with_remedies(design, brief, _trial), brief, trace) if advise else design
 
 
+def running_estimate(requirement: Requirement, catalog: Catalog) -> Design:
+    """`size` with no working or advice, and without looking for a cheaper platform, which would take as
+    long again. It is for a page that follows each keystroke, and offers those platforms elsewhere."""
+    if requirement.deployment == "workstation" or not catalog.platforms:
+        return size(requirement, catalog, explain=False)
+    trace = Trace(explains=False)
+    return _cluster(_resolve(requirement, catalog, trace), trace, None, advise=False, compare=False)
+
+
 def with_buying_advice(quick: Design, requirement: Requirement, catalog: Catalog) -> Design:
     """Adds the box on offer and the cost of ownership to a design that was sized without advice.
 
@@ -79,7 +88,7 @@ def _resolve(requirement: Requirement, catalog: Catalog, trace: Trace) -> Brief:
     return Brief(requirement, resolve_tasks(requirement, catalog, trace), Planner(catalog))
 
 
-def _cluster(brief: Brief, trace: Trace, most: int | None, *, advise: bool) -> Design:
+def _cluster(brief: Brief, trace: Trace, most: int | None, *, advise: bool, compare: bool = True) -> Design:
     recommendation = recommend(brief)
     asked, chosen = brief.requirement, recommendation.chosen
     asked.check_growth(chosen.placement.main.server_gpus)
@@ -95,7 +104,7 @@ def _cluster(brief: Brief, trace: Trace, most: int | None, *, advise: bool) -> D
         warn_over_budget(chosen, fitting, trace)
     block_slow_pcie(recommendation, trace)
     note_owned(chosen, trace)
-    if not trace.blockers:
+    if compare and not trace.blockers:
         note_cheaper(recommendation, trace, advise=advise)
 
     design, later = report(day_one, asked), report(horizon, asked) if horizon else None

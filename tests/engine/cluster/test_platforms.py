@@ -1,5 +1,8 @@
 import pytest
 
+from sizing.engine.request.requirement import Requirement
+from sizing.engine.size import running_estimate, size
+from sizing.engine.values import parse
 from sizing.starter import starter_catalog
 from tests.engine.cluster.designs import PCIE, catalog_with, design, findings, h200s, hpc, serve, train, tune
 
@@ -60,6 +63,14 @@ def test_hardware_on_request_never_crowds_out_a_cheaper_design_that_could_be_rec
     ]
     assert len(named) == 2
     assert "h200" in named
+
+
+def test_a_running_estimate_lacks_only_the_word_on_cheaper_platforms():
+    asked = parse(Requirement, {"workloads": [hpc(8)], "platform": "b300"})
+    quick = size(asked, starter_catalog(), explain=False)
+    others = tuple(each for each in quick.findings if each.code != "cheaper_alternative")
+    assert others != quick.findings
+    assert running_estimate(asked, starter_catalog()) == quick.model_copy(update={"findings": others})
 
 
 def test_an_alternative_costs_what_pinning_it_gives():

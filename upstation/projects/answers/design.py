@@ -3,7 +3,7 @@
 from sizing.engine.catalog.snapshot import Catalog
 from sizing.engine.design.notes import Assumption
 from sizing.engine.design.result import Design
-from sizing.engine.size import size
+from sizing.engine.size import running_estimate, size
 from sizing.engine.values import RequestError
 from upstation.projects.answers.asked import Questionnaire
 from upstation.projects.answers.keys import Answers
@@ -17,7 +17,11 @@ def design_from(
     """Each "not sure" heads the assumptions. Raises `RequestError`."""
     requirement = requirement_from(answers, catalog)
     try:
-        design = size(requirement, catalog, explain=explain, shortlist=shortlist)
+        design = (
+            size(requirement, catalog, shortlist=shortlist)
+            if explain
+            else running_estimate(requirement, catalog)
+        )
     except RequestError as error:
         raise about_answers(error, answers) from None
     questions = Questionnaire(answers, catalog)
