@@ -23,10 +23,10 @@ def unpack_release(folder: Path) -> Path | None:
     return folder / "release"
 
 
-def cpu_ms_in(tree: Path, requests: list[dict[str, Any]], *, afresh: bool) -> list[float]:
+def cpu_ms_in(tree: Path, requests: list[dict[str, Any]]) -> list[float]:
     timed = subprocess.run(  # noqa: S603
         [sys.executable, "-P", Path(__file__).with_name("timed_sizings.py")],
-        input=json.dumps([requests, afresh]),
+        input=json.dumps(requests),
         env=os.environ | {"PYTHONPATH": str(tree)},
         capture_output=True,
         check=True,

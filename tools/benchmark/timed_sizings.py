@@ -14,14 +14,12 @@ from tools.benchmark.parts import sizing as part
 forget = vars(part).get("forget_layouts") or vars(part)["Recent"].forget_all
 
 
-def cpu_ms(request: object, *, afresh: bool) -> float:
-    if afresh:
-        forget()
+def cpu_ms(request: object) -> float:
+    forget()
     started = time.process_time()
     size(parse(Requirement, request), starter_catalog())
     return 1000 * (time.process_time() - started)
 
 
 if __name__ == "__main__":
-    requests, afresh = json.load(sys.stdin)
-    print(json.dumps([cpu_ms(request, afresh=afresh) for request in requests]))
+    print(json.dumps([cpu_ms(request) for request in json.load(sys.stdin)]))

@@ -22,8 +22,9 @@ def _sizing_ms(request: Request) -> float:
     return time_ms(lambda: size(parse(Requirement, request), starter_catalog()))
 
 
-def _against_release(run: Run, work: str, *, afresh: bool) -> Figure:
+def _against_release(run: Run) -> Figure:
     """In CPU time, and by turns, so that a busy machine slows both alike."""
+    work = "A whole sizing, against the release"
     if not (release := unpack_release(run.folder)):
         return Figure(work, 0, "times", beside=f"not measured: Git has no commit {RELEASE}")
     loads = run.rounds(6, 1)
@@ -31,8 +32,8 @@ def _against_release(run: Run, work: str, *, afresh: bool) -> Figure:
     now, then = [], []
     for _ in range(run.rounds(3, 1)):
         # The first load only warms the process up.
-        now += cpu_ms_in(ROOT, requests, afresh=afresh)[len(varied(0)) :]
-        then += cpu_ms_in(release, requests, afresh=afresh)[len(varied(0)) :]
+        now += cpu_ms_in(ROOT, requests)[len(varied(0)) :]
+        then += cpu_ms_in(release, requests)[len(varied(0)) :]
     both = f"{median(now):.1f} ms against {median(then):.1f} ms"
     return Figure(work, median(now) / median(then), "times", 2, both)
 
@@ -50,7 +51,6 @@ def measure(run: Run) -> Iterator[Figure]:
     slowest = max(times, key=lambda name: median(times[name]))
     yield Figure("A whole sizing with alternatives, median", median(every), "ms", beside=run.bare_median)
     yield Figure("  the slowest request, median", median(times[slowest]), "ms", beside=slowest)
-    yield _against_release(run, "A whole sizing, against the release", afresh=True)
-    yield _against_release(run, "  after one like it, with another load", afresh=False)
+    yield _against_release(run)
     both = f"{median(large):.1f} ms against {median(small):.1f} ms"
     yield Figure("Sizing 65,536 GPUs against 64", median(large) / median(small), "times", 3, both)
