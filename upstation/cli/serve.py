@@ -32,6 +32,8 @@ MAX_DEFAULT_WORKERS = 4
 DISCARD_FOR_S = 5
 # Python's 700 would collect many times in each request, whose objects nearly all free themselves.
 COLLECT_AFTER_OBJECTS = 20_000
+# A sizing leaves cycles that have outlived those collections. At Python's 10 and 10, a gigabyte piles up.
+OLDER_AFTER_COLLECTIONS = 1, 2
 
 
 class Server(BaseApplication):  # type: ignore[misc]
@@ -50,7 +52,7 @@ class Server(BaseApplication):  # type: ignore[misc]
         # All that is loaded by now stays for good, so no request need wait for the collector to walk it.
         gc.collect()
         gc.freeze()
-        gc.set_threshold(COLLECT_AFTER_OBJECTS)
+        gc.set_threshold(COLLECT_AFTER_OBJECTS, *OLDER_AFTER_COLLECTIONS)
         return application
 
 
