@@ -10,14 +10,11 @@ from sizing.engine.choice.budget import fewer_servers, is_over_budget, warn_over
 from sizing.engine.choice.cluster_savings import cluster_savings
 from sizing.engine.choice.growth import growth_plan, warn_of_horizon
 from sizing.engine.choice.owned import note_owned
-from sizing.engine.choice.pins import with_checked_pins
 from sizing.engine.choice.ranking import recommend
 from sizing.engine.choice.remedies import Trial, with_remedies
 from sizing.engine.choice.steps import PriceSteps, price_steps
 from sizing.engine.choice.weeks import further_weeks
 from sizing.engine.cluster.stages import block_gap
-from sizing.engine.compute.planner import Planner
-from sizing.engine.compute.resolve import resolve_tasks
 from sizing.engine.design.advice import NO_HARDWARE
 from sizing.engine.design.result import Design
 from sizing.engine.design.trace import Trace
@@ -45,7 +42,7 @@ def size(
     """
     advise = explain if advise is None else advise
     most, trace = SHORTLIST if shortlist else None, Trace(explains=explain)
-    brief = _resolve(requirement, catalog, trace)
+    brief = Brief.of(requirement, catalog, trace)
     if requirement.deployment == "workstation":
         design = _box(brief, trace, most, advise=advise)
     elif catalog.platforms:
@@ -61,7 +58,7 @@ def running_estimate(requirement: Requirement, catalog: Catalog) -> Design:
     if requirement.deployment == "workstation" or not catalog.platforms:
         return size(requirement, catalog, explain=False)
     trace = Trace(explains=False)
-    return _cluster(_resolve(requirement, catalog, trace), trace, None, advise=False, compare=False)
+    return _cluster(Brief.of(requirement, catalog, trace), trace, None, advise=False, compare=False)
 
 
 def with_buying_advice(quick: Design, requirement: Requirement, catalog: Catalog) -> Design:
@@ -70,22 +67,17 @@ def with_buying_advice(quick: Design, requirement: Requirement, catalog: Catalog
     The other platforms, which take most of a whole sizing's time, stay out of its comparison.
     """
     trace = Trace(explains=False)
-    return advise_on_buying(quick, _resolve(requirement, catalog, trace), trace)
+    return advise_on_buying(quick, Brief.of(requirement, catalog, trace), trace)
 
 
 def try_out(requirement: Requirement, catalog: Catalog) -> Trial:
     """The total and the blockers alone, for whatever tries many requests. Raises `RequestError`."""
-    return _trial(_resolve(requirement, catalog, Trace(explains=False)))
+    return _trial(Brief.of(requirement, catalog, Trace(explains=False)))
 
 
 def price_against_load(requirement: Requirement, catalog: Catalog) -> PriceSteps:
     """For a cluster that can be built. It takes as long as several sizings, so no design includes it."""
-    return price_steps(recommend(_resolve(requirement, catalog, Trace(explains=False))).chosen)
-
-
-def _resolve(requirement: Requirement, catalog: Catalog, trace: Trace) -> Brief:
-    requirement = with_checked_pins(requirement, catalog)
-    return Brief(requirement, resolve_tasks(requirement, catalog, trace), Planner(catalog))
+    return price_steps(recommend(Brief.of(requirement, catalog, Trace(explains=False))).chosen)
 
 
 def _cluster(brief: Brief, trace: Trace, most: int | None, *, advise: bool, compare: bool = True) -> Design:

@@ -32,6 +32,12 @@ class Brief:
     memo: dict[str, Any] = field(default_factory=dict, init=False)  # what later steps have worked out
     _as_builds: dict[BuildName, "Brief"] = field(default_factory=dict, repr=False, compare=False)
 
+    @classmethod
+    def of(cls, requirement: Requirement, catalog: Catalog, trace: Trace) -> "Brief":
+        """With its pins checked and its defaults recorded in `trace`. Raises `RequestError`."""
+        requirement = with_checked_pins(requirement, catalog)
+        return cls(requirement, resolve_tasks(requirement, catalog, trace), Planner(catalog))
+
     @property
     def catalog(self) -> Catalog:
         return self.planner.catalog

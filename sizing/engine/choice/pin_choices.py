@@ -6,12 +6,9 @@ from typing import NamedTuple
 from sizing.engine.catalog.pinnable import on_offer
 from sizing.engine.catalog.snapshot import Catalog
 from sizing.engine.choice.brief import Brief
-from sizing.engine.choice.pins import with_checked_pins
 from sizing.engine.choice.ranking import recommend
 from sizing.engine.common.words import count, listing
-from sizing.engine.compute.planner import Planner
 from sizing.engine.compute.pools import Compute
-from sizing.engine.compute.resolve import resolve_tasks
 from sizing.engine.design.trace import Trace
 from sizing.engine.request.overrides import PinName
 from sizing.engine.request.patch import CLOUD_PRICES_CLEARED, Patch
@@ -28,11 +25,6 @@ class PinChoice(NamedTuple):
     reason: str = ""
 
 
-def _brief(requirement: Requirement, catalog: Catalog) -> Brief:
-    requirement = with_checked_pins(requirement, catalog)
-    return Brief(requirement, resolve_tasks(requirement, catalog, Trace(explains=False)), Planner(catalog))
-
-
 def _gpus_at_work(compute: Compute) -> str:
     """A lower total may only mean fewer GPUs."""
     working = listing([f"{pool.gpus:,} × {pool.gpu.name}" for pool in compute.working_pools])
@@ -43,7 +35,7 @@ def _gpus_at_work(compute: Compute) -> str:
 def pin_patch(requirement: Requirement, catalog: Catalog, pin: PinName, sku: str | None) -> Patch:
     """A server of another GPU replaces the platform too."""
     patch: Patch = {f"pins.{pin}": sku}
-    brief = _brief(requirement, catalog)
+    brief = Brief.of(requirement, catalog, Trace(explains=False))
     if pin == "server" and brief.requirement.platform != (sku and catalog.servers[sku].gpu.sku):
         patch |= brief.keeping_measurements | CLOUD_PRICES_CLEARED
         if sku or not requirement.platform:
@@ -53,7 +45,7 @@ def pin_patch(requirement: Requirement, catalog: Catalog, pin: PinName, sku: str
 
 def pin_choices(requirement: Requirement, catalog: Catalog, pin: PinName) -> list[PinChoice]:
     """The engine's own choice, then the cheapest first. Raises `RequestError`."""
-    brief = _brief(requirement, catalog)
+    brief = Brief.of(requirement, catalog, Trace(explains=False))
 
     def sized(sku: str | None, name: str) -> PinChoice:
         try:
