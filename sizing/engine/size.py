@@ -1,7 +1,5 @@
 """Requirement and catalog in, design out: resolve, choose, report."""
 
-from dataclasses import replace
-
 from sizing.engine.bill.builder import bill_of
 from sizing.engine.catalog.snapshot import Catalog
 from sizing.engine.choice.alternatives import SHORTLIST, alternatives, block_slow_pcie, note_cheaper
@@ -137,7 +135,7 @@ def _box(brief: Brief, trace: Trace, most: int | None, *, advise: bool) -> Desig
     unpinned = brief.requirement.model_copy(
         update={"platform": None, "coupled": bool(brief.requirement.coupled)}
     )
-    servers = replace(recommend(Brief(unpinned, brief.tasks, brief.planner)), brief=brief)
+    servers = recommend(Brief(unpinned, brief.tasks, brief.planner))._replace(brief=brief)
     return design.model_copy(update={"alternatives": alternatives(servers, most, all_platforms=True)})
 
 

@@ -1,5 +1,7 @@
 """The cost of owning at a quote's own prices, so that support has one figure on every page."""
 
+from dataclasses import replace
+
 from sizing.engine.design.advice import Support
 from sizing.engine.design.result import Design
 from sizing.engine.report.ownership.buying import at_price
@@ -19,7 +21,7 @@ def _quoted_support(design: Design, quote: Quote) -> Support | None:
     if not (listed := design.headline.support):
         return None
     if not lines:
-        return listed.model_copy(update={"in_total": ZERO})
+        return replace(listed, in_total=ZERO)
     amount = sum((line.total for line in lines), ZERO)
     if bought:
         amount -= quote.currency.percent_of(amount, quote.discount_pct)

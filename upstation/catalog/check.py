@@ -48,7 +48,7 @@ def _network_gaps(catalog: Catalog) -> Iterator[str]:
     hosts = [*servers, *catalog.on_sale(StorageNode), *catalog.on_sale(ManagementNode)]
     fabric = {server.fabric_port_gbps for server in servers if server.fabric_port_gbps}
     for gbps in sorted(fabric | {host.port_gbps for host in hosts}):
-        if not switches_from(gbps, catalog):
+        if not switches_from(catalog, gbps):
             yield f"No switch has {gbps}G ports."
     if not any(switch.port_gbps == 1 for switch in catalog.on_sale(Switch)):
         yield "No 1G switch is on sale for the out-of-band network."

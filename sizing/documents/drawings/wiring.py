@@ -5,7 +5,7 @@ The work depends on the number of boxes, not on the size of the cluster.
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import groupby, pairwise
 from typing import Literal, NamedTuple
 
@@ -71,12 +71,12 @@ def _unstacked(inventory: Inventory, network: NetworkName) -> tuple[list[DeviceG
     """A network's links, and all devices, with any group that uplinks to itself cut into one a tier."""
     # Links that differ only in their cables' length are drawn once.
     alike = {(g.role, g.lower, g.upper): g for g in inventory.links if g.network == network}
-    links = [group.model_copy(update={"count": group.numbered}) for group in alike.values()]
+    links = [replace(group, count=group.numbered) for group in alike.values()]
     everything = list(inventory.devices)
     if pdus := sum(group.count for group in links if group.lower.devices == PDUS):
         # They are drawn with the switches, of which the out-of-band network always has some.
         switches = next(group for group in everything if group.role == "oob")
-        everything.append(switches.model_copy(update={"id": PDUS, "count": pdus}))
+        everything.append(replace(switches, id=PDUS, count=pdus))
     starts: dict[str, list[int]] = defaultdict(lambda: [0])
     for group in links:
         if group.role == "uplink" and group.lower.devices == group.upper.devices:
@@ -84,16 +84,14 @@ def _unstacked(inventory: Inventory, network: NetworkName) -> tuple[list[DeviceG
 
     def moved(end: End) -> End:
         start = max(start for start in starts[end.devices] if start <= end.first)
-        return end.model_copy(update={"devices": f"{end.devices}@{start}", "first": end.first - start})
+        return replace(end, devices=f"{end.devices}@{start}", first=end.first - start)
 
     devices = [
-        group.model_copy(update={"id": f"{group.id}@{start}", "count": stop - start})
+        replace(group, id=f"{group.id}@{start}", count=stop - start)
         for group in everything
         for start, stop in pairwise([*starts[group.id], group.count])
     ]
-    return devices, [
-        group.model_copy(update={"lower": moved(group.lower), "upper": moved(group.upper)}) for group in links
-    ]
+    return devices, [replace(group, lower=moved(group.lower), upper=moved(group.upper)) for group in links]
 
 
 def tiers_of(inventory: Inventory, network: NetworkName, slots: int) -> list[Tier]:

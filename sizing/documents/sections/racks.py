@@ -106,7 +106,7 @@ def _by_role(racks: Racks) -> list[list[RackType]]:
 
 
 def _only(racks: Racks, kinds: Sequence[RackType]) -> Racks:
-    return racks.model_copy(update={"types": tuple(kinds)})
+    return replace(racks, types=tuple(kinds))
 
 
 def _power_chart(source: Source, racks: Racks) -> list[Drawing]:

@@ -1,19 +1,20 @@
 """The bill of materials: one line a part in each group, read from the inventory."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from decimal import Decimal
-from functools import cached_property
 
 from sizing.engine.bill.specification import specification
 from sizing.engine.catalog.network_parts import LinkPart
-from sizing.engine.catalog.parts import Host, Part
+from sizing.engine.catalog.parts import Host, Part, PricedPart
 from sizing.engine.catalog.rack_parts import Cdu, Pdu, Whip
 from sizing.engine.catalog.snapshot import Catalog
+from sizing.engine.common.records import lazy
 from sizing.engine.design.bill import GROUP_NAMES, Bill, Line, Offer
 from sizing.engine.design.inventory import BillGroup, Inventory
 from sizing.engine.values import ZERO
 
+_ORDER = {group: place for place, group in enumerate(GROUP_NAMES)}
 _LINK_NAMES = {
     "host": "host links",
     "peer": "peer links",
@@ -27,49 +28,54 @@ _LINK_NAMES = {
 class BillBuilder:
     """`made_parts` are those that the engine puts together from the rate card, such as a RAM upgrade."""
 
-    def __init__(self, catalog: Catalog, made_parts: Mapping[str, Part] | None = None) -> None:
+    def __init__(self, catalog: Catalog, made_parts: Mapping[str, PricedPart] | None = None) -> None:
         self._catalog, self._made_parts = catalog, made_parts or {}
-        self._entries: dict[tuple[BillGroup, str, bool], list[tuple[int, str]]] = defaultdict(list)
-        self.on_busbars: Counter[str] = Counter()  # by SKU: so many are bought without cords
+        self._entries: list[tuple[BillGroup, str, int, str, bool]] = []
+        self.on_busbars: dict[str, int] = {}  # by SKU: so many are bought without cords
 
     def add(
         self, group: BillGroup, sku: str, quantity: int, purpose: str = "", *, included: bool = False
     ) -> None:
         if quantity:
-            self._entries[group, sku, included].append((quantity, purpose))
+            self._entries.append((group, sku, quantity, purpose, included))
 
-    def part(self, sku: str) -> Part:
-        return self._made_parts.get(sku) or self._catalog.by_sku[sku]
-
-    def parts(self) -> list[Part]:
-        return [self.part(sku) for _, sku, _ in self._entries]
+    @lazy
+    def parts(self) -> dict[str, Part]:
+        """By SKU. Nothing is added to a bill once it has been read."""
+        listed, made = self._catalog.by_sku, self._made_parts
+        return {sku: made[sku] if sku in made else listed[sku] for _, sku, _, _, _ in self._entries}
 
     def bought(self, group: BillGroup | None = None) -> list[tuple[Part, int]]:
         """Each part that is paid for, in one group or in all, and how many."""
-        quantities: dict[str, int] = defaultdict(int)
-        for (its_group, sku, included), entries in self._entries.items():
-            if not included and group in (None, its_group):
-                for quantity, _ in entries:
-                    quantities[sku] += quantity
-        return [(self.part(sku), quantity) for sku, quantity in quantities.items()]
+        quantities: dict[str, int] = {}
+        for its_group, sku, quantity, _, included in self._entries:
+            if not included and (group is None or group == its_group):
+                quantities[sku] = quantities.get(sku, 0) + quantity
+        return [(self.parts[sku], quantity) for sku, quantity in quantities.items()]
 
     def subtotal(self, group: BillGroup | None = None) -> Decimal:
         """Without the cost of writing out the lines."""
-        return sum(((part.price or ZERO) * quantity for part, quantity in self.bought(group)), ZERO)
+        usd, prices = ZERO, self._catalog.prices
+        for its_group, sku, quantity, _, included in self._entries:
+            if not included and (group is None or group == its_group):
+                usd += quantity * (
+                    prices[sku] if sku not in self._made_parts else self._made_parts[sku].price
+                )
+        return usd
+
+    @lazy
+    def total(self) -> Decimal:
+        return self.subtotal()
 
     def priced(self, extras: Iterable[Line] = (), offers: tuple[Offer, ...] = ()) -> Bill:
-        return bill_of([*self._lines, *extras], self._catalog, offers)
+        purposes: dict[tuple[BillGroup, str, bool], dict[str, int]] = defaultdict(lambda: defaultdict(int))
+        for group, sku, quantity, purpose, included in self._entries:
+            purposes[group, sku, included][purpose] += quantity
+        lines = [self._line(*key, each) for key, each in purposes.items()]
+        return bill_of([*lines, *extras], self._catalog, offers)
 
-    @cached_property
-    def _lines(self) -> list[Line]:
-        """Nothing is added to a bill once it has been priced."""
-        return [self._line(*key, entries) for key, entries in self._entries.items()]
-
-    def _line(self, group: BillGroup, sku: str, included: bool, entries: list[tuple[int, str]]) -> Line:
-        part = self.part(sku)
-        purposes: dict[str, int] = defaultdict(int)
-        for quantity, purpose in entries:
-            purposes[purpose] += quantity
+    def _line(self, group: BillGroup, sku: str, included: bool, purposes: dict[str, int]) -> Line:
+        part = self.parts[sku]
         basis = [f"{count:,} {purpose}" for purpose, count in purposes.items() if purpose]
         circuit = self._catalog.by_sku.get(part.circuit) if isinstance(part, Pdu | Whip) else None
         line = line_of(group, part, sum(purposes.values()), basis, circuit, included=included)
@@ -118,8 +124,7 @@ def line_of(
 
 
 def bill_of(lines: Iterable[Line], catalog: Catalog, offers: tuple[Offer, ...] = ()) -> Bill:
-    order = list(GROUP_NAMES)
-    ordered = tuple(sorted(lines, key=lambda line: order.index(line.group)))
+    ordered = tuple(sorted(lines, key=lambda line: _ORDER[line.group]))
     subtotals: dict[BillGroup, Decimal] = {}
     for line in ordered:
         subtotals[line.group] = subtotals.get(line.group, ZERO) + line.total
@@ -139,7 +144,7 @@ def add_inventory(bill: BillBuilder, inventory: Inventory) -> None:
         whole = f"racks of {devices.sold_in} " if devices.sold_in > 1 else ""
         bill.add(devices.group, devices.sku, devices.bought, whole + devices.label)
         if devices.on_busbar and devices.role != "gpu_node":
-            bill.on_busbars[devices.sku] += devices.bought
+            bill.on_busbars[devices.sku] = bill.on_busbars.get(devices.sku, 0) + devices.bought
         for fitting in devices.fittings:
             fitted = devices.count - devices.owned * fitting.standard
             purpose = f"at {fitting.quantity} in each of {fitted:,} {devices.label}"

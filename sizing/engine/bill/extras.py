@@ -41,7 +41,7 @@ def _support_fraction(purchase: Purchase) -> float:
 
 def support_of(purchase: Purchase) -> Support:
     """A month is rounded to the cent, so that the cost of ownership's months add up to the bill's years."""
-    a_month = purchase.hardware.subtotal() * Decimal(repr(_support_fraction(purchase))) / 12
+    a_month = purchase.hardware.total * Decimal(repr(_support_fraction(purchase))) / 12
     a_year, years = 12 * a_month.quantize(CENT, ROUND_HALF_UP), purchase.catalog.sizing.support_years
     is_chosen = "support" in purchase.requirement.options.extras
     return Support(a_year=a_year, years=years, in_total=years * a_year if is_chosen else ZERO)
@@ -53,7 +53,7 @@ def _support(purchase: Purchase) -> tuple[str, list[Line]]:
     year = PricedPart(
         sku="support", name="Hardware support, a year", price=support.a_year, estimated=("price",)
     )
-    basis = f"{term} at {rate} of {dollars(purchase.hardware.subtotal())}"
+    basis = f"{term} at {rate} of {dollars(purchase.hardware.total)}"
     lines = [line_of("support", year, support.years, [basis])] if support.a_year else []
     return f"{term}, at {rate} of the hardware's list price a year", lines
 
@@ -141,8 +141,10 @@ def _chosen(purchase: Purchase) -> dict[Extra, list[Line]]:
 
 def total_of(purchase: Purchase) -> Decimal:
     """Of the hardware and the extras that the request chose, without the cost of writing out the bill."""
+    if not purchase.requirement.options.extras:
+        return purchase.hardware.total
     extras = (line.total for lines in _chosen(purchase).values() for line in lines)
-    return sum(extras, purchase.hardware.subtotal())
+    return sum(extras, purchase.hardware.total)
 
 
 def whole_bill(purchase: Purchase, trace: Trace) -> Bill:

@@ -38,7 +38,7 @@ class _OffloadedReplica(Replica):
 
     def __init__(self, setup: Setup, offloaded_share: float, link_gb_s: float) -> None:
         boundless = setup.gpu.model_copy(update={"memory_gb": _BOUNDLESS_GB, "visible_memory_gib": None})
-        super().__init__(setup._replace(gpu=boundless), FITTED)
+        super().__init__(replace(setup, gpu=boundless), FITTED)
         self._ms_per_gb = offloaded_share * 1e3 / link_gb_s
 
     def _copy_ms(self, tokens: float) -> float:

@@ -1,9 +1,7 @@
 """The cheapest parts that carry a given set of cards."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from decimal import Decimal
-from functools import cached_property
 
 from sizing.engine.box.power import Power, choose_power, peak_load_w
 from sizing.engine.box.storage import Drives, choose_drives
@@ -11,6 +9,7 @@ from sizing.engine.catalog.box_parts import Board, Chassis, Cooler, WallCircuit
 from sizing.engine.catalog.parts import Dimm, Gpu, Part
 from sizing.engine.catalog.snapshot import Catalog
 from sizing.engine.common.exact import round_up
+from sizing.engine.common.records import lazy, record
 from sizing.engine.common.words import count, rough
 from sizing.engine.design.box import StorageNeed
 
@@ -22,7 +21,7 @@ class NoBoxError(Exception):
     """The message says why, in a sentence fit for the buyer."""
 
 
-@dataclass(frozen=True)
+@record
 class Machine:
     gpu: Gpu
     cards: int
@@ -52,7 +51,7 @@ class Machine:
             *drives,
         ]
 
-    @cached_property
+    @lazy
     def price(self) -> Decimal:
         return sum(((part.price or Decimal(0)) * quantity for part, quantity in self.parts), Decimal(0))
 
@@ -132,7 +131,7 @@ def assemble(
     c = catalog.sizing
     least_ram_gb = max(cards * gpu.memory_gb * c.box_ram_ratio, offloaded_gb + c.box_system_ram_gb)
     machines: list[Machine] = []
-    refusal = NoBoxError(f"No board in the catalog takes {count(cards, 'card')}.")
+    refusal = f"No board in the catalog takes {count(cards, 'card')}."
     for board in catalog.best_buys(Board):
         # Boards come cheapest first, so once one and the cards cost more than a whole build, none can win.
         bare_price = board.price + cards * (gpu.price or 0)
@@ -142,7 +141,7 @@ def assemble(
             try:
                 machines.append(_on_board(gpu, cards, board, least_ram_gb, needs, outlet, catalog))
             except NoBoxError as error:
-                refusal = error
+                refusal = str(error)
     if not machines:
-        raise refusal
+        raise NoBoxError(refusal)
     return min(machines, key=lambda machine: (not machine.suits(outlet), machine.price))

@@ -1,7 +1,6 @@
 """The search over cards and card counts."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from decimal import Decimal
 
 from sizing.engine.bill.extras import support_of, total_of
@@ -12,6 +11,7 @@ from sizing.engine.box.power import ordinary_outlet
 from sizing.engine.catalog.box_parts import WallCircuit
 from sizing.engine.catalog.parts import Gpu, Part
 from sizing.engine.catalog.snapshot import Catalog
+from sizing.engine.common.records import record
 from sizing.engine.common.words import listing, number
 from sizing.engine.compute.tasks import ModelTask, Task
 from sizing.engine.design.advice import Headline
@@ -19,8 +19,10 @@ from sizing.engine.design.box import StorageNeed
 from sizing.engine.request.requirement import Requirement
 from sizing.engine.values import RequestError
 
+_NONE_ON_SALE = "The catalog has no cards for a desk-side box."
 
-@dataclass(frozen=True)
+
+@record
 class Option:
     fit: Fit
     machine: Machine
@@ -103,21 +105,21 @@ class Search:
             return self._largest_under(Decimal(str(budget)))
         best: Option | None = None
         options: list[Option] = []
-        refusals: list[tuple[float, NoBoxError]] = []
+        refusals: list[tuple[float, str]] = []
         for gpu in self.gpus:
             if best and self._is_beyond_reach(gpu, best):
                 break
             try:
                 option = self.on(gpu)
             except NoBoxError as error:
-                refusals.append((gpu.memory_gb, error))
+                refusals.append((gpu.memory_gb, str(error)))
             else:
                 options.append(option)
                 best = min(options, key=self._rank)
         if best:
             self.passed_over = [option for option in options if option.machine.price < best.machine.price]
             return best
-        raise max(refusals, key=lambda each: each[0])[1] if refusals else _none_on_sale()
+        raise NoBoxError(max(refusals, key=lambda each: each[0])[1] if refusals else _NONE_ON_SALE)
 
     def has_small_cards(self, machine: Machine) -> bool:
         c = self._catalog.sizing
@@ -151,15 +153,15 @@ class Search:
         return sound and float(gpu.price or 0) >= self._handicapped_usd(best.machine)
 
     def _largest_under(self, budget: Decimal) -> Option:
-        options, refusal = [], _none_on_sale()
+        options, refusal = [], _NONE_ON_SALE
         for gpu in self.gpus:
             for cards in CARD_COUNTS:
                 try:
                     options.append(self.on(gpu, cards))
                 except NoBoxError as error:
-                    refusal = error
+                    refusal = str(error)
         if not options:
-            raise refusal
+            raise NoBoxError(refusal)
         return max(
             (option for option in options if option.machine.price <= budget),
             key=lambda c: (
@@ -169,7 +171,3 @@ class Search:
             ),
             default=min(options, key=lambda option: option.machine.price),
         )
-
-
-def _none_on_sale() -> NoBoxError:
-    return NoBoxError("The catalog has no cards for a desk-side box.")

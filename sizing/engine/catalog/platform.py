@@ -3,11 +3,12 @@
 from dataclasses import dataclass
 
 from sizing.engine.catalog.parts import Gpu, GpuServer, RackSystem
+from sizing.engine.common.records import lazy
 
 STANDARD_SERVER_GPUS = 8
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@dataclass(eq=False)
 class Platform:
     """A catalog makes each of its platforms once, so they compare by identity."""
 
@@ -19,40 +20,40 @@ class Platform:
     def of(cls, server: GpuServer, gpu: Gpu) -> "Platform":
         return cls(server.tray(), gpu, server) if isinstance(server, RackSystem) else cls(server, gpu)
 
-    @property
+    @lazy
     def on_sale(self) -> bool:
         return self.gpu.for_sale and not (self.gpu.retired or self.server.retired)
 
-    @property
+    @lazy
     def sold_in(self) -> int:
         """Servers come in multiples of this."""
         return self.rack.trays if self.rack else 1
 
-    @property
+    @lazy
     def noun(self) -> str:
         """What one of its servers is called."""
         return "tray" if self.rack else "server"
 
-    @property
+    @lazy
     def unit_gpus(self) -> int:
         """The GPUs of a server, or of a whole rack-scale system. More need a fabric to act as one."""
         return self.sold_in * self.server_gpus
 
-    @property
+    @lazy
     def server_gpus(self) -> int:
         return self.server.gpu_count
 
-    @property
+    @lazy
     def is_hgx(self) -> bool:
         """Whether the GPUs sit on a board that joins them all, and not in PCIe slots, even with bridges."""
         return self.gpu.interconnect != "pcie" and self.gpu.link_domain_gpus >= STANDARD_SERVER_GPUS
 
-    @property
+    @lazy
     def linked_gpus(self) -> int:
         """How many GPUs a fast link joins."""
         return 1 if self.gpu.interconnect == "pcie" else min(self.unit_gpus, self.gpu.link_domain_gpus)
 
-    @property
+    @lazy
     def fabric_gbps(self) -> int | None:
         """The speed of each GPU's port to the fabric. None where no work can span servers."""
         return self.server.fabric_port_gbps if self.is_hgx else None

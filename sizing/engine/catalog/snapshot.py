@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from datetime import date
+from decimal import Decimal
 from functools import cached_property
 from typing import Annotated, Literal, Self, TypeVar, cast, get_args
 
@@ -26,7 +27,7 @@ from sizing.engine.catalog.platform import Platform
 from sizing.engine.catalog.rack_parts import Cdu, Circuit, Cord, Manifold, Pdu, Rack, RearDoor, Whip
 from sizing.engine.catalog.service_parts import Licence, Service
 from sizing.engine.models.shape import AiModel
-from sizing.engine.values import Flag, Frozen, refuse
+from sizing.engine.values import ZERO, Flag, Frozen, refuse
 
 _Kinds = (
     Gpu
@@ -100,6 +101,10 @@ class Catalog(Frozen):
         return {part.sku: part for part in self.parts}
 
     @cached_property
+    def prices(self) -> dict[str, Decimal]:
+        return {part.sku: part.price or ZERO for part in self.parts}
+
+    @cached_property
     def gpus(self) -> dict[str, Gpu]:
         """Every GPU, those retired or kept for validation included."""
         return {part.sku: part for part in self.parts if isinstance(part, Gpu)}
@@ -147,7 +152,7 @@ class Catalog(Frozen):
 
     def on_sale(self, kind: type[Kind]) -> list[Kind]:
         """The parts of one kind that are not retired, cheapest first."""
-        return cast(list[Kind], self._on_sale.get(kind, []))
+        return cast("list[Kind]", self._on_sale.get(kind, []))
 
     def best_buys(self, kind: type[Kind]) -> list[Kind]:
         """`on_sale`, less each part that a cheaper one matches in every figure."""
@@ -157,4 +162,4 @@ class Catalog(Frozen):
             for part in self.on_sale(kind):
                 cheapest.setdefault(tuple(getattr(part, name) for name in figures), part)
             self.memo[kind] = list(cheapest.values())
-        return cast(list[Kind], self.memo[kind])
+        return cast("list[Kind]", self.memo[kind])

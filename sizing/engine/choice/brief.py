@@ -2,8 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
-from typing import Any, cast
+from typing import NamedTuple, cast
 
 from sizing.engine.catalog.builds import Build, builds_of
 from sizing.engine.catalog.platform import Platform
@@ -11,6 +10,7 @@ from sizing.engine.catalog.snapshot import Catalog
 from sizing.engine.choice.candidates import Candidate
 from sizing.engine.choice.owned import beside_owned
 from sizing.engine.choice.pins import with_checked_pins
+from sizing.engine.common.records import lazy, record
 from sizing.engine.compute.planner import Planner
 from sizing.engine.compute.pools import Placement, owned_nodes
 from sizing.engine.compute.resolve import resolve_tasks
@@ -21,16 +21,39 @@ from sizing.engine.request.requirement import Requirement
 from sizing.engine.request.workloads import ModelWork
 from sizing.engine.values import BuildName
 
+_HARDWARE_ALONE = "options.", "site."  # no task depends on these answers
 
-@dataclass(frozen=True)
+
+class Choice(NamedTuple):
+    chosen: Candidate
+    singles: list[Candidate]  # one for each platform
+    suits_pcie: bool = False  # every workload fits one card and works alone
+    pcie_too_dear: bool = False
+
+
+@dataclass
+class Known:
+    """What has been worked out for a request in one build, so that nothing is sized twice.
+
+    Nothing here refers back to the request's brief, and so all of it is freed the moment that the brief is.
+    """
+
+    requirement: Requirement
+    candidates: dict[Placement, Candidate] = field(default_factory=dict)
+    changed: dict[str, "Brief"] = field(default_factory=dict)
+    choice: Choice | None = None
+
+
+@record
 class Brief:
     requirement: Requirement
     tasks: Sequence[Task]
     planner: Planner
-    _candidates: dict[Placement, Candidate] = field(default_factory=dict, init=False)
-    _changed: dict[str, "Brief"] = field(default_factory=dict, init=False)
-    memo: dict[str, Any] = field(default_factory=dict, init=False)  # what later steps have worked out
-    _as_builds: dict[BuildName, "Brief"] = field(default_factory=dict, repr=False, compare=False)
+    _by_build: dict[BuildName, Known] = field(default_factory=dict, repr=False, compare=False)
+
+    @lazy
+    def known(self) -> Known:
+        return self._by_build.setdefault(self.requirement.options.build, Known(self.requirement))
 
     @classmethod
     def of(cls, requirement: Requirement, catalog: Catalog, trace: Trace) -> "Brief":
@@ -42,28 +65,29 @@ class Brief:
     def catalog(self) -> Catalog:
         return self.planner.catalog
 
-    @property
+    @lazy
     def build(self) -> Build:
         return builds_of(self.catalog)[self.requirement.options.build]
 
     def as_build(self, name: BuildName) -> "Brief":
-        """The same request in another build. They all share one another, so that none is sized twice."""
-        self._as_builds.setdefault(self.build.name, self)
-        if name not in self._as_builds:
+        """The same request in another build."""
+        if name == self.known.requirement.options.build:
+            return self
+        if name not in self._by_build:
             options = self.requirement.options.model_copy(update={"build": name})
-            requirement = self.requirement.model_copy(update={"options": options})
-            self._as_builds[name] = Brief(requirement, self.tasks, self.planner, self._as_builds)
-        return self._as_builds[name]
+            self._by_build[name] = Known(self.requirement.model_copy(update={"options": options}))
+        return Brief(self._by_build[name].requirement, self.tasks, self.planner, self._by_build)
 
-    @property
+    @lazy
     def platforms(self) -> list[Platform]:
         """Those that are weighed: the build's, and others where it has none of those that are asked for."""
         servers, takes = self.catalog.servers.values(), self.build.takes
-        if not any(map(takes, self.pinned or servers)):
-            return [each for each in servers if takes(each) or each in (self.pinned or servers)]
-        return list(filter(takes, servers))
+        taken = list(filter(takes, servers))
+        if any(map(takes, self.pinned)) if self.pinned else taken:
+            return taken
+        return [each for each in servers if takes(each) or each in (self.pinned or servers)]
 
-    @property
+    @lazy
     def pinned(self) -> Sequence[Platform]:
         """The platforms that the request names, if it names any."""
         if server := self.requirement.pins.server:
@@ -78,13 +102,13 @@ class Brief:
         shares_size = not all(task.is_flexible for task in self.tasks)
         return not self.tasks or any(t.fills_budget and not (t.share and shares_size) for t in self.tasks)
 
-    @cached_property
+    @lazy
     def owned(self) -> list[Platform]:
         """The platforms that the customer has, those with the most arithmetic first."""
         nodes = owned_nodes(self.requirement, self.catalog)
         return sorted(nodes, key=lambda each: -nodes[each] * each.server_gpus * each.gpu.bf16_tflops)
 
-    @cached_property
+    @lazy
     def _completed(self) -> Requirement:
         """A count or a budget with no workload means training, unless PCIe servers are pinned or owned."""
         if self.tasks or self.requirement.coupled is not None:
@@ -94,10 +118,12 @@ class Brief:
 
     def on(self, placement: Placement) -> Candidate:
         """Always the same candidate for a placement, so that none is built twice."""
-        if placement not in self._candidates:
-            candidate = Candidate(self._completed, self.tasks, placement, self.planner)
-            self._candidates[placement] = beside_owned(candidate, self.owned) if self.owned else candidate
-        return self._candidates[placement]
+        if not (found := self.known.candidates.get(placement)):
+            found = Candidate(self._completed, self.tasks, placement, self.planner)
+            found = self.known.candidates[placement] = (
+                beside_owned(found, self.owned) if self.owned else found
+            )
+        return found
 
     def changed(self, patch: Patch) -> "Brief":
         """Raises `RequestError`. Tasks that the patch leaves alone are kept, and with them their plans."""
@@ -106,12 +132,14 @@ class Brief:
         if patch.keys() == {"options.build"}:
             return self.as_build(cast(BuildName, patch["options.build"]))
         key = repr(patch)
-        if key not in self._changed:
+        if key not in self.known.changed:
             requirement = with_checked_pins(patched(self.requirement, patch), self.catalog)
-            tasks = resolve_tasks(requirement, self.catalog, Trace(explains=False))
-            kept = [old if old == new else new for old, new in zip(self.tasks, tasks, strict=True)]
-            self._changed[key] = Brief(requirement, kept, self.planner)
-        return self._changed[key]
+            kept = self.tasks
+            if any(not path.startswith(_HARDWARE_ALONE) for path in patch):
+                tasks = resolve_tasks(requirement, self.catalog, Trace(explains=False))
+                kept = [old if old == new else new for old, new in zip(self.tasks, tasks, strict=True)]
+            self.known.changed[key] = Brief(requirement, kept, self.planner)
+        return self.known.changed[key]
 
     def to_build(self, name: BuildName) -> Patch:
         """Another build may take another GPU, unless one is pinned."""

@@ -29,11 +29,14 @@ def most_nodes(candidate: Candidate) -> int:
     low, high = 0, min(largest, servers_alone, MAX_NODES) // step
     trial = high
     while low < high:
-        cluster = candidate.with_nodes(trial * step, spends_budget=True).day_one
-        crowded = trial > 1 and any(each.code in _SITE_FULL for each in cluster.trace.findings)
-        low, high = (low, trial - 1) if crowded or cluster.total > budget else (trial, high)
+        sized = candidate.with_nodes(trial * step, spends_budget=True)
+        usd, crowded = sized.least_usd, False
+        if usd <= budget:
+            usd = sized.day_one.total
+            crowded = trial > 1 and any(each.code in _SITE_FULL for each in sized.day_one.trace.findings)
+        low, high = (low, trial - 1) if crowded or usd > budget else (trial, high)
         # The price is nearly in proportion to the count, so that finds the answer sooner than halving does.
-        guess = (low + high) // 2 if crowded else int(trial * budget / (cluster.total or 1))
+        guess = (low + high) // 2 if crowded else int(trial * budget / (usd or 1))
         trial = min(high, max(low + 1, guess))
     return low * step
 

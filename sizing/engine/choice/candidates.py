@@ -1,13 +1,15 @@
 """One way to meet a requirement: its platforms, built for day one and for the horizon."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from decimal import ROUND_DOWN, Decimal
-from functools import cached_property, partial
+from functools import partial
 
 from sizing.engine.cluster.assembly import Assembly
+from sizing.engine.cluster.notes import note_hardware
 from sizing.engine.cluster.stages import Cluster, build_cluster, least_cluster_usd
 from sizing.engine.common.exact import round_up
+from sizing.engine.common.records import lazy, record
 from sizing.engine.common.search import Rank, ranked
 from sizing.engine.compute.findings import block_unfit
 from sizing.engine.compute.planner import Planner
@@ -23,7 +25,7 @@ from sizing.engine.values import CENT
 _NEVER = Decimal("Infinity")
 
 
-@dataclass(frozen=True)
+@record
 class Candidate:
     """Each part is worked out when it is first asked for, so a platform that can't serve costs little."""
 
@@ -33,15 +35,14 @@ class Candidate:
     planner: Planner
     spends_budget: bool = False  # its nodes are the most that the budget buys
 
-    @cached_property
+    @lazy
     def compute(self) -> Compute:
-        sized = partial(size_compute, self.requirement, self.tasks, self.placement, self.planner)
-        compute = sized()
+        compute = size_compute(self.requirement, self.tasks, self.placement, self.planner)
         main, queue = self.placement.main, [plan for plan in compute.plans if plan.turn < 1]
         if not (queue and queue[0].together > main.server_gpus >= max(plan.fewest_gpus for plan in queue)):
             return compute
         # A queue that spans servers saves GPUs, but may cost more in the fabric and storage that it needs.
-        narrow = sized(wide_queues=False)
+        narrow = size_compute(self.requirement, self.tasks, self.placement, self.planner, wide_queues=False)
         if narrow.pools[0].spans_nodes(self.requirement):
             return compute
         return min(compute, narrow, key=self._usd_with)
@@ -51,7 +52,7 @@ class Candidate:
             Assembly(self.requirement, self.planner.catalog, Trace(explains=False)), compute
         ).total
 
-    @cached_property
+    @lazy
     def horizon_compute(self) -> Compute | None:
         growth, requirement = self.requirement.growth, self.requirement
         if growth.extra_gpus:
@@ -63,12 +64,12 @@ class Candidate:
         tasks = [task.grown(growth.load_factor) for task in self.tasks]
         return size_compute(requirement, tasks, self.placement, self.planner, extra_gpus, scaled=True)
 
-    @cached_property
+    @lazy
     def unfit(self) -> list[Finding]:
         """Why these platforms can't do the work on day one, if they can't."""
         return self._unfit(self.compute)
 
-    @cached_property
+    @lazy
     def unfit_later(self) -> list[Finding]:
         return self._unfit(self.horizon_compute) if self.horizon_compute else []
 
@@ -90,17 +91,19 @@ class Candidate:
     def recorded_in(self, trace: Trace) -> tuple[Cluster, Cluster | None]:
         """Day one and the horizon, with day one's findings and working added to `trace`."""
         if trace.explains:
-            return self._clusters(trace)
-        # The search has built them already, and with no working to record, those will do.
-        day_one, horizon = self._unexplained
-        trace.findings += day_one.trace.findings
-        return replace(day_one, assembly=replace(day_one.assembly, trace=trace)), horizon
+            day_one, horizon = self._clusters(trace)
+        else:  # the search has built them already, and with no working to record, those will do
+            built, later = self._unexplained
+            day_one, horizon = _moved_to(trace, built), later and _moved_to(Trace(explains=False), later)
+        for cluster in filter(None, (day_one, horizon)):
+            note_hardware(cluster)
+        return day_one, horizon
 
-    @cached_property
+    @lazy
     def _unexplained(self) -> tuple[Cluster, Cluster | None]:
         return self._clusters(Trace(explains=False))
 
-    @property
+    @lazy
     def day_one(self) -> Cluster:
         return self._unexplained[0]
 
@@ -109,39 +112,49 @@ class Candidate:
         """The horizon, or day one where nothing grows."""
         return self._unexplained[1] or self._unexplained[0]
 
-    @property
-    def one_server_each_usd(self) -> Decimal:
+    @lazy
+    def fewest_servers_usd(self) -> Decimal:
         """The least that it can cost, known before any work is planned on it."""
-        main, side = self.placement.main, self.placement.side
-        if self.requirement.owned:
+        main, side, asked = self.placement.main, self.placement.side, self.requirement
+        if asked.owned:
             return Decimal(0)
-        return main.sold_in * main.server.price.quantize(CENT, ROUND_DOWN) + (
-            side.server.price if side else 0
-        )
+        if (spares := asked.options.spare_nodes) is None:
+            spares = self.planner.builds[asked.options.build].survives_a_server and not asked.stated_gpus(1)
+        usd = max(main.sold_in, 1 + spares) * main.server.price.quantize(CENT, ROUND_DOWN)
+        return usd + (1 + spares) * side.server.price if side else usd
 
-    @cached_property
+    @lazy
+    def jobs_need_links(self) -> bool:
+        """Whether a job rules out its PCIe cards. That shows before serving, which is slower, is planned."""
+        main, c = self.placement.main, self.planner.catalog.sizing
+        if main.is_hgx or self.placement.side:
+            return False
+        jobs = [task for task in self.tasks if not task.serves]
+        return any(plan.pcie_fault(c) for plan in self.planner.plans(jobs, main, self.requirement.options))
+
+    @lazy
     def least_usd(self) -> Decimal:
         """The least that day one can cost, known before it is built."""
         return least_cluster_usd(self.compute, self.requirement, self.planner.catalog)
 
-    @cached_property
+    @lazy
     def least_final_usd(self) -> Decimal:
         later = self.horizon_compute
         return least_cluster_usd(later, self.requirement, self.planner.catalog) if later else self.least_usd
 
-    @property
+    @lazy
     def shortfall_gpus(self) -> int:
         """How far a stated count falls short of the work."""
         return sum(max(0, pool.needed_gpus - pool.working_gpus) for pool in self.compute.pools)
 
-    @property
+    @lazy
     def training_tflops(self) -> float:
         """What its GPUs reach together: the measure of what a budget buys."""
         return sum(
             pool.working_gpus * training_tflops(pool.gpu, FITTED.training) for pool in self.compute.pools
         )
 
-    @property
+    @lazy
     def open_tflops(self) -> float:
         """What is left for work that only the count sizes. Elsewhere, every platform does the same work."""
         if not self.compute.stated_gpus:
@@ -158,14 +171,19 @@ class Candidate:
     def with_nodes(self, nodes: int, *, spends_budget: bool = False) -> "Candidate":
         if (nodes, spends_budget) not in self._resized:
             requirement = self.requirement.model_copy(update={"gpus": None, "nodes": nodes})
-            self._resized[nodes, spends_budget] = replace(
-                self, requirement=requirement, spends_budget=spends_budget
+            self._resized[nodes, spends_budget] = Candidate(
+                requirement, self.tasks, self.placement, self.planner, spends_budget
             )
         return self._resized[nodes, spends_budget]
 
-    @cached_property
+    @lazy
     def _resized(self) -> dict[tuple[int, bool], "Candidate"]:
         return {}
+
+
+def _moved_to(trace: Trace, cluster: Cluster) -> Cluster:
+    trace.findings += cluster.trace.findings
+    return replace(cluster, assembly=replace(cluster.assembly, trace=trace))
 
 
 def cheapest_first(candidates: Sequence[Candidate], under: Decimal = _NEVER) -> Iterator[Candidate]:
@@ -187,11 +205,11 @@ def _price_or_limit(
 
 
 def _unplanned_usd(candidate: Candidate) -> Decimal:
-    return candidate.one_server_each_usd
+    return candidate.fewest_servers_usd
 
 
 def _unbuilt_usd(candidate: Candidate) -> Decimal:
-    return candidate.least_usd
+    return _NEVER if candidate.jobs_need_links else candidate.least_usd
 
 
 def _built_usd(candidate: Candidate) -> Decimal:

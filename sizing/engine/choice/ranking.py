@@ -1,52 +1,56 @@
 """Which candidate to recommend: each platform alone, or an HGX pool beside a PCIe pool."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from decimal import Decimal
 from functools import partial
 from math import inf
-from typing import NamedTuple, cast
+from typing import NamedTuple
 
 from sizing.engine.catalog.platform import Platform
-from sizing.engine.choice.brief import Brief
+from sizing.engine.choice.brief import Brief, Choice
 from sizing.engine.choice.budget import budget_usd, most_nodes
 from sizing.engine.choice.candidates import Candidate
 from sizing.engine.common.search import ranked
 from sizing.engine.compute.pools import Placement
 
 
-@dataclass(frozen=True, slots=True)
-class Recommendation:
+class Recommendation(NamedTuple):
+    """A `Choice`, with what it was made for."""
+
     brief: Brief
     chosen: Candidate
-    singles: list[Candidate]  # one for each platform
-    suits_pcie: bool = False  # every workload fits one card and works alone
-    pcie_too_dear: bool = False
+    singles: list[Candidate]
+    suits_pcie: bool
+    pcie_too_dear: bool
 
 
 def recommend(brief: Brief) -> Recommendation:
-    if "recommendation" not in brief.memo:
-        brief.memo["recommendation"] = _for_its_build(brief)
-    return cast(Recommendation, brief.memo["recommendation"])
+    brief.known.choice = brief.known.choice or _for_its_build(brief)
+    return Recommendation(brief, *brief.known.choice)
 
 
-def _for_its_build(brief: Brief) -> Recommendation:
+def _for_its_build(brief: Brief) -> Choice:
     if not brief.build.any_server:
         return _recommend(brief)
     usual = recommend(brief.as_build("standard")).chosen
     found = _recommend(brief, like=usual)
-    return found if brief.build.survives_a_server else replace(found, chosen=_no_dearer(found, usual))
+    return (
+        found
+        if brief.build.survives_a_server
+        else found._replace(chosen=_no_dearer(brief, found.chosen, usual))
+    )
 
 
-def _no_dearer(lean: Recommendation, usual: Candidate) -> Candidate:
+def _no_dearer(brief: Brief, lean: Candidate, usual: Candidate) -> Candidate:
     """The ranking puts some things before day one's price, but lean never costs more than standard."""
     if usual.unfit or usual.day_one.trace.blockers:
-        return lean.chosen
-    same = lean.brief.on(usual.placement)
+        return lean
+    same = brief.on(usual.placement)
     if usual.spends_budget:
-        options = lean.brief.requirement.options
+        options = brief.requirement.options
         same = replace(usual, requirement=usual.requirement.model_copy(update={"options": options}))
-    sound = (each for each in (lean.chosen, same) if not (each.unfit or each.day_one.trace.blockers))
+    sound = (each for each in (lean, same) if not (each.unfit or each.day_one.trace.blockers))
     return next((each for each in sound if each.day_one.total <= usual.day_one.total), usual)
 
 
@@ -58,33 +62,33 @@ def _does_the_work_of(usual: Candidate, other: Candidate) -> bool:
     return own.gpu is theirs.gpu and (not asked.nodes or own.server_gpus == theirs.server_gpus)
 
 
-def _recommend(brief: Brief, like: Candidate | None = None) -> Recommendation:
+def _recommend(brief: Brief, like: Candidate | None = None) -> Choice:
     catalog, pinned = brief.catalog, brief.pinned
     singles = [brief.on(Placement(platform)) for platform in brief.platforms]
     offered = [each for each in singles if not like or _does_the_work_of(like, each)]
     if brief.fills_budget:
         singles = offered = _filling_budget(offered, pinned)
     if owned := _on_owned(brief, singles):
-        return Recommendation(brief, owned, singles)
+        return Choice(owned, singles)
     if pinned:
         named = _recommendable(brief, [each for each in offered if each.placement.main in pinned])
-        return Recommendation(brief, best_of(named), singles)
+        return Choice(best_of(named), singles)
     offered = _recommendable(brief, offered)
     pcie = (each for each in offered if not each.placement.main.is_hgx)
-    suits_pcie = not brief.build.any_server and any(not each.unfit for each in pcie)
+    suits_pcie = not brief.build.any_server and any(not (each.jobs_need_links or each.unfit) for each in pcie)
     if not suits_pcie and not offered[0].requirement.stated_gpus(1):
         offered += _two_pools(brief, offered, to_beat=best_of(offered))
     best = best_of(offered, suits_pcie=suits_pcie)
     if best.unfit:
-        return Recommendation(brief, min(offered, key=_nearest), singles, suits_pcie)
+        return Choice(min(offered, key=_nearest), singles, suits_pcie)
     # PCIe comes first for work that suits it, but not at a multiple of the HGX price. With a stated count
     # the prices say nothing, since the same number of different GPUs does different amounts of work.
     if suits_pcie and not best.compute.stated_gpus:
         multiple = Decimal(str(catalog.sizing.pcie_premium_multiple))
         cheapest = best_of(offered)
         if best.final.total > multiple * cheapest.final.total:
-            return Recommendation(brief, cheapest, singles, suits_pcie, pcie_too_dear=True)
-    return Recommendation(brief, best, singles, suits_pcie)
+            return Choice(cheapest, singles, suits_pcie, pcie_too_dear=True)
+    return Choice(best, singles, suits_pcie)
 
 
 def _on_owned(brief: Brief, singles: Sequence[Candidate]) -> Candidate | None:
@@ -142,12 +146,13 @@ def _two_pools(brief: Brief, singles: Sequence[Candidate], to_beat: Candidate) -
     if len(brief.tasks) < 2 or not hgx:
         return []
     is_sound = not (to_beat.unfit or to_beat.day_one.trace.blockers or to_beat.final.trace.blockers)
-    # Where a server of each kind already costs more, the work need not be planned on them.
-    left_usd = to_beat.final.total - min(each.server.price for each in hgx) if is_sound else None
+    # Where the fewest servers of each kind already cost more, the work need not be planned on them.
+    least_usd = min(each.fewest_servers_usd for each in singles if each.placement.main.is_hgx)
+    left_usd = to_beat.final.total - least_usd if is_sound else None
     mixes = []
     for pcie in singles:
         side = pcie.placement.main
-        if side.is_hgx or (left_usd is not None and side.server.price > left_usd):
+        if side.is_hgx or (left_usd is not None and pcie.fewest_servers_usd > left_usd):
             continue
         on_side = frozenset(index for index in range(len(pcie.tasks)) if _works_alone(pcie, index))
         if 0 < len(on_side) < len(pcie.tasks):
@@ -195,12 +200,14 @@ def _rank_unplanned(candidate: Candidate, *, suits_pcie: bool) -> _Rank:
     return _Rank(
         needless_hgx=suits_pcie and candidate.placement.main.is_hgx,
         minus_tflops=-inf if candidate.spends_budget else 0,
-        usd=candidate.one_server_each_usd,
+        usd=candidate.fewest_servers_usd,
     )
 
 
 def _rank_unchecked(candidate: Candidate, *, suits_pcie: bool) -> _Rank:
     """With its GPUs counted."""
+    if candidate.jobs_need_links:
+        return _Rank(unfit=True)
     return _Rank(
         needless_hgx=suits_pcie and candidate.placement.main.is_hgx,
         minus_tflops=-candidate.training_tflops if candidate.spends_budget else 0,

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from decimal import Decimal
 from typing import NamedTuple
 
@@ -37,7 +38,7 @@ def _with_changes(finding: Finding, changes: tuple[Change, ...]) -> Finding:
     # A stage can only guess at the ways past a blocker. These are known to work.
     is_settled = finding.severity == "blocker" or finding.code == "over_budget"
     remedy = f"To clear it, {in_words(changes)}." if is_settled else finding.remedy
-    return finding.model_copy(update={"changes": changes, "remedy": remedy})
+    return replace(finding, changes=changes, remedy=remedy)
 
 
 def _blockers(findings: Sequence[Finding]) -> set[FindingCode]:

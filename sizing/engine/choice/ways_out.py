@@ -148,7 +148,7 @@ def _enough_positions(brief: Brief) -> Iterator[Remedy]:
 
 def _stronger_floor(brief: Brief) -> Iterator[Remedy]:
     if plan := _cluster(brief).rack_plan:
-        load = ceil(max(kind.floor_kg_m2 for kind in plan.racks.types))
+        load = ceil(plan.racks.floor_kg_m2)
         yield Remedy(f"Strengthen the floor to {load:,} kg/m²", {"site.floor_kg_m2": load})
         # A stronger floor lets more into each rack, which then weighs more.
         yield Remedy("Have the floor made fit for these racks", {"site.floor_kg_m2": None})

@@ -49,7 +49,7 @@ def _add_described(assembly: Assembly, name: str, item: Equipment, path: str) ->
         assembly.trace.assume(path + "unit_price", f"{label}: price", "none, as the customer supplies it")
     ports = int(said("ports", 2, "ports to the front-end"))
     gbps = int(said("port_gbps", c.equipment_port_gbps, "port speed", "Gb/s")) if ports else 0
-    assembly.described_ports[name] = _port(assembly, label, gbps), ports
+    assembly.ports[name, "frontend"], assembly.appliance_ports[name] = _port(assembly, label, gbps), ports
 
 
 def _port(assembly: Assembly, label: str, gbps: int) -> Port:

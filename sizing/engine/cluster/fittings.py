@@ -6,11 +6,11 @@ from typing import Literal, NamedTuple, cast
 from sizing.engine.catalog.memo import once_per_catalog
 from sizing.engine.catalog.network_parts import Nic
 from sizing.engine.catalog.parts import GpuServer, Host, Racked, RackSystem
-from sizing.engine.catalog.ports import Port, Protocol, port_of, speaks
+from sizing.engine.catalog.ports import Port, Protocol, port_of, speaks, uplink_of
 from sizing.engine.catalog.rack_parts import Cord
 from sizing.engine.catalog.snapshot import Catalog, CatalogGapError
 from sizing.engine.common.exact import divide_up
-from sizing.engine.design.inventory import BillGroup, Fitting
+from sizing.engine.design.inventory import Bank, BillGroup, Fitting
 from sizing.engine.values import ZERO
 
 Use = Literal["frontend", "fabric"]
@@ -57,6 +57,16 @@ def nics_of(catalog: Catalog, sku: str, use: Use, protocol: Protocol = "ethernet
     return Nics(port_of(nic), nic, divide_up(ports, nic.ports), included)
 
 
+@once_per_catalog
+def listed_port(catalog: Catalog, sku: str, bank: Bank, fabric: Protocol = "ethernet") -> Port:
+    """One of a bank on a switch, or on a server's own cards."""
+    if bank in ("port", "uplink"):
+        return (port_of if bank == "port" else uplink_of)(catalog.switch(sku))
+    return (
+        nics_of(catalog, sku, "fabric", fabric) if bank == "fabric" else nics_of(catalog, sku, "frontend")
+    ).port
+
+
 def _cord(catalog: Catalog, part: Racked) -> Cord | None:
     """None only in a catalog that has never listed cords."""
     for cord in catalog.on_sale(Cord):
@@ -68,10 +78,10 @@ def _cord(catalog: Catalog, part: Racked) -> Cord | None:
     return None
 
 
-def cords(catalog: Catalog, part: Racked, group: BillGroup) -> list[Fitting]:
+def cords(catalog: Catalog, part: Racked, group: BillGroup) -> tuple[Fitting, ...]:
     cord = None if isinstance(part, RackSystem) else _cord(catalog, part)
     inlets = part.psu_count * part.inlets_per_psu
-    return [Fitting(sku=cord.sku, quantity=inlets, group=group, standard=True)] if cord else []
+    return (Fitting(sku=cord.sku, quantity=inlets, group=group, standard=True),) if cord else ()
 
 
 @once_per_catalog

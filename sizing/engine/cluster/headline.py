@@ -29,7 +29,5 @@ def headline(cluster: Cluster) -> Headline:
 def lead_time_weeks(cluster: Cluster) -> int:
     """The longest on the bill."""
     default = cluster.conventions.default_lead_time_weeks
-    weeks = (
-        default if part.lead_time_weeks is None else part.lead_time_weeks for part in cluster.bill.parts()
-    )
-    return max(weeks, default=0)
+    weeks = {part.lead_time_weeks for part in cluster.bill.parts.values()}
+    return max([default if each is None else each for each in weeks], default=0)

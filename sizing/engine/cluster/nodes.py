@@ -1,7 +1,7 @@
 """GPU servers with their RAM and NVMe options, and the management nodes."""
 
+from dataclasses import replace
 from decimal import Decimal
-from typing import NamedTuple
 
 from sizing.engine.catalog.conventions import Conventions
 from sizing.engine.catalog.parts import Dimm, Drive, ManagementNode
@@ -9,6 +9,7 @@ from sizing.engine.catalog.snapshot import Catalog, CatalogGapError
 from sizing.engine.cluster.assembly import Assembly
 from sizing.engine.cluster.fittings import least_nics_usd
 from sizing.engine.common.exact import exact, round_up
+from sizing.engine.common.records import record
 from sizing.engine.common.words import number, say
 from sizing.engine.compute.pools import Compute, PoolPlan
 from sizing.engine.design.inventory import Fitting
@@ -16,7 +17,8 @@ from sizing.engine.request.requirement import Requirement
 from sizing.engine.values import CENT, ZERO
 
 
-class Node(NamedTuple):
+@record
+class Node:
     """One pool's server, with its options."""
 
     name: str  # of its device group
@@ -27,8 +29,8 @@ class Node(NamedTuple):
 
 def _names(compute: Compute) -> list[str]:
     """Of the pools' device groups."""
-    others = enumerate(compute.pools[1:], start=1)
-    return ["gpu", *(f"owned{index}" if pool.owned_nodes else "pcie" for index, pool in others)]
+    pools = enumerate(compute.pools)
+    return ["gpu" if not index else f"owned{index}" if pool.owned_nodes else "pcie" for index, pool in pools]
 
 
 def listed_nodes(assembly: Assembly, compute: Compute) -> list[Node]:
@@ -49,10 +51,12 @@ def listed_nodes(assembly: Assembly, compute: Compute) -> list[Node]:
 def add_gpu_nodes(assembly: Assembly, compute: Compute) -> list[Node]:
     nodes = []
     for listed, pool in zip(listed_nodes(assembly, compute), compute.pools, strict=True):
-        node = _with_nvme(assembly, listed, pool)._replace(ram_gb=_ram(assembly, listed.name, pool))
-        cpus = f"{pool.server.cpu_count} x {pool.server.cpu_model}"
-        fitted = f"{cpus}, {node.ram_gb:,} GB of RAM, {number(node.nvme_tb)} TB of NVMe"
-        assembly.trace.assume("", f"Each {pool.gpu.name} {pool.platform.noun}", fitted)
+        node = _with_nvme(assembly, listed, pool)
+        node = Node(node.name, _ram(assembly, node.name, pool), node.nvme_tb, node.free_bays)
+        if assembly.trace.explains:
+            cpus = f"{pool.server.cpu_count} x {pool.server.cpu_model}"
+            fitted = f"{cpus}, {node.ram_gb:,} GB of RAM, {number(node.nvme_tb)} TB of NVMe"
+            assembly.trace.assume("", f"Each {pool.gpu.name} {pool.platform.noun}", fitted)
         nodes.append(node)
     return nodes
 
@@ -128,7 +132,7 @@ def _with_nvme(assembly: Assembly, node: Node, pool: PoolPlan) -> Node:
             "was asked for."
         )
         assembly.trace.warn("local_nvme_short", message, "Keep the rest on the shared fast tier.")
-    return node._replace(nvme_tb=total_tb, free_bays=bays - added)
+    return replace(node, nvme_tb=total_tb, free_bays=bays - added)
 
 
 def is_managed(compute: Compute, c: Conventions) -> bool:
@@ -145,15 +149,18 @@ def management_nodes(compute: Compute, requirement: Requirement, c: Conventions)
 def add_management(assembly: Assembly, compute: Compute) -> int:
     c, build = assembly.conventions, compute.build
     nodes = management_nodes(compute, assembly.requirement, c)
-    fewer = f" and {build.few_managers} below {build.few_managers_below} nodes" if build.few_managers else ""
-    assembly.trace.step(
-        "management_nodes",
-        "Management nodes",
-        f"From {c.management_from_nodes} GPU nodes: {c.management_nodes}, or 1 in a proof "
-        f"of concept{fewer}, unless stated",
-        {"GPU nodes": compute.nodes},
-        nodes,
-    )
+    if assembly.trace.explains:
+        fewer = (
+            f" and {build.few_managers} below {build.few_managers_below} nodes" if build.few_managers else ""
+        )
+        assembly.trace.step(
+            "management_nodes",
+            "Management nodes",
+            f"From {c.management_from_nodes} GPU nodes: {c.management_nodes}, or 1 in a proof "
+            f"of concept{fewer}, unless stated",
+            {"GPU nodes": compute.nodes},
+            nodes,
+        )
     if not nodes:
         return 0
     models = assembly.catalog.on_sale(ManagementNode)
@@ -170,9 +177,9 @@ def add_management(assembly: Assembly, compute: Compute) -> int:
 
 def least_nodes_usd(compute: Compute, requirement: Requirement, catalog: Catalog) -> Decimal:
     """The servers as listed and their front-end cards, with no option."""
-    manager_usd = next((node.price for node in catalog.on_sale(ManagementNode)), ZERO)
-    managers = management_nodes(compute, requirement, catalog.sizing)
-    return managers * manager_usd + sum(
-        pool.bought_nodes * (pool.server.price + least_nics_usd(catalog, pool.server.sku, "frontend"))
-        for pool in compute.pools
-    )
+    usd = ZERO
+    if managers := management_nodes(compute, requirement, catalog.sizing):
+        usd = managers * next((node.price for node in catalog.on_sale(ManagementNode)), ZERO)
+    for pool in compute.pools:
+        usd += pool.bought_nodes * (pool.server.price + least_nics_usd(catalog, pool.server.sku, "frontend"))
+    return usd

@@ -1,5 +1,6 @@
 """The out-of-band switches. Their number follows from the racks, so they are added before they are wired."""
 
+from sizing.engine.catalog.memo import once_per_catalog
 from sizing.engine.catalog.network_parts import Switch
 from sizing.engine.catalog.snapshot import Catalog, CatalogGapError
 from sizing.engine.cluster.assembly import Assembly
@@ -9,6 +10,7 @@ RACK_SWITCHES, GATHERING_SWITCHES = "oob-leaf", "oob-spine"
 BUSBAR_SWITCHES = "oob"  # after the id of a rack-scale system's trays
 
 
+@once_per_catalog
 def oob_switch(catalog: Catalog) -> Switch:
     for switch in catalog.best_buys(Switch):
         if switch.port_gbps == 1:

@@ -1,6 +1,6 @@
-"""The stages after the GPUs,: nodes, storage, the GPU fabric, what stands around them, and the bill."""
+"""The stages after the GPUs: nodes, storage, networks, racks, cables and the bill."""
 
-from dataclasses import dataclass, field
+from dataclasses import field
 from decimal import Decimal
 
 from sizing.engine.bill.builder import BillBuilder, add_inventory
@@ -8,9 +8,11 @@ from sizing.engine.bill.extras import Purchase, total_of
 from sizing.engine.catalog.conventions import Conventions
 from sizing.engine.catalog.snapshot import Catalog, CatalogGapError, PinError
 from sizing.engine.cluster.assembly import Assembly
-from sizing.engine.cluster.infrastructure import Infrastructure, Servers, add_infrastructure
+from sizing.engine.cluster.equipment import add_equipment, add_fabric_managers
+from sizing.engine.cluster.networks.cables import all_link_groups
 from sizing.engine.cluster.networks.fabric import add_fabric, least_fabric_usd
-from sizing.engine.cluster.networks.frontend import least_frontend_usd
+from sizing.engine.cluster.networks.frontend import add_host_networks, least_frontend_usd
+from sizing.engine.cluster.networks.oob import management_ports, wire_oob
 from sizing.engine.cluster.nodes import (
     Node,
     add_gpu_nodes,
@@ -19,10 +21,14 @@ from sizing.engine.cluster.nodes import (
     least_nodes_usd,
     listed_nodes,
 )
-from sizing.engine.cluster.racks.cost import least_racks_usd
-from sizing.engine.cluster.racks.plan import RackPlan
-from sizing.engine.cluster.storage.links import check_storage_links
+from sizing.engine.cluster.oob_switches import oob_switch
+from sizing.engine.cluster.racks.cost import add_racks, least_racks_usd
+from sizing.engine.cluster.racks.findings import block_site
+from sizing.engine.cluster.racks.housing import with_housings
+from sizing.engine.cluster.racks.plan import RackPlan, plan_racks
+from sizing.engine.cluster.racks.room import rack_limits
 from sizing.engine.cluster.storage.tiers import Storage, add_storage, least_storage_usd
+from sizing.engine.common.records import record
 from sizing.engine.compute.job_findings import block_without_fabric
 from sizing.engine.compute.pools import Compute
 from sizing.engine.design.inventory import Inventory
@@ -32,7 +38,7 @@ from sizing.engine.request.requirement import Requirement
 from sizing.engine.values import ZERO
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Cluster:
     assembly: Assembly
     compute: Compute
@@ -42,20 +48,10 @@ class Cluster:
     total: Decimal
     management_nodes: int = 0
     storage: Storage = field(default_factory=Storage)
-    infrastructure: Infrastructure | None = None  # None where the catalog lacks a part
+    networks: Networks = field(default_factory=Networks)
+    customer_ports: tuple[str, ...] = ()
+    rack_plan: RackPlan | None = None  # None where the catalog lacks a part
     purchase: Purchase | None = None  # what the extras are worked out from
-
-    @property
-    def networks(self) -> Networks:
-        return self.infrastructure.networks if self.infrastructure else Networks()
-
-    @property
-    def rack_plan(self) -> RackPlan | None:
-        return self.infrastructure.rack_plan if self.infrastructure else None
-
-    @property
-    def customer_ports(self) -> tuple[str, ...]:
-        return self.infrastructure.customer_ports if self.infrastructure else ()
 
     @property
     def requirement(self) -> Requirement:
@@ -76,16 +72,19 @@ class Cluster:
 
 def build_cluster(assembly: Assembly, compute: Compute, horizon: Cluster | None = None) -> Cluster:
     """With a `horizon`, this is its first tranche. A gap in the catalog leaves just the servers."""
+    block_without_fabric(compute.pools[0], assembly.requirement, assembly.trace)
+    before = assembly.trace.checkpoint()
     try:
         return _stages(assembly, compute, horizon if horizon and horizon.rack_plan else None)
     except CatalogGapError as gap:
+        assembly.trace.go_back_to(before)
         block_gap(gap, assembly.trace)
         bare = Assembly(assembly.requirement, assembly.catalog, assembly.trace)
         nodes = listed_nodes(bare, compute)
         inventory = Inventory(devices=tuple(bare.devices.values()))
         bill = BillBuilder(assembly.catalog)
         add_inventory(bill, inventory)
-        return Cluster(bare, compute, nodes, inventory, bill, bill.subtotal())
+        return Cluster(bare, compute, nodes, inventory, bill, bill.total)
 
 
 def least_cluster_usd(compute: Compute, requirement: Requirement, catalog: Catalog) -> Decimal:
@@ -95,7 +94,7 @@ def least_cluster_usd(compute: Compute, requirement: Requirement, catalog: Catal
     high would change the recommendation, while one that is too low only costs time.
     """
     stages = least_nodes_usd, least_storage_usd, least_fabric_usd, least_frontend_usd, least_racks_usd
-    return sum((least_usd(compute, requirement, catalog) for least_usd in stages), ZERO)
+    return sum([least_usd(compute, requirement, catalog) for least_usd in stages], ZERO)
 
 
 def block_gap(missing: CatalogGapError | str, trace: Trace) -> None:
@@ -108,25 +107,39 @@ def block_gap(missing: CatalogGapError | str, trace: Trace) -> None:
 
 
 def _stages(assembly: Assembly, compute: Compute, horizon: Cluster | None) -> Cluster:
+    requirement, catalog = assembly.requirement, assembly.catalog
+    planned, planned_racks = (horizon.networks, horizon.rack_plan) if horizon else (Networks(), None)
     nodes = add_gpu_nodes(assembly, compute)
     management_nodes = add_management(assembly, compute)
     storage = add_storage(assembly, compute, nodes, horizon.storage if horizon else None)
-    fabric = add_fabric(assembly, compute.pools[0], horizon.networks.gpu_fabric if horizon else None)
-    block_without_fabric(compute.pools[0], assembly.requirement, assembly.trace)
-    servers = Servers(
-        main_servers=nodes[compute.pools.index(compute.largest)].name,
-        fabric=fabric,
-        storage=storage.traffic,
-        is_managed=is_managed(compute, assembly.conventions),
-        acts_as_one=any(plan.together > 1 for plan in compute.plans) or bool(assembly.requirement.coupled),
+    fabric = add_fabric(assembly, compute.pools[0], planned.gpu_fabric)
+
+    oob = oob_switch(catalog) if is_managed(compute, assembly.conventions) else None
+    node = assembly.devices[nodes[compute.largest].name]
+    add_equipment(assembly)
+    add_fabric_managers(assembly, fabric)
+    loops = planned_racks.racks.loops if planned_racks else ()
+    limits = with_housings(assembly, rack_limits(assembly, node, oob), loops)
+    hosts, customer_ports = add_host_networks(assembly, storage, planned, limits)
+
+    rack_plan = plan_racks(assembly, node, limits, planned_racks)
+    racks = rack_plan.racks
+    block_site(assembly, rack_plan, compute)
+    networks = Networks(
+        fabric, hosts.frontend, hosts.storage, wire_oob(assembly, oob, racks) if oob else None
     )
-    built = add_infrastructure(assembly, servers, horizon.infrastructure if horizon else None)
-    if storage.fast:
-        check_storage_links(assembly, storage.fast)
-    inventory, bill, racks = built.inventory, built.bill, built.rack_plan.racks
+    customer_ports += (management_ports(assembly, racks, has_oob=bool(oob)),)
+
+    assembly.fit_gpu_servers()
+    inventory = Inventory(
+        tuple(assembly.devices.values()), all_link_groups(assembly, assembly.wirings, racks)
+    )
+    bill = BillBuilder(catalog, assembly.made_parts)
+    add_inventory(bill, inventory)
+    add_racks(bill, rack_plan)
     gpus = [(pool.gpu, pool.bought_nodes * pool.platform.server_gpus) for pool in compute.pools]
-    purchase = Purchase(assembly.requirement, assembly.catalog, bill, gpus, inventory, racks, built.networks)
-    total = total_of(purchase)
+    purchase = Purchase(requirement, catalog, bill, gpus, inventory, racks, networks)
     return Cluster(
-        assembly, compute, nodes, inventory, bill, total, management_nodes, storage, built, purchase
-    )
+        assembly, compute, nodes, inventory, bill, total_of(purchase), management_nodes, storage, networks,
+        customer_ports, rack_plan, purchase,
+    )  # fmt: skip

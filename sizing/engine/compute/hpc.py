@@ -1,11 +1,12 @@
 """Scientific and engineering codes. Nothing predicts them, so their GPUs are stated or shared out."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import ClassVar, Self
 
 from sizing.engine.catalog.conventions import Conventions
 from sizing.engine.catalog.snapshot import Catalog
 from sizing.engine.common.exact import round_up
+from sizing.engine.common.records import record
 from sizing.engine.common.words import maybe, say
 from sizing.engine.compute.plans import SIZING_RULES, Cards, Plan, SizedBy
 from sizing.engine.compute.tasks import Task
@@ -13,7 +14,7 @@ from sizing.engine.design.trace import Trace
 from sizing.engine.request.workloads import Hpc
 
 
-@dataclass(frozen=True, kw_only=True)
+@record(kw_only=True)
 class HpcTask(Task):
     storage_unknown: ClassVar[bool] = True
 
@@ -49,7 +50,7 @@ class HpcTask(Task):
         }
 
 
-@dataclass(frozen=True, kw_only=True)
+@record(kw_only=True)
 class HpcPlan(Plan):
     task: HpcTask
 

@@ -1,6 +1,7 @@
 """The kinds of work. A new one brings a `Task`, a `Plan`, and a row here."""
 
 from collections.abc import Callable
+from functools import cache
 from typing import Any, NamedTuple
 
 from sizing.engine.catalog.conventions import Conventions
@@ -38,7 +39,12 @@ KINDS = (
 
 
 def kind_of(work: Work | Task) -> Kind:
-    return next(kind for kind in KINDS if isinstance(work, (kind.asked_as, kind.task)))
+    return _kind_of_type(type(work))
+
+
+@cache
+def _kind_of_type(work: type[Work | Task]) -> Kind:
+    return next(kind for kind in KINDS if issubclass(work, (kind.asked_as, kind.task)))
 
 
 def size_task(task: Task, cards: Cards, catalog: Catalog) -> Plan:

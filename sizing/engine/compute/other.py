@@ -1,11 +1,12 @@
 """Work that is no language model, sized from its memory, its demand and what one GPU delivers."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any, Self
 
 from sizing.engine.catalog.conventions import Conventions
 from sizing.engine.catalog.snapshot import Catalog
 from sizing.engine.common.exact import round_up
+from sizing.engine.common.records import record
 from sizing.engine.common.words import maybe, number, say
 from sizing.engine.compute.memory import gpus_to_hold
 from sizing.engine.compute.plans import Cards, Plan
@@ -18,7 +19,7 @@ _UNNAMED = "Other work"
 USUAL_MEMORY_GB = 16
 
 
-@dataclass(frozen=True, kw_only=True)
+@record(kw_only=True)
 class OtherTask(Task):
     memory_gb: float
     demand: float | None
@@ -44,7 +45,7 @@ class OtherTask(Task):
         }
 
 
-@dataclass(frozen=True, kw_only=True)
+@record(kw_only=True)
 class OtherPlan(Plan):
     task: OtherTask
 

@@ -1,5 +1,7 @@
 """Size any task on any platform, once for each pair."""
 
+from collections.abc import Sequence
+
 from sizing.engine.catalog.builds import builds_of
 from sizing.engine.catalog.memo import once_per_catalog
 from sizing.engine.catalog.parts import Dimm
@@ -15,15 +17,19 @@ from sizing.engine.request.requirement import Options
 class Planner:
     def __init__(self, catalog: Catalog) -> None:
         self.catalog = catalog
-        self._plans: dict[tuple[int, Platform, int, float | None, bool], Plan] = {}
+        self.builds = builds_of(catalog)
+        self._plans: dict[tuple[int, int], Plan] = {}
 
-    def plan(self, task: Task, platform: Platform, options: Options) -> Plan:
-        # A task is slow to hash. Its id will do, because the plan keeps the task alive.
-        shared_gpus = builds_of(self.catalog)[options.build].shared_gpus(platform)
-        key = id(task), platform, shared_gpus, options.host_ram_ratio, options.gpu_fabric
-        if key not in self._plans:
-            self._plans[key] = size_task(task, _cards(self.catalog, *key[1:]), self.catalog)
-        return self._plans[key]
+    def plans(self, tasks: Sequence[Task], platform: Platform, options: Options) -> list[Plan]:
+        shared_gpus = self.builds[options.build].shared_gpus(platform)
+        cards = _cards(self.catalog, platform, shared_gpus, options.host_ram_ratio, options.gpu_fabric)
+        found = []
+        for task in tasks:
+            # Both are slow to hash. Ids will do: the plan keeps the task alive, and the catalog the cards.
+            if not (plan := self._plans.get(key := (id(task), id(cards)))):
+                plan = self._plans[key] = size_task(task, cards, self.catalog)
+            found.append(plan)
+        return found
 
 
 @once_per_catalog
@@ -42,6 +48,13 @@ def _cards(
     most_ram_gb = max(platform.server.ram_gb, platform.server.dimm_slots * dimm_gb)
     ram_gb = max(platform.server.ram_gb, (ram_ratio or 0) * platform.server_gpus * platform.gpu.memory_gb)
     has_fabric = bool(platform.rack or (gpu_fabric and platform.fabric_gbps))
-    return Cards(
+    cards = Cards(
         platform.gpu, platform.server_gpus, tuple(widths), ram_gb, has_fabric, most_ram_gb, platform.sold_in
     )
+    return _first_like(catalog, cards)
+
+
+@once_per_catalog
+def _first_like(catalog: Catalog, cards: Cards) -> Cards:
+    """Servers that differ only in what no task sees, such as their cooling, share their plans."""
+    return cards

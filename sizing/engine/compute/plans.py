@@ -2,13 +2,13 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable
-from dataclasses import dataclass
 from math import inf
 from typing import Any, Literal, NamedTuple, Self
 
 from sizing.engine.catalog.conventions import Conventions
 from sizing.engine.catalog.parts import Gpu
 from sizing.engine.common.exact import figure
+from sizing.engine.common.records import record
 from sizing.engine.common.words import number, say
 from sizing.engine.compute.tasks import ModelTask, Task
 from sizing.engine.design.changes import LighterCode
@@ -56,7 +56,7 @@ class MissedLimit(NamedTuple):
         return float(f"{self.best_ms * self.margin * 1.05:.2g}")
 
 
-@dataclass(frozen=True, kw_only=True)
+@record(kw_only=True)
 class Plan(ABC):
     task: Task
     gpu: Gpu
@@ -163,10 +163,10 @@ class Plan(ABC):
 
 def held_gpus(plans: Iterable[Plan]) -> int:
     """Added up, with a queue's counted once."""
-    return round(sum(plan.held_gpus for plan in plans))
+    return round(sum([plan.gpus * plan.turn for plan in plans]))
 
 
-@dataclass(frozen=True, kw_only=True)
+@record(kw_only=True)
 class ModelPlan(Plan):
     task: ModelTask
 

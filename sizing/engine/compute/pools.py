@@ -1,13 +1,13 @@
 """Put each workload on its platform, apply the split, and fill whole nodes."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
-from sizing.engine.catalog.builds import Build, builds_of
+from sizing.engine.catalog.builds import Build
 from sizing.engine.catalog.parts import Gpu, GpuServer
 from sizing.engine.catalog.platform import Platform
 from sizing.engine.catalog.snapshot import Catalog
 from sizing.engine.common.exact import divide_up, round_up
+from sizing.engine.common.records import lazy, record
 from sizing.engine.compute import split
 from sizing.engine.compute.cards import share_cards
 from sizing.engine.compute.jobs.queue import take_turns, usual_spares
@@ -18,7 +18,7 @@ from sizing.engine.request.requirement import Requirement
 from sizing.engine.values import MAX_GPUS
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Placement:
     """One platform for everything, or with PCIe or owned servers beside it for some of the workloads."""
 
@@ -26,11 +26,17 @@ class Placement:
     side: Platform | None = None
     on_side: frozenset[int] = frozenset()
 
-    def platform_for(self, index: int) -> Platform:
-        return self.side if self.side and index in self.on_side else self.main
+    def members(self, workloads: int) -> dict[Platform, Sequence[int]]:
+        """Which of so many go on each platform."""
+        if not self.side:
+            return {self.main: range(workloads)}
+        return {
+            self.main: [each for each in range(workloads) if each not in self.on_side],
+            self.side: sorted(self.on_side),
+        }
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class PoolPlan:
     platform: Platform
     build: Build
@@ -48,7 +54,7 @@ class PoolPlan:
     def bought_nodes(self) -> int:
         return self.nodes - self.owned_nodes
 
-    @property
+    @lazy
     def server(self) -> GpuServer:
         return self.platform.server
 
@@ -56,7 +62,7 @@ class PoolPlan:
     def gpu(self) -> Gpu:
         return self.platform.gpu
 
-    @property
+    @lazy
     def nodes(self) -> int:
         return self.working_nodes + self.spare_nodes
 
@@ -101,24 +107,24 @@ class PoolPlan:
         return any(plan.joined_gpus > self.platform.unit_gpus for plan in self.plans)
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Compute:
     plans: tuple[Plan, ...]  # in request order
     pools: tuple[PoolPlan, ...]  # the HGX pool first
     outright_gpus: int  # of the work that its own load or deadline sizes
     stated_gpus: int | None
 
-    @property
+    @lazy
     def nodes(self) -> int:
-        return sum(pool.nodes for pool in self.pools)
+        return sum([pool.nodes for pool in self.pools])
 
     @property
     def gpus(self) -> int:
-        return sum(pool.gpus for pool in self.pools)
+        return sum([pool.gpus for pool in self.pools])
 
     @property
     def needed_gpus(self) -> int:
-        return sum(pool.needed_gpus for pool in self.pools)
+        return sum([pool.needed_gpus for pool in self.pools])
 
     @property
     def build(self) -> Build:
@@ -129,8 +135,10 @@ class Compute:
         return [pool for pool in self.pools if not pool.is_idle]
 
     @property
-    def largest(self) -> PoolPlan:
-        return max(self.pools, key=lambda pool: pool.nodes)
+    def largest(self) -> int:
+        """Which pool has the most nodes."""
+        nodes = [pool.nodes for pool in self.pools]
+        return nodes.index(max(nodes))
 
 
 def size_compute(
@@ -147,74 +155,68 @@ def size_compute(
 
     Without `wide_queues`, no queue spans servers unless a job in it does.
     """
-    platforms = [placement.main, *([placement.side] if placement.side else [])]
-    members = [[i for i in range(len(tasks)) if placement.platform_for(i) is each] for each in platforms]
-    plans = [
-        planner.plan(task, placement.platform_for(index), requirement.options)
-        for index, task in enumerate(tasks)
-    ]
-    saved = []
-    for platform, indexes in zip(platforms, members, strict=True):
-        shared, cards_saved = share_cards([plans[index] for index in indexes])
-        saved.append(cards_saved)
-        may_span = wide_queues and platform.fabric_gbps and requirement.options.has_fabric
-        widest = 1 if not platform.is_hgx else MAX_GPUS if may_span else platform.server_gpus
-        queued = take_turns(shared, requirement.options, planner.catalog.sizing, widest)
-        for index, plan in zip(indexes, queued, strict=True):
-            plans[index] = plan
+    options, c, main = requirement.options, planner.catalog.sizing, placement.main
+    members = placement.members(len(tasks))
+    by_index: dict[int, Plan] = {}
+    saved = dict.fromkeys(members, 0)
+    for platform, indexes in members.items():
+        own = planner.plans([tasks[index] for index in indexes], platform, options)
+        if len(own) > 1:
+            own, saved[platform] = share_cards(own)
+            may_span = wide_queues and platform.fabric_gbps and options.has_fabric
+            widest = 1 if not platform.is_hgx else MAX_GPUS if may_span else platform.server_gpus
+            own = take_turns(own, options, c, widest)
+        by_index.update(zip(indexes, own, strict=True))
+    plans = [by_index[index] for index in range(len(tasks))]
 
     fixed = [plan for plan in plans if not plan.task.is_flexible]
-    outright = held_gpus(fixed) - sum(saved)
-    stated = requirement.stated_gpus(placement.main.server_gpus)
-    owned, build = (
-        owned_nodes(requirement, planner.catalog),
-        builds_of(planner.catalog)[requirement.options.build],
-    )
+    outright = held_gpus(fixed) - sum(saved.values())
+    owned, build = owned_nodes(requirement, planner.catalog), planner.builds[options.build]
     idle = [
         PoolPlan(each, build, (), 0, 0, 0, nodes, 0, owned_nodes=nodes, is_idle=True)
         for each, nodes in owned.items()
-        if each not in platforms
+        if each not in members
     ]
-    stated = stated and max(1, stated - sum(pool.gpus for pool in idle)) + extra_gpus
+    if stated := requirement.stated_gpus(main.server_gpus):
+        stated = max(1, stated - sum([pool.gpus for pool in idle])) + extra_gpus
     time_shared = requirement.sharing == "time_shared"
-    if stated:
+    if len(fixed) < len(plans) and stated:
         plans = split.from_count(plans, stated - (round_up(mean_gpus(fixed)) if time_shared else outright))
-    else:
+    elif len(fixed) < len(plans):
         plans = split.by_share(plans, outright)
 
     pools = []
-    for platform, indexes, cards_saved in zip(platforms, members, saved, strict=True):
-        own = tuple(plans[index] for index in indexes)
-        owned_gpus = owned.get(platform, 0) * platform.server_gpus
+    for platform, indexes in members.items():
+        own, size, have = [plans[index] for index in indexes], platform.server_gpus, owned.get(platform, 0)
         needed = (
-            needed_gpus(own, cards_saved, time_shared=time_shared) if tasks else stated or owned_gpus or 1
+            needed_gpus(own, saved[platform], time_shared=time_shared)
+            if tasks
+            else stated or have * size or 1
         )
-        extra = extra_gpus if platform is placement.main else 0
-        gpus = stated or max(_in_whole_servers(needed, own, platform), owned_gpus if extra else 0) + extra
+        extra = extra_gpus if platform is main else 0
+        gpus = stated or max(_in_whole_servers(needed, own, platform), have * size if extra else 0) + extra
         # Whether the plans already count the added GPUs. If not, storage must scale their load up.
         takes_extra = scaled or (bool(stated) and len(fixed) < max(1, len(plans)))
-        # A stated count may already have a whole server to spare.
-        is_tight = bool(extra) or divide_up(gpus, platform.server_gpus) <= divide_up(
-            needed, platform.server_gpus
-        )
-        spares = requirement.options.spare_nodes
-        if spares is None:
-            for_jobs = 0 if stated else usual_spares(own, planner.catalog.sizing)
-            spares = max(for_jobs, int(build.survives_a_server and is_tight))
-        working = divide_up(min(gpus, MAX_GPUS), platform.server_gpus)
-        nodes = max(owned.get(platform, 0), divide_up(working + spares, platform.sold_in) * platform.sold_in)
+        if (spares := options.spare_nodes) is None:
+            spares = 0 if stated else usual_spares(own, c)
+            # A stated count may already have a whole server to spare.
+            if build.survives_a_server and (extra or divide_up(gpus, size) <= divide_up(needed, size)):
+                spares = max(spares, 1)
+        working = divide_up(min(gpus, MAX_GPUS), size)
+        nodes = max(have, divide_up(working + spares, platform.sold_in) * platform.sold_in)
+        scale = 1 if takes_extra else gpus / (gpus - extra)
         pools.append(
             PoolPlan(
-                platform=platform,
-                build=build,
-                plans=own,
-                cards_saved=cards_saved,
-                needed_gpus=needed,
-                wanted_gpus=gpus,
-                working_nodes=nodes - spares,
-                spare_nodes=spares,
-                load_scale=1 if takes_extra else gpus / (gpus - extra),
-                owned_nodes=owned.get(platform, 0),
+                platform,
+                build,
+                tuple(own),
+                saved[platform],
+                needed,
+                gpus,
+                nodes - spares,
+                spares,
+                scale,
+                have,
             )
         )
     return Compute(tuple(plans), (*pools, *idle), outright, stated)

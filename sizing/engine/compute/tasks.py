@@ -5,11 +5,11 @@ Each kind of work subclasses `Task` and overrides what differs, so later stages 
 
 import re
 from abc import ABC, abstractmethod
-from dataclasses import dataclass
 from typing import Any, ClassVar, Self
 
 from sizing.engine.catalog.conventions import Conventions
 from sizing.engine.catalog.parts import Gpu
+from sizing.engine.common.records import record
 from sizing.engine.common.words import maybe, number, say
 from sizing.engine.compute.memory import planning_gb
 from sizing.engine.design.changes import LighterCode
@@ -20,7 +20,7 @@ from sizing.engine.request.workloads import WorkKind
 from sizing.engine.values import BYTES_PER_VALUE, Precision, Software
 
 
-@dataclass(frozen=True, kw_only=True)
+@record(kw_only=True)
 class Task(ABC):
     serves: ClassVar[bool] = False  # it answers requests, and so idles between its peaks
     trains: ClassVar[bool] = False
@@ -94,7 +94,7 @@ class Task(ABC):
         return 0
 
 
-@dataclass(frozen=True, kw_only=True)
+@record(kw_only=True)
 class ModelTask(Task):
     model: AiModel
     precision: Precision

@@ -1,24 +1,28 @@
 """What else the buyer could do, now and later."""
 
 from decimal import Decimal
+from typing import Annotated
 
 from pydantic import Field
 
+from sizing.engine.common.records import record
 from sizing.engine.design.bill import Bill
 from sizing.engine.design.changes import Change
 from sizing.engine.request.requirement import Outlook
 from sizing.engine.values import BuildName, Frozen
 
 
-class Support(Frozen):
+@record
+class Support:
     """The one figure for support, on the bill and in the cost of ownership."""
 
     a_year: Decimal
-    years: int = Field(description="The term that is offered")
-    in_total: Decimal = Field(description="What the total already pays for it")
+    years: Annotated[int, Field(description="The term that is offered")]
+    in_total: Annotated[Decimal, Field(description="What the total already pays for it")]
 
 
-class Headline(Frozen):
+@record
+class Headline:
     """A design in a few figures."""
 
     gpus: int
@@ -29,13 +33,13 @@ class Headline(Frozen):
     total: Decimal
     needed_gpus: int
     lead_time_weeks: int
-    ttft_ms: float | None = Field(None, description="Of the slowest serving workload")
+    ttft_ms: Annotated[float | None, Field(description="Of the slowest serving workload")] = None
     itl_ms: float | None = None
     support: Support | None = None
 
 
 NO_HARDWARE = Headline(
-    gpus=0, nodes=0, racks=0, kw=0, typical_kw=0, total=Decimal("0.00"), needed_gpus=0, lead_time_weeks=0
+    gpus=0, nodes=0, racks=0, kw=0.0, typical_kw=0.0, total=Decimal("0.00"), needed_gpus=0, lead_time_weeks=0
 )
 
 

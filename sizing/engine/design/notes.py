@@ -1,9 +1,10 @@
 """How a design explains itself."""
 
-from typing import Literal
+from typing import Annotated, Literal
 
 from pydantic import Field
 
+from sizing.engine.common.records import record
 from sizing.engine.design.changes import Change
 from sizing.engine.design.codes import FindingCode
 from sizing.engine.values import Frozen
@@ -11,12 +12,15 @@ from sizing.engine.values import Frozen
 Severity = Literal["blocker", "warning", "note"]
 
 
-class Finding(Frozen):
+@record
+class Finding:
     code: FindingCode
     severity: Severity
     message: str
     remedy: str
-    changes: tuple[Change, ...] = Field((), description="Each has been sized, and removes this finding")
+    changes: Annotated[
+        tuple[Change, ...], Field(description="Each has been sized, and removes this finding")
+    ] = ()
 
 
 class Assumption(Frozen):

@@ -5,6 +5,7 @@ from typing import Literal
 
 from pydantic import Field
 
+from sizing.engine.common.records import record
 from sizing.engine.design.advice import Headline
 from sizing.engine.request.patch import Patch
 from sizing.engine.values import Frozen
@@ -73,7 +74,8 @@ class CostBasis(Frozen):
     inputs: tuple[CostInput, ...]
 
 
-class Monthly(Frozen):
+@record
+class Monthly:
     support: Decimal
     electricity: Decimal
     colocation: Decimal

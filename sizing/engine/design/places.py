@@ -2,9 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from itertools import accumulate
 from math import ceil
 from typing import NamedTuple
 
+from sizing.engine.common.records import record
 from sizing.engine.design.inventory import PDUS, DeviceGroup
 from sizing.engine.design.site import Racks, RackType
 
@@ -12,7 +14,8 @@ U_M = 0.04445
 _RAILS_FROM_M = 0.1
 
 
-class Stack(NamedTuple):
+@record
+class Stack:
     """The devices of one group in each rack of one type. PDUs hang beside the rails, and have no U."""
 
     devices: str
@@ -21,6 +24,7 @@ class Stack(NamedTuple):
     each: int
     low_u: int = 0
     height_ru: int = 0
+    is_all: bool = False  # one rack holds the whole group
 
     @property
     def top_u(self) -> int:
@@ -57,7 +61,11 @@ def stacks_of(kind: RackType, groups: dict[str, DeviceGroup], cabinet_ru: int) -
         group, next_u = groups[slot.devices], slot.low_u or next_u
         if slot is kind.contents[-1] and group.role == "oob":
             next_u = max(next_u, (kind.height_ru or cabinet_ru) + 1 - slot.count * group.height_ru)
-        stacks.append(Stack(slot.devices, kind, slot.first, slot.count, next_u, group.height_ru))
+        stacks.append(
+            Stack(
+                slot.devices, kind, slot.first, slot.count, next_u, group.height_ru, slot.count == group.count
+            )
+        )
         next_u += slot.count * group.height_ru
     return stacks
 
@@ -72,23 +80,47 @@ def pdu_name(rack: int, index: int) -> str:
 
 class Places:
     def __init__(self, racks: Racks, devices: Iterable[DeviceGroup]) -> None:
-        self.floor = racks.floor_plan
-        self.stacks: dict[str, list[Stack]] = defaultdict(list)
+        self.floor, self._racks, self._groups = (
+            racks.floor_plan,
+            racks,
+            {group.id: group for group in devices},
+        )
         self._spots: dict[str, list[Spot]] = {}
         self._positions = {rack: at for at, rack in enumerate(self.floor.positions)} if self.floor else {}
-        groups, pdus = {group.id: group for group in devices}, 0
-        for kind in racks.types:
-            for stack in stacks_of(kind, groups, racks.height_ru):
-                self.stacks[stack.devices].append(stack)
-            self.stacks[PDUS].append(Stack(PDUS, kind, pdus, kind.pdus))
-            pdus += kind.pdus * kind.count
+        self._holding: dict[str, set[int]] = defaultdict(set)  # the types of rack that hold each group
+        self._stacks: dict[int, dict[str, Stack]] = {}
+        for index, kind in enumerate(racks.types):
+            for slot in kind.contents:
+                self._holding[slot.devices].add(index)
+
+    def _in_type(self, index: int) -> dict[str, Stack]:
+        if index not in self._stacks:
+            stacks = stacks_of(self._racks.types[index], self._groups, self._racks.height_ru)
+            self._stacks[index] = {stack.devices: stack for stack in stacks}
+        return self._stacks[index]
+
+    def stacks(self, devices: str) -> list[Stack]:
+        """Of a group, in order."""
+        if devices != PDUS:
+            return [self._in_type(index)[devices] for index in sorted(self._holding[devices])]
+        types = self._racks.types
+        firsts = accumulate((kind.pdus * kind.count for kind in types), initial=0)
+        return [Stack(PDUS, kind, first, kind.pdus) for kind, first in zip(types, firsts, strict=False)]
+
+    def together(self, one: str, other: str) -> list[tuple[Stack, Stack]]:
+        """The stacks of two groups, in each type of rack that holds both."""
+        pairs = []
+        for index in self._holding[one] & self._holding[other]:
+            stacks = self._in_type(index)
+            pairs.append((stacks[one], stacks[other]))
+        return pairs
 
     def spots(self, devices: str) -> list[Spot]:
         """Of every device of a group, in order."""
         if devices not in self._spots:
             self._spots[devices] = [
                 self._spot(stack, stack.kind.first + index, place, device)
-                for stack in self.stacks[devices]
+                for stack in self.stacks(devices)
                 for index in range(stack.kind.count)
                 for place, device in enumerate(stack.in_rack(index))
             ]

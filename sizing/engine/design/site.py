@@ -1,41 +1,48 @@
 """The racks of a design, and what they ask of the building."""
 
 from decimal import Decimal
-from typing import Literal
+from typing import Annotated, Literal
 
 from pydantic import Field
 
 from sizing.engine.common.exact import exact
+from sizing.engine.common.records import record
 from sizing.engine.request.requirement import RacksFrom
 from sizing.engine.values import Frozen
 
 RackRole = Literal["compute", "network", "central", "storage", "management", "mixed"]
 
 
-class Slot(Frozen):
+@record
+class Slot:
     """Each rack of a type holds `count` devices of a group, carrying on from the rack before."""
 
     devices: str
-    first: int = Field(description="The first rack's first device, from 0")
+    first: Annotated[int, Field(description="The first rack's first device, from 0")]
     count: int
-    low_u: int | None = Field(None, description="Given where a gap may be kept below them, for growth")
+    low_u: Annotated[
+        int | None, Field(description="Given where a gap may be kept below them, for growth")
+    ] = None
 
 
-class RackType(Frozen):
+@record(kw_only=True)
+class RackType:
     role: RackRole
     count: int
-    first: int = Field(description="The number of its first rack, from 1")
+    first: Annotated[int, Field(description="The number of its first rack, from 1")]
     used_ru: int
     kw: float
-    weight_kg: float = Field(description="With the cabinet")
+    weight_kg: Annotated[float, Field(description="With the cabinet")]
     floor_kg_m2: float
     circuit: str
     circuit_pairs: int
-    pdu: str | None = Field(None, description="There is one on each circuit")
-    contents: tuple[Slot, ...] = Field(description="From the bottom up")
-    system: str | None = Field(None, description="A rack-scale system: its own cabinet, with no PDU")
-    height_ru: int | None = Field(None, description="Of that cabinet")
-    liquid_kw: float = Field(0, description="The heat that goes to coolant")
+    pdu: Annotated[str | None, Field(description="There is one on each circuit")] = None
+    contents: Annotated[tuple[Slot, ...], Field(description="From the bottom up")]
+    system: Annotated[str | None, Field(description="A rack-scale system: its own cabinet, with no PDU")] = (
+        None
+    )
+    height_ru: Annotated[int | None, Field(description="Of that cabinet")] = None
+    liquid_kw: Annotated[float, Field(description="The heat that goes to coolant")] = 0.0
     manifolds: int = 0
 
     @property
@@ -44,20 +51,23 @@ class RackType(Frozen):
         return 0 if self.system else 2 * self.circuit_pairs
 
 
-class Loop(Frozen):
+@record
+class Loop:
     """The liquid cooling of one group of servers."""
 
     devices: str
     racks: int
     cdu: str
-    cdus: int = Field(description="With the spare")
+    cdus: Annotated[int, Field(description="With the spare")]
     spare_cdus: int
-    in_rack: bool = Field(description="Otherwise each CDU stands in the row, with a supply of its own")
-    needs_water: bool = Field(description="Otherwise the CDUs put the heat into the room's air")
-    manifold: str | None = Field(description="Null where the racks have their own")
-    heat_kw: float = Field(description="What the coolant carries")
+    in_rack: Annotated[
+        bool, Field(description="Otherwise each CDU stands in the row, with a supply of its own")
+    ]
+    needs_water: Annotated[bool, Field(description="Otherwise the CDUs put the heat into the room's air")]
+    manifold: Annotated[str | None, Field(description="Null where the racks have their own")]
+    heat_kw: Annotated[float, Field(description="What the coolant carries")]
     flow_lpm: float
-    floor_kw: float = Field(description="What the CDUs in the row draw, which no rack's figure has")
+    floor_kw: Annotated[float, Field(description="What the CDUs in the row draw, which no rack's figure has")]
 
 
 class FloorPlan(Frozen):
@@ -73,19 +83,22 @@ class FloorPlan(Frozen):
     slack: float = Field(description="Each run is multiplied by this")
 
 
-class Racks(Frozen):
+@record
+class Racks:
     count: int
-    nodes_per_rack: int = Field(description="What a rack can hold, of the largest pool")
+    nodes_per_rack: Annotated[int, Field(description="What a rack can hold, of the largest pool")]
     bound_by: Literal["power", "space"]
-    total_kw: float = Field(description="To provision")
+    total_kw: Annotated[float, Field(description="To provision")]
     typical_kw: float
-    limit_kw: float = Field(description="The site's limit for one rack")
+    limit_kw: Annotated[float, Field(description="The site's limit for one rack")]
     voltage: int
     cabinet: str
     height_ru: int
     supplied_by: RacksFrom
     types: tuple[RackType, ...]
-    floor_plan: FloorPlan | None = Field(None, description="Null until `site.racks_per_row` is stated")
+    floor_plan: Annotated[
+        FloorPlan | None, Field(description="Null until `site.racks_per_row` is stated")
+    ] = None
     loops: tuple[Loop, ...] = ()
 
     @property
@@ -96,6 +109,11 @@ class Racks(Frozen):
     def site_kw(self) -> float:
         """With the CDUs that stand beside the racks."""
         return exact(self.total_kw + self.floor_kw)
+
+    @property
+    def floor_kg_m2(self) -> float:
+        """Under the heaviest rack."""
+        return max(kind.floor_kg_m2 for kind in self.types)
 
     @property
     def floor_loops(self) -> list[Loop]:

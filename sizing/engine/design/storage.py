@@ -1,27 +1,29 @@
 """The shared storage of a design."""
 
-from typing import Literal
+from typing import Annotated, Literal
 
 from pydantic import Field
 
+from sizing.engine.common.records import record
 from sizing.engine.request.requirement import Protection
-from sizing.engine.values import Frozen
 
 StorageBound = Literal["protection", "read", "write", "capacity"]
 
 
-class Checkpoints(Frozen):
-    write_s: float = Field(description="On the tier as built")
+@record
+class Checkpoints:
+    write_s: Annotated[float, Field(description="On the tier as built")]
     interval_min: float
-    lost_fraction: float = Field(description="GPU time lost to writing them")
+    lost_fraction: Annotated[float, Field(description="GPU time lost to writing them")]
     best_interval_min: float
 
 
-class Tier(Frozen):
+@record
+class Tier:
     """A tier that the customer supplies has its demand only: no nodes."""
 
-    read_gb_s: float = Field(description="Demand")
-    write_gb_s: float = Field(description="Demand")
+    read_gb_s: Annotated[float, Field(description="Demand")]
+    write_gb_s: Annotated[float, Field(description="Demand")]
     checkpoint_gb: float
     needed_tb: float
     protection: Protection
@@ -31,10 +33,10 @@ class Tier(Frozen):
     node: str | None = None
     drive: str | None = None
     drive_tb: float | None = None
-    raw_tb: float = 0
-    plannable_tb: float = 0
-    built_read_gb_s: float = 0
-    built_write_gb_s: float = 0
+    raw_tb: float = 0.0
+    plannable_tb: float = 0.0
+    built_read_gb_s: float = 0.0
+    built_write_gb_s: float = 0.0
     bound_by: StorageBound | None = None
     checkpoints: Checkpoints | None = None
     layout: tuple[str, ...] = ()

@@ -1,6 +1,7 @@
 """What a sizing records as it goes: steps, assumptions and findings."""
 
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from typing import Any, TypeVar
 
 from sizing.engine.common.words import say
@@ -70,9 +71,10 @@ class Trace:
     def find(
         self, severity: Severity, code: FindingCode, message: str, remedy: str = "", *changes: Change
     ) -> None:
-        finding = Finding(code=code, severity=severity, message=message, remedy=remedy, changes=changes)
-        if not any(each.message == message and each.code == code for each in self.findings):
-            self.findings.append(finding)
+        for each in self.findings:
+            if each.message == message and each.code == code:
+                return
+        self.findings.append(Finding(code, severity, message, remedy, changes))
 
     def block(self, code: FindingCode, message: str, remedy: str) -> None:
         self.find("blocker", code, message, remedy)
@@ -83,16 +85,18 @@ class Trace:
     def note(self, code: FindingCode, message: str, remedy: str = "") -> None:
         self.find("note", code, message, remedy)
 
-    def add(self, other: "Trace") -> None:
-        self.steps += other.steps
-        self.assumptions += other.assumptions
-        self.findings += other.findings
+    def checkpoint(self) -> tuple[int, int, int]:
+        return len(self.steps), len(self.assumptions), len(self.findings)
+
+    def go_back_to(self, checkpoint: tuple[int, int, int]) -> None:
+        steps, assumptions, findings = checkpoint
+        del self.steps[steps:], self.assumptions[assumptions:], self.findings[findings:]
 
     def offer(self, code: FindingCode, changes: Iterable[Change]) -> None:
         """Attach the changes that remove a finding."""
-        update = {"changes": tuple(changes)}
+        offered = tuple(changes)
         self.findings = [
-            each.model_copy(update=update) if each.code == code else each for each in self.findings
+            replace(each, changes=offered) if each.code == code else each for each in self.findings
         ]
 
     @property

@@ -1,14 +1,16 @@
 """What one request keeps in GPU memory: its KV cache, and the state of recurrent layers."""
 
-from typing import NamedTuple
+from functools import lru_cache
 
+from sizing.engine.common.records import record
 from sizing.engine.models.shape import AiModel
 from sizing.engine.values import KvPrecision
 
 _VALUE_BYTES = {"fp32": 4.0, "fp8": 1.0, "int8": 1.0, "fp4": 0.5, "int4": 0.5}
 
 
-class Cache(NamedTuple):
+@record
+class Cache:
     """One GPU's share. Bytes a token are summed over the layers of each kind."""
 
     full_bytes_per_token: float
@@ -24,6 +26,7 @@ class Cache(NamedTuple):
         return self.kv_bytes(tokens, spare_window_tokens) + self.state_bytes
 
 
+@lru_cache(maxsize=256)
 def cache_on_gpu(model: AiModel, kv_precision: KvPrecision, width: int = 1) -> Cache:
     """The cache on each of `width` GPUs; at width 1, the whole model's.
 

@@ -171,6 +171,10 @@ class AiModel(Frozen):
             raise ValueError("A mixture needs an expert width, and from one to all of its experts a token.")
         return self
 
+    def __hash__(self) -> int:
+        """A few figures tell models apart, and hashing them all takes longer than what it looks up."""
+        return hash((self.name, self.params_b))
+
     @cached_property
     def full_layers(self) -> int:
         """Layers that cache the whole context, also where the kinds were left blank."""

@@ -1,7 +1,8 @@
 """What a model's weights really take, part by part."""
 
-from typing import NamedTuple
+from functools import lru_cache
 
+from sizing.engine.common.records import lazy, record
 from sizing.engine.models.shape import AiModel
 from sizing.engine.values import Precision
 
@@ -18,7 +19,8 @@ STORED_BITS: dict[Precision, float] = {
 }
 
 
-class Weights(NamedTuple):
+@record
+class Weights:
     dense_gb: float
     experts_gb: float
     embeddings_gb: float  # the input and output matrices
@@ -27,11 +29,12 @@ class Weights(NamedTuple):
     output_gb: float  # the part of the embeddings that every decode step reads
     dense_bits: float
 
-    @property
+    @lazy
     def total_gb(self) -> float:
         return self.dense_gb + self.experts_gb + self.embeddings_gb + self.tables_gb + self.vision_gb
 
 
+@lru_cache(maxsize=256)
 def weigh(model: AiModel, precision: Precision) -> Weights:
     """Quantising leaves embeddings and the vision tower at 16 bits, unless the checkpoint says otherwise."""
     dense_bits = expert_bits = STORED_BITS[precision]

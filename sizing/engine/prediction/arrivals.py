@@ -1,8 +1,9 @@
 """A replica under real traffic: requests arrive at random, and wait only for what happens to be ahead."""
 
+from dataclasses import replace
 from math import inf, log, sqrt
-from typing import NamedTuple
 
+from sizing.engine.common.records import record
 from sizing.engine.common.search import root
 from sizing.engine.prediction.serving import Replica
 from sizing.engine.prediction.tails import TAILS, itl_tail
@@ -14,14 +15,16 @@ _LONGEST_QUEUE = 1000  # prompts
 _PEAK_MS = 3_600_000
 
 
-class Keeping(NamedTuple):
+@record
+class Keeping:
     """Conversations pause between requests, and a prompt is reused only if its cache was kept meanwhile."""
 
     pause_s: float  # 0 where the cached share was measured, and so needs no keeping
     host_gb: float  # of RAM, for this replica's caches
 
 
-class Traffic(NamedTuple):
+@record
+class Traffic:
     """One replica's state. Latencies are at the percentile that was asked for."""
 
     requests_per_s: float
@@ -40,9 +43,9 @@ class Arrivals:
 
     def __init__(self, replica: Replica, keeping: Keeping | None = None, *, bounded: bool = False) -> None:
         """`bounded` says that the requests at once never exceed a stated peak, so none waits for memory."""
-        self.replica, self._bounded = replica, bounded
-        phase = replica.layout.phase
+        self.replica, phase = replica, replica.layout.phase
         self._reads, self._writes = phase != "decode", phase != "prefill"
+        self._may_fill = self._writes and not bounded
         self._keeping = (
             keeping if keeping and keeping.pause_s and self._reads and replica.setup.cached_share else None
         )
@@ -51,6 +54,8 @@ class Arrivals:
         tied_to_a_gpu = self._reads and replica.setup.cached_share and replica.layout.dp_attention
         self._cold_ms = replica.prefill_with(0).alone_ms if tied_to_a_gpu else 0
         self.most_others = _FULLEST * replica.most_running if self._writes else _LONGEST_QUEUE
+        cache_gb = replica.kv_gb_per_request + replica.setup.model.state_mb / 1e3
+        self._in_host = self._keeping.host_gb / cache_gb if self._keeping else 0  # conversations
         self._first_steps = replica.constants.serving.first_token_steps
 
     def at(self, others: float, percentile: Percentile = "mean") -> Traffic:
@@ -60,7 +65,7 @@ class Arrivals:
         # A replica that only reads prompts is a plain queue, in which `others` are waiting or being read.
         own_ms = replica.output_tokens * token_ms
         prompts = (others if self._reads else 0) + (0 if self._writes else 1)
-        kept = self._kept_share(others, own_ms, prompts)
+        kept = self._kept_share(self._keeping, others, own_ms, prompts) if self._keeping else 1.0
         busy_ms = miss.busy_ms + kept * (hit.busy_ms - miss.busy_ms)
         answer_ms = own_ms + prompts * busy_ms
         per_ms = others / answer_ms
@@ -74,15 +79,16 @@ class Arrivals:
             # it all again on another is quicker.
             own_queue_ms = (replica.layout.attention_groups - 1) * queue_ms
             queue_ms += min(own_queue_ms, (self._cold_ms - read_ms) / busy_share)
-        waits = [(busy_share, queue_ms), self._wait_for_memory(others, answer_ms)]
+        full_chance, full_ms = self._wait_for_memory(others, answer_ms) if self._may_fill else (0.0, 0.0)
         steps_ms = self._first_steps * token_ms
-        ttft_ms = read_ms + steps_ms + sum(chance * wait_ms for chance, wait_ms in waits)
+        ttft_ms = read_ms + steps_ms + (busy_share * queue_ms + full_chance * full_ms)
         itl_ms = answer_ms / replica.output_tokens if self._writes else 0.0
         in_flight = 1 + per_ms * ttft_ms + (others if self._writes else 0)
         if percentile != "mean":
             tail = TAILS[percentile]
             if self._reads and 1 - kept > tail.share:
                 read_ms = miss.alone_ms
+            waits = (busy_share, queue_ms), (full_chance, full_ms)
             waits_ms = sum(ms * log(chance / tail.share) for chance, ms in waits if chance > tail.share)
             ttft_ms = max(tail.least_ttft * ttft_ms, read_ms + steps_ms + waits_ms)
             itl_ms *= itl_tail(percentile, speculative=replica.setup.speculative, varied=True)
@@ -110,28 +116,21 @@ class Arrivals:
         is_full = others == self.most_others or state.running == places
         held = min(requests, state.in_flight, places) if is_full else requests
         request_ms = state.ttft_ms + (self.replica.output_tokens - 1) * state.itl_ms
-        return state._replace(
-            requests_per_s=1e3 * held / request_ms,
-            in_flight=requests,
-            ttft_ms=state.ttft_ms + (requests / held - 1) * request_ms,
+        ttft_ms = state.ttft_ms + (requests / held - 1) * request_ms
+        return Traffic(
+            1e3 * held / request_ms, requests, state.running, ttft_ms, state.itl_ms, state.kept_share
         )
 
-    def _kept_share(self, others: float, own_ms: float, prompts: float) -> float:
+    def _kept_share(self, keeping: Keeping, others: float, own_ms: float, prompts: float) -> float:
         """Room for caches over the conversations that are pausing, which are the rate times the pause.
 
         The rate itself rises with the share kept, so this solves for both at once.
         """
-        if not self._keeping:
-            return 1.0
-        replica, miss_ms = self.replica, self._miss.busy_ms
-        cache_gb = replica.kv_gb_per_request + replica.setup.model.state_mb / 1e3
-        running = others if self._writes else 1
-        room = max(0, replica.max_requests - running) + self._keeping.host_gb / cache_gb
+        miss_ms, free = self._miss.busy_ms, self.replica.max_requests - (others if self._writes else 1)
+        room = max(0, free) + self._in_host
         saved_ms = prompts * (miss_ms - self._hit.busy_ms)
-        return min(
-            1.0,
-            room * (own_ms + prompts * miss_ms) / (1e3 * self._keeping.pause_s * others + room * saved_ms),
-        )
+        kept = room * (own_ms + prompts * miss_ms) / (1e3 * keeping.pause_s * others + room * saved_ms)
+        return kept if kept < 1 else 1.0
 
     def _wait_for_memory(self, others: float, answer_ms: float) -> tuple[float, float]:
         """The chance that a request finds the cache full, and its mean wait then (Sakasegawa's M/M/c).
@@ -139,8 +138,6 @@ class Arrivals:
         Lengths that vary as much as their mean double the variance of the memory in use, as if there were
         half as many requests of twice the size.
         """
-        if self._bounded or not self._writes:
-            return 0.0, 0.0
         taken, places = others / self.replica.most_running, max(1, self.replica.most_running / 2)
         return taken ** (sqrt(2 * places + 2) - 1), answer_ms / (places * (1 - taken))
 
@@ -148,4 +145,4 @@ class Arrivals:
 def overloaded(full: Traffic, requests_per_s: float) -> Traffic:
     """Past what a replica can finish its queue grows without end. This adds a peak hour's mean wait."""
     excess = max(0, requests_per_s / full.requests_per_s - 1)
-    return full._replace(ttft_ms=full.ttft_ms + excess * _PEAK_MS / 2)
+    return replace(full, ttft_ms=full.ttft_ms + excess * _PEAK_MS / 2)

@@ -7,7 +7,7 @@ from math import hypot
 
 from sizing.engine.models.cache import Cache
 from sizing.engine.models.weights import STORED_BITS, Weights
-from sizing.engine.prediction.arithmetic import attention_ms, dense_precision, matrices_ms
+from sizing.engine.prediction.arithmetic import Matrices, attention_gflop, attention_tflops, dense_precision
 from sizing.engine.prediction.constants import ServingConstants
 from sizing.engine.prediction.hardware import arithmetic
 from sizing.engine.prediction.links import layer_link_us, token_link_ms
@@ -22,7 +22,9 @@ _MOST_OF_BANDWIDTH = 0.95
 class Decode:
     """Everything that does not depend on the batch is worked out once."""
 
-    def __init__(self, setup: Setup, weights: Weights, cache: Cache, fit: ServingConstants) -> None:
+    def __init__(
+        self, setup: Setup, weights: Weights, cache: Cache, matrices: Matrices, fit: ServingConstants
+    ) -> None:
         layout, groups = setup.layout, setup.layout.attention_groups
         self._fit, self._speculative = fit, setup.speculative
         self._slowdown = fit.default_slowdown if setup.is_stock else 1.0
@@ -36,7 +38,7 @@ class Decode:
         routing_us = fit.expert_request_us * (fit.default_request_slowdown if setup.is_stock else 1)
         bookkeeping_ms = (fit.request_us + (routing_us if setup.model.experts else 0)) / 1e3
         self._request_ms = (context_ms + bookkeeping_ms) / groups
-        self._compute_ms = sum(matrices_ms(setup, weights, fit)) / layout.tensor_parallel
+        self._compute_ms = (matrices.dense_ms + matrices.experts_ms) / layout.tensor_parallel
         link_ms = token_link_ms(setup, fit, decoding=True)
         self._token_ms = fit.exposed_compute_share * self._compute_ms + link_ms
 
@@ -75,7 +77,8 @@ def _context_ms(setup: Setup, cache: Cache, fit: ServingConstants) -> float:
         / setup.gpu.memory_bandwidth_gb_s
         * (fit.rocm_cache_slowdown if setup.is_rocm else 1)
     )
-    return hypot(read_ms, attention_ms(setup, fit, tokens, decoding=True) / setup.layout.attention_width)
+    attention_ms = attention_gflop(setup, tokens, decoding=True) / attention_tflops(setup, fit, decoding=True)
+    return hypot(read_ms, attention_ms / setup.layout.attention_width)
 
 
 def _weight_reads_ms(setup: Setup, weights: Weights, fit: ServingConstants) -> tuple[float, float]:

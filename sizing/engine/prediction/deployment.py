@@ -1,5 +1,6 @@
 """Whole deployments: some replicas that answer, and perhaps others that only read prompts."""
 
+from dataclasses import replace
 from typing import NamedTuple
 
 from sizing.engine.common.search import root
@@ -108,7 +109,7 @@ def deploy(replica: Replica, gpus: int, prefill_gpus: int = 0) -> Deployment:
     for width in (width for width in range(1, prefill_gpus + 1) if prefill_gpus % width == 0):
         whole_experts = width if layout.expert_parallel > 1 else 1
         trial = Layout(width, 1, whole_experts, layout.dp_attention, "prefill")
-        reader = Replica(setup._replace(layout=trial), replica.constants)
+        reader = Replica(replace(setup, layout=trial), replica.constants)
         if reader.max_requests and heads_split(setup.model, trial.attention_width):
             break
     return Deployment(replica, replicas, reader, prefill_gpus // reader.layout.gpus)

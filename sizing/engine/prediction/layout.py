@@ -1,15 +1,17 @@
 """One way to run a model on some GPUs."""
 
 from functools import lru_cache
-from typing import Literal, NamedTuple
+from typing import Literal
 
+from sizing.engine.common.records import lazy, record
 from sizing.engine.models.shape import AiModel
 
 WIDTHS = (1, 2, 4, 8)
 Phase = Literal["both", "prefill", "decode"]
 
 
-class Layout(NamedTuple):
+@record
+class Layout:
     """How one replica, a whole copy of the model, lies on its GPUs."""
 
     tensor_parallel: int = 1  # GPUs that share each layer
@@ -18,16 +20,16 @@ class Layout(NamedTuple):
     dp_attention: bool = False  # each GPU holds all the attention weights, and only its own requests' cache
     phase: Phase = "both"  # with the phases split, a replica only reads prompts or only writes answers
 
-    @property
+    @lazy
     def gpus(self) -> int:
         return self.tensor_parallel * self.pipeline_stages
 
-    @property
+    @lazy
     def attention_width(self) -> int:
         """The GPUs that share one request's attention and cache."""
         return 1 if self.dp_attention else self.tensor_parallel
 
-    @property
+    @lazy
     def attention_groups(self) -> int:
         """Each has requests, a cache and a scheduler of its own."""
         return self.tensor_parallel if self.dp_attention else 1

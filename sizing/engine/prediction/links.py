@@ -38,7 +38,7 @@ def exchange_buffers_gb(setup: Setup) -> float:
     """On each GPU of a replica that decodes across servers. DeepEP's low-latency kernels reserve room for
     every expert to get a full batch: 2 bytes a value, to send and to receive, twice over."""
     layout = setup.layout
-    if not (crosses_network(setup) and _is_all_to_all(layout)) or layout.phase == "prefill":
+    if not (_is_all_to_all(layout) and crosses_network(setup)) or layout.phase == "prefill":
         return 0.0
     return 8 * setup.model.experts * _EXCHANGE_BATCH_TOKENS * setup.model.hidden_size / 1e9
 
@@ -77,6 +77,8 @@ def _collectives_slowdown(setup: Setup, fit: ServingConstants) -> float:
 def layer_link_us(setup: Setup, fit: ServingConstants) -> float:
     """What a layer's exchanges take however little they carry."""
     layout = setup.layout
+    if layout.tensor_parallel == 1:
+        return 0.0
     doubling_us = fit.doubling_layer_us * _collectives_slowdown(setup, fit)
     doubling_us += fit.pcie_doubling_layer_us if crosses_pcie(setup) else 0
     total_us = log2(layout.tensor_parallel) * doubling_us

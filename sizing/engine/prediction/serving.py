@@ -1,16 +1,16 @@
 """One replica of a generative model: what it holds, and what its two phases take."""
 
-from functools import cached_property
-
+from sizing.engine.common.records import lazy
 from sizing.engine.models.cache import cache_on_gpu
 from sizing.engine.models.weights import weigh
+from sizing.engine.prediction.arithmetic import Matrices, matrices_ms
 from sizing.engine.prediction.constants import PredictionConstants
 from sizing.engine.prediction.coverage import serving_gaps
 from sizing.engine.prediction.decode import Decode
 from sizing.engine.prediction.hardware import GB_PER_GIB, capacity_gb
 from sizing.engine.prediction.links import NETWORK_GB_S, exchange_buffers_gb
 from sizing.engine.prediction.memory import MemoryUse, engine_overhead_gb
-from sizing.engine.prediction.prefill import Prefill, prefill
+from sizing.engine.prediction.prefill import Prefill, Reading
 from sizing.engine.prediction.setup import Setup
 
 # The most requests that one scheduler runs at once. Stock vLLM takes fewer on a small card.
@@ -45,7 +45,7 @@ class Replica:
         self.most_running = max(1, min(self.max_requests * growth, engine_batch))
         self.slowdown = constants.assumed.pipeline_slowdown if layout.pipeline_stages > 1 else 1.0
 
-    @cached_property
+    @lazy
     def kv_gb_per_request(self) -> float:
         """The whole model's ideal cache."""
         setup = self.setup
@@ -54,14 +54,15 @@ class Replica:
             / 1e9
         )
 
-    @cached_property
+    @lazy
     def prefill(self) -> Prefill:
         """Of the usual prompt, with its cached share."""
         return self.prefill_with(self.setup.cached_share)
 
     def prefill_with(self, cached_share: float) -> Prefill:
         """The stages of a pipeline read different prompts at once."""
-        alone_ms, busy_ms = prefill(self.setup, self._weights, self.constants.serving, cached_share)
+        read = self._reading.prefill(cached_share)
+        alone_ms, busy_ms = read.alone_ms, read.busy_ms
         if self.layout.phase == "prefill":
             sending_ms = 1e3 * self.kv_gb_per_request / (NETWORK_GB_S * self.layout.attention_width)
             alone_ms += self.constants.serving.handoff_ms + sending_ms
@@ -78,28 +79,34 @@ class Replica:
     def memory(self, batch: float) -> MemoryUse:
         """The mean GPU, with `batch` requests in the replica. Those that queue take nothing."""
         held = min(batch, self.max_requests) / self.layout.attention_groups
-        return self._empty._replace(kv_gb=held * self._request_gb)
+        empty = self._empty
+        return MemoryUse(empty.weights_gb, empty.overhead_gb, held * self._request_gb, empty.capacity_gb)
 
     def unmeasured(self, batch: float) -> list[str]:
         return serving_gaps(self.setup, self.constants.measured, min(batch, self.max_requests))
 
-    @cached_property
+    @lazy
     def _decode(self) -> Decode:
-        return Decode(self.setup, self._weights, self._cache, self.constants.serving)
+        return Decode(self.setup, self._weights, self._cache, self._matrices, self.constants.serving)
+
+    @lazy
+    def _reading(self) -> Reading:
+        return Reading(self.setup, self._weights, self._matrices, self.constants.serving)
+
+    @lazy
+    def _matrices(self) -> Matrices:
+        return matrices_ms(self.setup, self._weights, self.constants.serving)
 
     def _memory_when_idle(self, utilization: float) -> MemoryUse:
         memory, layout, gpu = self.constants.memory, self.layout, self.setup.gpu
         whole_gb = capacity_gb(gpu, memory)
         # Each attention group has its own copy of everything but the routed experts.
         copies_gb = (layout.attention_groups - 1) * (self._weights.total_gb - self._weights.experts_gb)
-        return MemoryUse(
-            weights_gb=(self._weights.total_gb + copies_gb) * memory.weight_padding / layout.gpus,
-            overhead_gb=engine_overhead_gb(self.setup.model, gpu, layout.gpus, memory)
-            + exchange_buffers_gb(self.setup)
-            + whole_gb * (1 - utilization),
-            kv_gb=0.0,
-            capacity_gb=whole_gb,
+        weights_gb = (self._weights.total_gb + copies_gb) * memory.weight_padding / layout.gpus
+        engine_gb = engine_overhead_gb(self.setup.model, gpu, layout.gpus, memory) + exchange_buffers_gb(
+            self.setup
         )
+        return MemoryUse(weights_gb, engine_gb + whole_gb * (1 - utilization), 0.0, whole_gb)
 
     def _reserved_gb(self, tokens: float) -> float:
         """On one GPU. A sliding layer is given room for its window and one batch of prefill."""

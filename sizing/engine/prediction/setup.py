@@ -1,14 +1,14 @@
 """What a replica's speed depends on, apart from its load."""
 
-from typing import NamedTuple
-
 from sizing.engine.catalog.parts import Gpu
+from sizing.engine.common.records import lazy, record
 from sizing.engine.models.shape import AiModel
 from sizing.engine.prediction.layout import Layout
 from sizing.engine.values import KvPrecision, Precision, Software
 
 
-class Setup(NamedTuple):
+@record
+class Setup:
     model: AiModel
     gpu: Gpu
     layout: Layout
@@ -21,15 +21,15 @@ class Setup(NamedTuple):
     speculative: bool = False
     memory_utilization: float | None = None
 
-    @property
+    @lazy
     def is_stock(self) -> bool:
         return self.software == "default"
 
-    @property
+    @lazy
     def is_rocm(self) -> bool:
         return self.gpu.software_stack == "rocm"
 
-    @property
+    @lazy
     def chosen_share(self) -> float:
         """Of the routed experts, by one token."""
         return self.model.experts_per_token / self.model.experts if self.model.experts else 0.0

@@ -7,6 +7,7 @@ from sizing.engine.catalog.parts import Part
 from sizing.engine.catalog.snapshot import DesignPart
 from sizing.engine.cluster.headline import headline
 from sizing.engine.cluster.networks.cable_notes import note_cables
+from sizing.engine.cluster.networks.oob import with_oob_by_rack
 from sizing.engine.cluster.stages import Cluster
 from sizing.engine.common.words import dollars, maybe
 from sizing.engine.compute.findings import note_compute
@@ -85,7 +86,7 @@ def report(cluster: Cluster, asked: Requirement) -> Design:
             cluster.storage.fast,
             has_fabric=bool(cluster.networks.gpu_fabric),
         ),
-        inventory=cluster.inventory,
+        inventory=with_oob_by_rack(cluster.inventory, racks) if racks else cluster.inventory,
         parts=_parts(cluster),
     )
     return design.model_copy(update=notes_of(trace))
@@ -112,7 +113,7 @@ def _explain_compute(cluster: Cluster, plans: list[Plan], asked: Requirement) ->
 
 def _parts(cluster: Cluster) -> dict[str, DesignPart]:
     inventory, by_sku = cluster.inventory, cluster.catalog.by_sku
-    skus = [pool.gpu.sku for pool in cluster.compute.pools] + [part.sku for part in cluster.bill.parts()]
+    skus = [pool.gpu.sku for pool in cluster.compute.pools] + list(cluster.bill.parts)
     skus += [group.sku for group in inventory.devices]
     skus += [fitting.sku for group in inventory.devices for fitting in group.fittings]
     skus += [fitting.sku for links in inventory.links for fitting in links.fittings]

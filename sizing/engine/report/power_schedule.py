@@ -38,7 +38,7 @@ def _typical_share(group: DeviceGroup) -> float:
 def pdus(design: Design) -> Iterator[tuple[Spot, Pdu]]:
     if design.has_power_plan and (places := places_of(design)):
         spots = places.spots(PDUS)
-        for stack in (each for each in places.stacks[PDUS] if each.each):
+        for stack in (each for each in places.stacks(PDUS) if each.each):
             pdu = cast(Pdu, design.parts[stack.kind.pdu or ""])
             yield from ((spot, pdu) for spot in spots[stack.first :][: stack.each * stack.kind.count])
 

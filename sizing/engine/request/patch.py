@@ -3,8 +3,7 @@
 from typing import Any
 
 from sizing.engine.request.requirement import Requirement
-from sizing.engine.request.workloads import ModelConfig
-from sizing.engine.values import parse
+from sizing.engine.values import Frozen, parse
 
 Patch = dict[str, str | bool | int | float | None]
 """Request fields to set, by dotted path, such as `workloads.0.precision`. None takes the answer away."""
@@ -23,17 +22,23 @@ def patched(requirement: Requirement, patch: Patch) -> Requirement:
     >>> patched(Requirement(gpus=8), {"gpus": None, "nodes": 2, "site.rack_kw": 20}).site.rack_kw
     20.0
     """
-    request = requirement.model_dump(exclude_unset=True)
-    for dumped, work in zip(request.get("workloads", ()), requirement.workloads, strict=True):
-        if isinstance(model := getattr(work, "model", None), ModelConfig):
-            dumped["model"] = model  # a copy would read its files again
+    request = _opened(requirement)
     for path, value in patch.items():
         *groups, name = path.split(".")
-        fields: Any = request
+        fields = request
         for group in groups:
-            fields = fields[int(group)] if group.isdigit() else fields.setdefault(group, {})
+            key = int(group) if group.isdigit() else group
+            fields[key] = _opened(fields[key] if group.isdigit() else fields.get(key, {}))
+            fields = fields[key]
         if value is None:
             fields.pop(name, None)
         else:
             fields[name] = value
     return parse(Requirement, request)
+
+
+def _opened(group: Any) -> Any:
+    """What was said in a group, ready to be changed. The groups inside it are not read or checked again."""
+    if isinstance(group, Frozen):
+        return {name: getattr(group, name) for name in group.model_fields_set}
+    return list(group) if isinstance(group, tuple) else group

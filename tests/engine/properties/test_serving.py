@@ -48,7 +48,7 @@ works = any_.merged(
 def gpus(work, platform):
     """Infinite where the limits are out of reach."""
     task = resolve_serving(parse(Inference, work), CATALOG, Trace(explains=False))
-    plan = Planner(CATALOG).plan(task, platform, Options())
+    (plan,) = Planner(CATALOG).plans([task], platform, Options())
     return plan.gpus if plan.fits and not plan.best else inf
 
 

@@ -5,13 +5,12 @@ from dataclasses import replace
 from decimal import Decimal
 
 from sizing.engine.cluster.assembly import Assembly
-from sizing.engine.cluster.networks.cables import link_groups, need_of
+from sizing.engine.cluster.networks.cables import all_link_groups, need_of
 from sizing.engine.cluster.networks.clos import TITLES
 from sizing.engine.cluster.networks.kits import COPPER, join
 from sizing.engine.common.exact import round_down
 from sizing.engine.common.words import count, dollars, listing
 from sizing.engine.design.inventory import LinkGroup
-from sizing.engine.design.places import Places
 from sizing.engine.design.site import Racks
 from sizing.engine.values import ZERO
 
@@ -85,12 +84,11 @@ def _note_copper(assembly: Assembly, links: Sequence[LinkGroup], racks: Racks) -
         )
 
 
-def _on_copper(assembly: Assembly, racks: Racks) -> list[LinkGroup]:
+def _on_copper(assembly: Assembly, racks: Racks) -> Sequence[LinkGroup]:
     asked = assembly.requirement
     asked = asked.model_copy(update={"options": asked.options.model_copy(update={"copper": True})})
-    trial, places = replace(assembly, requirement=asked), Places(racks, assembly.devices.values())
     wirings = (wiring for wiring in assembly.wirings if wiring.network == "gpu_fabric")
-    return [group for wiring in wirings for group in link_groups(trial, wiring, places)]
+    return all_link_groups(replace(assembly, requirement=asked), wirings, racks)
 
 
 def _likely_saving(assembly: Assembly, fabric: Sequence[LinkGroup]) -> Decimal:

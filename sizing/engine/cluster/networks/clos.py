@@ -3,11 +3,13 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from sizing.engine.catalog.memo import once_per_catalog
 from sizing.engine.catalog.network_parts import Switch
 from sizing.engine.catalog.ports import Protocol, speaks
 from sizing.engine.catalog.snapshot import Catalog
 from sizing.engine.cluster.assembly import Assembly, Wiring
 from sizing.engine.common.exact import divide_up
+from sizing.engine.common.records import lazy, record
 from sizing.engine.design.inventory import Bank, BillGroup, End, LinkRole
 from sizing.engine.design.networks import NetworkName
 
@@ -44,7 +46,8 @@ class Core(NamedTuple):
     pods: int = 0
 
 
-def switches_from(gbps: int, catalog: Catalog, protocol: Protocol = "ethernet") -> list[Switch]:
+@once_per_catalog
+def switches_from(catalog: Catalog, gbps: int, protocol: Protocol = "ethernet") -> list[Switch]:
     """Those that may be chosen unasked, and whose ports run at this speed or faster, cheapest first."""
     offered = (each for each in catalog.best_buys(Switch) if not each.only_when_pinned)
     return [each for each in offered if each.port_gbps >= gbps and speaks(each, protocol)]
@@ -64,7 +67,8 @@ def plan_core(runs: Sequence[Leaves], spine_ports: int) -> Core:
     return Core(spines, divide_up(spines, 2), sum(pods))
 
 
-class Tier(NamedTuple):
+@record
+class Tier:
     """The switch of the upper tiers, as its links see it."""
 
     switch: Switch
@@ -72,7 +76,7 @@ class Tier(NamedTuple):
     per_cage: int = 1
     planes: int = 1
 
-    @property
+    @lazy
     def ports(self) -> int:
         return self.switch.ports // self.switch.ports_per_cage * self.per_cage
 
@@ -86,17 +90,18 @@ def add_core(
     bank: Bank = "port",
 ) -> tuple[int, int]:
     """`runs` and `core` are one plane's. Returns all the links from leaf to spine, and from there up."""
-    leaves, spines, supers = (f"{PREFIXES[network]}-{name}" for name in ("leaf", "spine", "super"))
+    prefix = PREFIXES[network]
+    leaves, spines, supers = f"{prefix}-leaf", f"{prefix}-spine", f"{prefix}-super"
     group, half, planes, title = BILL_GROUPS[network], tier.ports // 2, tier.planes, TITLES[network]
     assembly.add(spines, f"{title} spines", "spine", tier.switch, group, planes * core.spines)
     assembly.add(
         supers, f"{title} super-spines", "super_spine", tier.switch, group, planes * core.super_spines
     )
 
-    def wire(role: LinkRole, links: int, *ends: End) -> None:
+    def wire(role: LinkRole, links: int, lower: End, upper: End) -> None:
         for plane in range(planes):
-            lower, upper = (_in_plane(end, plane, tier) for end in ends)
-            assembly.wirings.append(Wiring(network, role, links, tier.gbps, lower, upper, "leaf_to_spine"))
+            ends = _in_plane(lower, plane, tier), _in_plane(upper, plane, tier)
+            assembly.wirings.append(Wiring(network, role, links, tier.gbps, *ends, "leaf_to_spine"))
 
     first_leaf = uplinks = spines_in_use = 0
     for run in runs:
@@ -122,7 +127,9 @@ def _in_plane(end: End, plane: int, tier: Tier) -> End:
     if tier.planes == tier.per_cage == 1:
         return end
     first = end.first * tier.planes + plane
-    return end.model_copy(update={"first": first, "step": tier.planes, "per_cage": tier.per_cage})
+    return End(
+        end.devices, end.bank, first, end.shift, end.every, tier.planes, end.cycle, end.block, tier.per_cage
+    )
 
 
 def explain_core(

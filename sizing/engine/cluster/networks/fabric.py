@@ -8,7 +8,7 @@ from sizing.engine.catalog.snapshot import Catalog, CatalogGapError
 from sizing.engine.cluster.assembly import Assembly, Wiring
 from sizing.engine.cluster.fittings import least_nics_usd
 from sizing.engine.cluster.networks.clos import Core, Leaves, Tier, add_core, explain_core, plan_core
-from sizing.engine.cluster.networks.fabric_switch import PROTOCOL_NAMES, fabric_for, wanted_protocol
+from sizing.engine.cluster.networks.fabric_switch import PROTOCOL_NAMES, Fabric, fabric_for, wanted_protocol
 from sizing.engine.cluster.networks.kits import Need, fitting_kits
 from sizing.engine.common.exact import divide_up
 from sizing.engine.common.words import count
@@ -70,7 +70,7 @@ def add_fabric(assembly: Assembly, pool: PoolPlan, horizon: Network | None) -> N
             message,
             "Ask for a redundant fabric.",
         )
-    whole = Core(*(planes * each for each in core))
+    whole = Core(planes * core.spines, planes * core.super_spines, planes * core.pods)
     network = Network(
         switch=tier.switch.sku,
         spine_switch=tier.switch.sku if core.spines else None,
@@ -79,7 +79,9 @@ def add_fabric(assembly: Assembly, pool: PoolPlan, horizon: Network | None) -> N
         protocol=fabric.protocol,
         planes=planes,
         leaves=planes * leaves,
-        **whole._asdict(),
+        spines=whole.spines,
+        super_spines=whole.super_spines,
+        pods=whole.pods,
         hosts=(
             Attached(label=assembly.devices["gpu"].label, devices=pool.nodes, links=links, gbps=tier.gbps),
         ),
@@ -237,11 +239,9 @@ def least_fabric_usd(compute: Compute, requirement: Requirement, catalog: Catalo
     tier, shape = choose_switch(fabric.tiers, pool, options)
     grows = bool(requirement.growth.extra_gpus or requirement.growth.load_factor)
     # Day one of a larger cluster takes the horizon's switch, which may be any of them.
-    prices = [
-        [_link_usd(catalog, need._replace(copper=options.copper)) for need in fabric.needs(each)]
-        for each in (fabric.tiers if grows else [tier])
-    ]
-    host_usd, uplink_usd = min(each[0] for each in prices), min(each[1] for each in prices)
+    host_usd, uplink_usd = _least_links_usd(
+        catalog, fabric, None if grows else tier.switch.sku, options.copper
+    )
     nics_usd = pool.bought_nodes * least_nics_usd(catalog, pool.server.sku, "fabric", fabric.protocol)
     plane_usd = pool.gpus * host_usd + tier.switch.price
     if pool.gpus > tier.ports:
@@ -252,6 +252,14 @@ def least_fabric_usd(compute: Compute, requirement: Requirement, catalog: Catalo
 
 
 @once_per_catalog
-def _link_usd(catalog: Catalog, need: Need) -> Decimal:
-    """The least that it costs, however short."""
-    return min((kit.link_usd(need) for kit in fitting_kits(catalog, need)), default=ZERO)
+def _least_links_usd(
+    catalog: Catalog, fabric: Fabric, switch: str | None, copper: bool
+) -> tuple[Decimal, Decimal]:
+    """For a link from a server and for one between switches, however short, on one switch or on any."""
+
+    def least_usd(need: Need) -> Decimal:
+        need = need._replace(copper=copper)
+        return min((kit.link_usd(need) for kit in fitting_kits(catalog, need)), default=ZERO)
+
+    needs = [fabric.needs(tier) for tier in fabric.tiers if switch in (None, tier.switch.sku)]
+    return min(least_usd(host) for host, _ in needs), min(least_usd(uplink) for _, uplink in needs)

@@ -1,7 +1,7 @@
 """Which switches can make a pool's fabric, with which protocol and in how many planes."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
+from dataclasses import dataclass, replace
 
 from sizing.engine.catalog.memo import once_per_catalog
 from sizing.engine.catalog.network_parts import Switch
@@ -16,7 +16,10 @@ from sizing.engine.request.requirement import Requirement
 PROTOCOL_NAMES: dict[Protocol, str] = {"ethernet": "RoCE Ethernet", "infiniband": "InfiniBand"}
 
 
-class Fabric(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Fabric:
+    """A catalog makes each once, so they compare by identity."""
+
     protocol: Protocol
     nic: Port
     tiers: list[Tier]  # the switches to choose from, cheapest first
@@ -33,15 +36,22 @@ def wanted_protocol(requirement: Requirement, catalog: Catalog) -> Protocol:
     options, pinned = requirement.options, catalog.by_sku.get(requirement.pins.fabric_switch or "")
     if options.infiniband_required:
         return "infiniband"
-    implied = isinstance(pinned, Switch) and not speaks(pinned, "ethernet")
+    implied = pinned and isinstance(pinned, Switch) and not speaks(pinned, "ethernet")
     return options.fabric or ("infiniband" if implied else "ethernet")
 
 
 def fabric_for(platform: Platform, requirement: Requirement, catalog: Catalog) -> Fabric:
     """What was asked for; failing that one plane, and then Ethernet. Raises `CatalogGapError`."""
     protocol, pin = wanted_protocol(requirement, catalog), requirement.pins.fabric_switch
+    return _nearest(catalog, platform, protocol, requirement.options.planes, pin)
+
+
+@once_per_catalog
+def _nearest(
+    catalog: Catalog, platform: Platform, protocol: Protocol, most_planes: int, pin: str | None
+) -> Fabric:
     for each in [protocol] if pin else dict.fromkeys((protocol, "ethernet")):
-        for planes in range(requirement.options.planes if each == "ethernet" else 1, 0, -1):
+        for planes in range(most_planes if each == "ethernet" else 1, 0, -1):
             if fabric := _cabled(catalog, platform, each, planes, pin):
                 return fabric
     gbps = platform.fabric_gbps or 0
@@ -62,7 +72,7 @@ def _fault(switch: Switch, protocol: Protocol, gbps: int) -> str:
 
 
 def _offered(catalog: Catalog, gbps: int, protocol: Protocol) -> list[Switch]:
-    return [switch for switch in switches_from(gbps, catalog, protocol) if not switch.uplink_ports]
+    return [switch for switch in switches_from(catalog, gbps, protocol) if not switch.uplink_ports]
 
 
 def _slowest(tiers: list[Tier]) -> list[Tier]:
@@ -76,10 +86,9 @@ def _ways(switch: Switch, gbps: int, planes: int) -> Iterator[Tier]:
     if 2 * gbps <= port_of(switch).gbps and twin.ports <= (switch.logical_ports or switch.ports):
         yield twin
     if gbps <= switch.port_gbps:
-        yield twin._replace(per_cage=1)
+        yield Tier(switch, gbps, 1, planes)
 
 
-@once_per_catalog
 def _cabled(
     catalog: Catalog, platform: Platform, protocol: Protocol, planes: int, pin: str | None
 ) -> Fabric | None:
@@ -96,4 +105,4 @@ def _cabled(
         cabled = (way for way in ways if all(fitting_kits(catalog, need) for need in fabric.needs(way)))
         if tier := next(cabled, None):
             fabric.tiers.append(tier)
-    return fabric._replace(tiers=_slowest(fabric.tiers)) if fabric.tiers else None
+    return replace(fabric, tiers=_slowest(fabric.tiers)) if fabric.tiers else None

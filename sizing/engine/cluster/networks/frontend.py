@@ -1,5 +1,6 @@
 """Which hosts go on the front-end, and which on a storage network of their own."""
 
+from dataclasses import replace
 from decimal import Decimal
 from functools import partial
 from typing import cast
@@ -14,55 +15,56 @@ from sizing.engine.cluster.networks.mlag import add_mlag
 from sizing.engine.cluster.networks.pairs import Hosts, has_uplink_bank
 from sizing.engine.cluster.racks.floor_plan import longest_host_run_m
 from sizing.engine.cluster.racks.room import Limits
-from sizing.engine.cluster.storage.tiers import StorageTraffic
+from sizing.engine.cluster.storage.tiers import Storage
 from sizing.engine.common.exact import round_up
 from sizing.engine.compute.pools import Compute
-from sizing.engine.design.inventory import Bank, DeviceRole, Fitting
+from sizing.engine.design.inventory import Bank, DeviceGroup, Fitting
 from sizing.engine.design.networks import Network, Networks
 from sizing.engine.request.requirement import Requirement
 from sizing.engine.values import ZERO
 
 
-def _hosts(assembly: Assembly, role: DeviceRole, limits: Limits, bank: Bank = "frontend") -> list[Hosts]:
-    return [
-        Hosts(
-            group.id,
-            group.label,
-            group.count,
-            cast(Host, assembly.catalog.by_sku[group.sku]).port_gbps,
-            bank,
-            is_storage=role == "storage",
-            port=assembly.port(group.id, bank),
-            a_rack=max(1, limits.holds(group)),
-            fills_racks=role == "gpu_node",
-        )
-        for group in assembly.with_role(role)
-        if isinstance(assembly.part(group.sku), Host)
-    ]
+def _hosts(assembly: Assembly, group: DeviceGroup, limits: Limits, bank: Bank = "frontend") -> Hosts:
+    return Hosts(
+        group.id,
+        group.label,
+        group.count,
+        cast(Host, assembly.catalog.by_sku[group.sku]).port_gbps,
+        bank,
+        is_storage=group.role == "storage",
+        port=assembly.port(group.id, bank),
+        a_rack=(limits.holds(group) or 1) if group.count > 1 else 1,
+        fills_racks=group.role == "gpu_node",
+    )
 
 
 def _appliances(assembly: Assembly) -> list[Hosts]:
     """Their ports go to the two leaves of a pair in turn."""
     found = []
-    for name, (port, ports) in assembly.described_ports.items():
-        group = assembly.devices[name]
+    for name, ports in assembly.appliance_ports.items():
+        group, port = assembly.devices[name], assembly.port(name, "frontend")
         for per_device, sides in (ports // 2, 2), (ports % 2, 1):
             if per_device:
                 hosts = Hosts(name, group.label, group.count * per_device, port.gbps, port=port)
                 # The legs of a breakout stay on one device, which may stand in any rack.
                 found.append(
-                    hosts._replace(per_device=per_device, sides=sides, a_rack=per_device, fills_racks=True)
+                    replace(hosts, per_device=per_device, sides=sides, a_rack=per_device, fills_racks=True)
                 )
     return found
 
 
 def add_host_networks(
-    assembly: Assembly, storage: StorageTraffic, horizon: Networks, limits: Limits
+    assembly: Assembly, storage: Storage, horizon: Networks, limits: Limits
 ) -> tuple[Networks, tuple[str, ...]]:
     """The front-end and the storage network, and the ports that the customer must provide for them."""
-    servers, management = (_hosts(assembly, role, limits) for role in ("gpu_node", "management"))
-    management += _hosts(assembly, "equipment", limits) + _appliances(assembly)
-    storage_hosts = _hosts(assembly, "storage", limits, "storage" if storage.own_network else "frontend")
+    servers = [_hosts(assembly, group, limits) for group in assembly.with_role("gpu_node")]
+    others = assembly.with_role("management", "equipment")
+    management = [
+        _hosts(assembly, each, limits) for each in others if isinstance(assembly.part(each.sku), Host)
+    ]
+    management += _appliances(assembly)
+    bank: Bank = "storage" if storage.own_network else "frontend"
+    storage_hosts = [_hosts(assembly, group, limits, bank) for group in assembly.with_role("storage")]
     # A platform that will need switches starts with them, unless it starts as one server.
     switchless = 1 if horizon.frontend else assembly.build.switchless_servers
     if not storage_hosts and sum(each.hosts for each in (*servers, *management)) <= switchless:
@@ -110,13 +112,13 @@ def _customer_ports(assembly: Assembly, frontend: Network, supplied: list[Hosts]
 
 def _with_storage_nic(assembly: Assembly, servers: list[Hosts]) -> list[Hosts]:
     nic = cheapest_nic(assembly.catalog, 2, assembly.conventions.storage_nic_gbps)
-    assembly.storage_port = port_of(nic)
     for group in assembly.with_role("gpu_node"):
+        assembly.ports[group.id, "storage"] = port_of(nic)
         assembly.fit(group.id, Fitting(sku=nic.sku, quantity=1, group="storage_network"))
-    return [each._replace(gbps=nic.port_gbps, bank="storage", port=port_of(nic)) for each in servers]
+    return [replace(each, gbps=nic.port_gbps, bank="storage", port=port_of(nic)) for each in servers]
 
 
-def _supplied_storage(storage: StorageTraffic, gbps: int) -> list[Hosts]:
+def _supplied_storage(storage: Storage, gbps: int) -> list[Hosts]:
     """Ports kept free for the customer's own storage: enough for the demand, and at least one a side."""
     if storage.supplied_gb_s is None:
         return []
@@ -128,7 +130,7 @@ def least_frontend_usd(compute: Compute, requirement: Requirement, catalog: Cata
     """One pair of the cheapest leaves, or one leaf for a proof of concept."""
     if compute.nodes <= compute.build.switchless_servers:
         return ZERO
-    leaves = switches_from(compute.pools[0].server.port_gbps, catalog)
+    leaves = switches_from(catalog, compute.pools[0].server.port_gbps)
     if leaves and requirement.pins.frontend_switch:
         leaves = [catalog.switch(requirement.pins.frontend_switch)]
     sides = 1 if requirement.growth.is_proof_of_concept else 2

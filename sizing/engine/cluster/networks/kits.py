@@ -11,6 +11,7 @@ from sizing.engine.catalog.network_parts import Cable, Optic
 from sizing.engine.catalog.ports import Plug, Port, Protocol, speaks
 from sizing.engine.catalog.snapshot import Catalog
 from sizing.engine.common.exact import divide_up
+from sizing.engine.common.records import record
 from sizing.engine.common.words import number
 from sizing.engine.values import ZERO
 
@@ -40,7 +41,8 @@ class Need(NamedTuple):
         return f"{cable}, or modules and fibre, to join {lower} to {upper} {reach}"
 
 
-class Kit(NamedTuple):
+@record
+class Kit:
     """A cable with its own plugs, or fibre with a module at each end."""
 
     cable: Cable

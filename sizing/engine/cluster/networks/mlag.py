@@ -2,9 +2,10 @@
 
 from collections.abc import Sequence
 
+from sizing.engine.catalog.memo import once_per_catalog
 from sizing.engine.catalog.network_parts import Switch
 from sizing.engine.catalog.ports import Port, port_of, speaks
-from sizing.engine.catalog.snapshot import CatalogGapError, PinError
+from sizing.engine.catalog.snapshot import Catalog, CatalogGapError, PinError
 from sizing.engine.cluster.assembly import Assembly, Wiring
 from sizing.engine.cluster.networks.clos import (
     BILL_GROUPS,
@@ -24,6 +25,12 @@ from sizing.engine.common.exact import divide_up
 from sizing.engine.common.words import count, number
 from sizing.engine.design.inventory import Bank, End
 from sizing.engine.design.networks import Attached, Network, NetworkName, Shape
+
+_SHAPES: dict[Shape, str] = {
+    "one_switch": "One switch, with one link to each server.",
+    "mlag_pair": "One MLAG pair, with every server on both switches.",
+    "mlag_square": "Two MLAG pairs joined in a square, with every server on both switches of a pair.",
+}
 
 
 def add_mlag(
@@ -73,9 +80,7 @@ def add_mlag(
         spine, core = _spines(assembly, leaves, assembly.port(f"{PREFIXES[name]}-leaf", bank), horizon)
         uplinks, core_links = add_core(assembly, name, leaves, core, Tier(spine, gbps), bank)
     attached = tuple(
-        Attached(
-            label=h.label, devices=h.hosts // h.per_device, links=h.hosts * min(sides, h.sides), gbps=h.gbps
-        )
+        Attached(h.label, h.hosts // h.per_device, h.hosts * min(sides, h.sides), h.gbps)
         for h in hosts
         if h.devices
     )
@@ -85,7 +90,9 @@ def add_mlag(
         shape=shape,
         description=_describe(assembly, name, shape, pairs, hosts),
         leaves=pairs * sides,
-        **core._asdict(),
+        spines=core.spines,
+        super_spines=core.super_spines,
+        pods=core.pods,
         hosts=attached,
         host_links=sum(each.links for each in attached),
         uplinks=uplinks,
@@ -113,15 +120,13 @@ def _leaf(assembly: Assembly, name: NetworkName, hosts: Sequence[Hosts]) -> Swit
             fault = f"has {pinned.port_gbps}G ports, and the servers have {fastest}G"
             raise PinError(pinned, fault)
         for each in hosts:
-            if each.port and not fitting_kits(assembly.catalog, each.need(each.port, pinned)):
+            if each.port and not each.reach_m(assembly.catalog, pinned):
                 raise PinError(pinned, f"has no cable on sale to the {each.label}")
         return pinned
-    if not (leaves := switches_from(fastest, assembly.catalog)):
+    if not (leaves := switches_from(assembly.catalog, fastest)):
         raise CatalogGapError(f"a switch with {fastest}G ports")
     cabled = (
-        leaf
-        for leaf in leaves
-        if all(fitting_kits(assembly.catalog, each.need(each.port, leaf)) for each in hosts if each.port)
+        leaf for leaf in leaves if all(each.reach_m(assembly.catalog, leaf) for each in hosts if each.port)
     )
     # If none can be cabled, the gap will name the ports of the cheapest.
     return next(cabled, leaves[0])
@@ -133,49 +138,56 @@ def _spines(
     if horizon and horizon.spine_switch:
         spine = assembly.catalog.switch(horizon.spine_switch)
         return spine, plan_core(leaves, spine.ports) if horizon.pods else Core(horizon.spines)
-    catalog, gbps = assembly.catalog, uplink.gbps
-    if not (models := switches_from(gbps, catalog)):
-        raise CatalogGapError(f"a switch with {gbps}G ports")
-    models = [
-        model for model in models if fitting_kits(catalog, Need(uplink, port_of(model), gbps))
+    models = _spine_models(assembly.catalog, uplink)
+    for model in models:
+        # A super-spine needs a port for every pod.
+        if (core := plan_core(leaves, model.ports)).pods <= model.ports:
+            return model, core
+    largest = max(models, key=lambda model: model.ports)
+    return largest, plan_core(leaves, largest.ports)
+
+
+@once_per_catalog
+def _spine_models(catalog: Catalog, uplink: Port) -> list[Switch]:
+    """Those that can be cabled to it, if any can."""
+    if not (models := switches_from(catalog, uplink.gbps)):
+        raise CatalogGapError(f"a switch with {uplink.gbps}G ports")
+    return [
+        each for each in models if fitting_kits(catalog, Need(uplink, port_of(each), uplink.gbps))
     ] or models
-    # A super-spine needs a port for every pod.
-    reaching = (model for model in models if plan_core(leaves, model.ports).pods <= model.ports)
-    spine = next(reaching, max(models, key=lambda model: model.ports))
-    return spine, plan_core(leaves, spine.ports)
 
 
 def _attach(
     assembly: Assembly, name: NetworkName, hosts: Sequence[Hosts], runs: Sequence[PairRun], sides: int
 ) -> None:
     """Hosts take the leaves' ports in order, each the same port on both leaves of its pair."""
-    start = 0
+    start, leaves = 0, f"{PREFIXES[name]}-leaf"
     for each in hosts:
-        first_cage = first_pair = 0
+        first_cage, first_leaf, fanout = 0, 0, each.fanout
         for run in runs:
             end_cage = first_cage + run.pairs * run.host_ports
             low, high = max(start, first_cage), min(start + each.cages, end_cage)
             if each.devices and low < high:
-                first_host = (low - start) * each.fanout
-                links = min(each.hosts - first_host, (high - low) * each.fanout)
-                first, shift = divmod(first_host, each.per_device)
-                lower = End(
-                    devices=each.devices, bank=each.bank, first=first, shift=shift, every=each.per_device
-                )
+                first_host = (low - start) * fanout
+                links = min(each.hosts - first_host, (high - low) * fanout)
+                lower = End(each.devices, each.bank, *divmod(first_host, each.per_device), each.per_device)
+                shift, every = (low - first_cage) * fanout, run.host_ports * fanout
                 for side in range(min(sides, each.sides)):
-                    upper = End(
-                        devices=f"{PREFIXES[name]}-leaf",
-                        bank="port",
-                        first=first_pair * sides + side,
-                        shift=(low - first_cage) * each.fanout,
-                        every=run.host_ports * each.fanout,
-                        step=sides,
-                    )
-                    sharing = each.fanout, each.may_split
+                    upper = End(leaves, "port", first_leaf + side, shift, every, sides)
                     assembly.wirings.append(
-                        Wiring(name, "host", links, each.gbps, lower, upper, "host_to_leaf", *sharing)
+                        Wiring(
+                            name,
+                            "host",
+                            links,
+                            each.gbps,
+                            lower,
+                            upper,
+                            "host_to_leaf",
+                            fanout,
+                            each.may_split,
+                        )
                     )
-            first_cage, first_pair = end_cage, first_pair + run.pairs
+            first_cage, first_leaf = end_cage, first_leaf + run.pairs * sides
         start += each.cages
 
 
@@ -208,16 +220,13 @@ def _ratio(value: float) -> str:
 
 def _describe(assembly: Assembly, name: NetworkName, shape: Shape, pairs: int, hosts: Sequence[Hosts]) -> str:
     c, carries_storage = assembly.conventions, any(each.is_storage for each in hosts) or name == "storage"
-    ratio = _ratio(c.storage_oversubscription if name == "storage" else c.frontend_oversubscription)
-    if carries_storage and name == "frontend":
-        ratio += f" ({_ratio(c.storage_oversubscription)} on leaves with storage)"
-    sentences: dict[Shape, str] = {
-        "one_switch": "One switch, with one link to each server.",
-        "mlag_pair": "One MLAG pair, with every server on both switches.",
-        "mlag_square": "Two MLAG pairs joined in a square, with every server on both switches of a pair.",
-        "leaf_spine": f"{count(pairs, 'MLAG pair')} under spines, oversubscribed at most {ratio}.",
-    }
-    return sentences[shape] + (" It carries storage traffic, with PFC and ECN on." if carries_storage else "")
+    sentence = _SHAPES.get(shape)
+    if not sentence:
+        ratio = _ratio(c.storage_oversubscription if name == "storage" else c.frontend_oversubscription)
+        if carries_storage and name == "frontend":
+            ratio += f" ({_ratio(c.storage_oversubscription)} on leaves with storage)"
+        sentence = f"{count(pairs, 'MLAG pair')} under spines, oversubscribed at most {ratio}."
+    return sentence + (" It carries storage traffic, with PFC and ECN on." if carries_storage else "")
 
 
 def _explain(

@@ -1,14 +1,16 @@
 """How many MLAG pairs a set of hosts takes, and how each leaf's ports are divided."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from dataclasses import replace
 
 from sizing.engine.catalog.conventions import Conventions
+from sizing.engine.catalog.memo import once_per_catalog
 from sizing.engine.catalog.network_parts import Switch
 from sizing.engine.catalog.ports import Port, port_of
 from sizing.engine.catalog.snapshot import Catalog
-from sizing.engine.cluster.networks.kits import Need, join
+from sizing.engine.cluster.networks.kits import Need, fitting_kits
 from sizing.engine.common.exact import divide_up, round_down, round_up
+from sizing.engine.common.records import lazy, record
 from sizing.engine.design.inventory import Bank
 from sizing.engine.design.networks import Shape
 
@@ -16,7 +18,8 @@ SQUARE_PORTS = 2  # on each leaf: one to each leaf of the other pair
 _FANOUTS = (4, 2)
 
 
-class Hosts(NamedTuple):
+@record
+class Hosts:
     """Hosts with one port on each leaf of a pair. With no `devices`, the ports are only kept free."""
 
     devices: str | None
@@ -33,13 +36,14 @@ class Hosts(NamedTuple):
     per_device: int = 1  # an appliance with more than two ports counts as several hosts
     sides: int = 2  # 1 for its odd port
 
-    @property
+    @lazy
     def cages(self) -> int:
         """On one side of the pairs."""
         return divide_up(self.hosts, self.fanout)
 
-    def need(self, port: Port, leaf: Switch) -> Need:
-        return Need(port, port_of(leaf), self.gbps, self.fanout, to_server=True, may_split=self.may_split)
+    def reach_m(self, catalog: Catalog, leaf: Switch, fanout: int = 1, *, may_split: bool = True) -> float:
+        """How far parts on sale can join it to a leaf. 0 where none fit."""
+        return _longest_m(catalog, self.port, leaf.sku, self.gbps, fanout, may_split) if self.port else 0
 
     def legs_in_one_rack(self, legs: int) -> int:
         """How many legs of each breakout can be used, so that they all end in one rack."""
@@ -49,7 +53,8 @@ class Hosts(NamedTuple):
         return next(used for used in usable if not self.fills_racks or self.a_rack % used == 0)
 
 
-class PairRun(NamedTuple):
+@record
+class PairRun:
     """Pairs whose leaves are divided alike."""
 
     pairs: int
@@ -57,29 +62,35 @@ class PairRun(NamedTuple):
     uplinks: int = 0
 
 
+@once_per_catalog
+def _longest_m(catalog: Catalog, port: Port, leaf: str, gbps: int, fanout: int, may_split: bool) -> float:
+    need = Need(port, port_of(catalog.switch(leaf)), gbps, fanout, to_server=True, may_split=may_split)
+    return max((kit.cable.length_m for kit in fitting_kits(catalog, need)), default=0)
+
+
 def with_breakouts(hosts: Sequence[Hosts], leaf: Switch, catalog: Catalog, reach_m: float) -> list[Hosts]:
     """Slower hosts share a port where parts for that reach them; otherwise each has one, run at its speed."""
-    most_links = leaf.logical_ports or leaf.ports * max(_FANOUTS)
-    spare_links, shared = most_links - leaf.ports, []
+    ports, port_gbps = leaf.ports, leaf.port_gbps
+    most_links = leaf.logical_ports or ports * _FANOUTS[0]
+    spare_links, shared = most_links - ports, []
     for each in hosts:
-        ways = [
-            way
-            for fanout in (_FANOUTS if each.hosts > 1 else ())
-            if fanout * leaf.ports <= most_links or each.hosts <= spare_links
-            for way in _ways_to_share(each, fanout)
-            if each.gbps * fanout <= leaf.port_gbps
-        ]
-        cabled = (way for way in ways if way.port and join(catalog, way.need(way.port, leaf), reach_m))
-        shared.append(next(cabled, each))
-        spare_links -= shared[-1].hosts - shared[-1].cages
+        way = None
+        for fanout in _FANOUTS if each.hosts > 1 else ():
+            if each.gbps * fanout <= port_gbps and (
+                fanout * ports <= most_links or each.hosts <= spare_links
+            ):
+                way = way or _sharing(each, fanout, leaf, catalog, reach_m)
+        shared.append(way or each)
+        spare_links -= each.hosts - shared[-1].cages
     return shared
 
 
-def _ways_to_share(hosts: Hosts, fanout: int) -> list[Hosts]:
+def _sharing(hosts: Hosts, fanout: int, leaf: Switch, catalog: Catalog, reach_m: float) -> Hosts | None:
     """The two fibres of a twin-port module may go to different racks, and a breakout's legs may not."""
     legs = hosts.legs_in_one_rack(fanout)
-    ways = [] if legs == fanout else [hosts._replace(fanout=fanout, may_split=False)]
-    return ways + ([hosts._replace(fanout=legs)] if legs > 1 else [])
+    if legs < fanout and hosts.reach_m(catalog, leaf, fanout, may_split=False) >= reach_m:
+        return replace(hosts, fanout=fanout, may_split=False)
+    return replace(hosts, fanout=legs) if legs > 1 and hosts.reach_m(catalog, leaf, legs) >= reach_m else None
 
 
 def has_uplink_bank(leaf: Switch, c: Conventions) -> bool:
@@ -103,7 +114,7 @@ def plan_pairs(
     hosts: Sequence[Hosts], leaf: Switch, c: Conventions, *, all_storage: bool
 ) -> tuple[Shape, list[PairRun]]:
     """Hosts fill the pairs in order, so those with storage come first."""
-    cages = sum(each.cages for each in hosts)
+    cages = sum([each.cages for each in hosts])
     if has_uplink_bank(leaf, c):
         alone = in_square = leaf.ports
     else:

@@ -21,19 +21,18 @@ def add_racks(bill: BillBuilder, plan: RackPlan) -> None:
         if not loop.in_rack:
             bill.add("cooling", loop.cdu, loop.cdus - loop.spare_cdus, f"for {count(loop.racks, 'rack')}")
             bill.add("cooling", loop.cdu, loop.spare_cdus, "spare")
-    if manifolds := sum(kind.manifolds * kind.count for kind in racks.types):
+    if racks.loops and (manifolds := sum([kind.manifolds * kind.count for kind in racks.types])):
         sku = next(loop.manifold for loop in racks.loops if loop.manifold)
         bill.add("cooling", sku, manifolds, "in the racks of liquid-cooled servers")
     if racks.supplied_by != "upstation":
         return
-    bill.add(
-        "racks", racks.cabinet, sum(k.count for k in racks.types if not k.system), "to hold the equipment"
-    )
-    for kind, row in zip(racks.types, plan.rows, strict=True):
-        if row.feed:
-            purpose = f"for the A and B feeds of {kind.role} racks"
-            bill.add("racks", row.feed[0].pdu.sku, kind.pdus * kind.count, purpose)
-            bill.add("racks", row.feed[0].whip.sku, 2 * kind.circuit_pairs * kind.count, purpose)
+    cabinets = sum([kind.count for kind in racks.types if not kind.system])
+    bill.add("racks", racks.cabinet, cabinets, "to hold the equipment")
+    for kind, feed in zip(racks.types, plan.feeds, strict=True):
+        purpose, circuits = f"for the A and B feeds of {kind.role} racks", 2 * kind.circuit_pairs * kind.count
+        if kind.pdu:
+            bill.add("racks", kind.pdu, circuits, purpose)
+        bill.add("racks", feed.whip.sku, circuits, purpose)
 
 
 def least_racks_usd(compute: Compute, requirement: Requirement, catalog: Catalog) -> Decimal:

@@ -2,23 +2,25 @@
 
 from collections.abc import Sequence
 from math import sqrt
-from typing import NamedTuple
 
 from sizing.engine.catalog.memo import once_per_catalog
 from sizing.engine.catalog.parts import RackSystem
 from sizing.engine.catalog.rack_parts import Circuit, Outlet, Pdu, Whip
 from sizing.engine.catalog.snapshot import Catalog, CatalogGapError, PinError
 from sizing.engine.common.exact import exact, round_up
+from sizing.engine.common.records import record
 
 
-class Feed(NamedTuple):
+@record
+class Feed:
     kw: float  # a PDU may carry less than its circuit
     circuit: Circuit
     pdu: Pdu
     whip: Whip
 
 
-class Cords(NamedTuple):
+@record
+class Cords:
     """The cords that like devices have on one feed, and the load on them all when the other feed is lost."""
 
     outlet: Outlet
@@ -39,6 +41,7 @@ def feeds(catalog: Catalog) -> list[Feed]:
     return sorted(filter(None, (_feed(catalog, pdu) for pdu in cheapest.values())), key=lambda feed: feed.kw)
 
 
+@once_per_catalog
 def feeds_at(catalog: Catalog, volts: int) -> list[Feed]:
     if usable := [feed for feed in feeds(catalog) if feed.circuit.volts == volts]:
         return usable
@@ -83,14 +86,22 @@ def _busiest_kw(loads: Sequence[Cords], pairs: int) -> float:
 
 def choose_feed(loads: Sequence[Cords], usable: Sequence[Feed], volts: int) -> tuple[Feed, int]:
     """The fewest pairs, and for those the smallest circuit that has the rating and the outlets."""
-    c19 = sum(load.cords for load in loads if load.outlet == "C19")
-    c13 = sum(load.cords for load in loads) - c19
-    fewest = max(1, round_up(sum(load.kw for load in loads) / usable[-1].kw))
+    kw, c13, c19 = 0.0, 0, 0
+    for load in loads:
+        kw += load.kw
+        if load.outlet == "C19":
+            c19 += load.cords
+        else:
+            c13 += load.cords
+    fewest = round_up(kw / usable[-1].kw) or 1
     for pairs in range(fewest, fewest + c13 + c19):
-        busiest_kw = _busiest_kw(loads, pairs)
+        busiest_kw = exact(kw) if pairs == 1 else _busiest_kw(loads, pairs)
         for feed in usable:
-            pdu = feed.pdu
-            if feed.kw >= busiest_kw and pdu.c13_outlets * pairs >= c13 and pdu.c19_outlets * pairs >= c19:
+            if (
+                feed.kw >= busiest_kw
+                and feed.pdu.c13_outlets * pairs >= c13
+                and feed.pdu.c19_outlets * pairs >= c19
+            ):
                 return feed, pairs
     cord_kw = max(load.kw / load.cords for load in loads)
     outlets = " and ".join(sorted({load.outlet for load in loads}))

@@ -6,16 +6,17 @@ from sizing.engine.cluster.racks.plan import RackPlan
 from sizing.engine.cluster.racks.room import nodes_per_rack
 from sizing.engine.common.exact import divide_up, exact, round_up
 from sizing.engine.common.words import count, kilowatts, listing, number
+from sizing.engine.compute.pools import Compute
 from sizing.engine.design.inventory import DeviceGroup
 from sizing.engine.design.site import Racks, RackType
 
 LIQUID_QUESTIONS = "who maintains the loop, what a leak does, what water quality it needs, and who is on call"
 
 
-def check_site(assembly: Assembly, rack_plan: RackPlan, node: DeviceGroup, *, acts_as_one: bool) -> None:
-    _check_power(assembly, rack_plan, node, acts_as_one=acts_as_one)
-    _check_supplies(assembly)
-    c, site, racks, trace = assembly.conventions, assembly.requirement.site, rack_plan.racks, assembly.trace
+def block_site(assembly: Assembly, rack_plan: RackPlan, compute: Compute) -> None:
+    site, racks, trace = assembly.requirement.site, rack_plan.racks, assembly.trace
+    if rack_plan.least_kw > racks.limit_kw:
+        _block_power(assembly, rack_plan, compute)
     if site.total_kw and racks.site_kw > site.total_kw:
         trace.block(
             "site_power_short",
@@ -33,21 +34,32 @@ def check_site(assembly: Assembly, rack_plan: RackPlan, node: DeviceGroup, *, ac
             f"Find {count(racks.positions - site.rack_positions, 'more position')}, {denser}use colocation, "
             "or buy fewer nodes.",
         )
-    _check_cooling(assembly, racks)
-    load = max(kind.floor_kg_m2 for kind in racks.types)
-    heaviest = f"The heaviest rack puts {number(load)} kg/m² on its footprint"
-    if site.floor_kg_m2 and load > site.floor_kg_m2:
+    if site.floor_kg_m2 and racks.floor_kg_m2 > site.floor_kg_m2:
         trace.block(
             "floor_overloaded",
-            f"{heaviest}, and the floor takes {number(site.floor_kg_m2)}.",
+            f"{_heaviest(racks)}, and the floor takes {number(site.floor_kg_m2)}.",
             "Have a structural engineer spread the load or strengthen the floor, put less in each "
             "rack, or use colocation.",
         )
-    elif not site.floor_kg_m2 and load > c.raised_floor_kg_m2:
-        message = (
-            f"{heaviest}, more than the {number(c.raised_floor_kg_m2)} that a standard raised floor takes."
+
+
+def note_site(assembly: Assembly, rack_plan: RackPlan, node: DeviceGroup) -> None:
+    """`node` is the server of the largest pool."""
+    racks, raised_kg_m2 = rack_plan.racks, assembly.conventions.raised_floor_kg_m2
+    if rack_plan.least_kw <= racks.limit_kw:
+        _check_power(assembly, rack_plan, node)
+    _check_supplies(assembly)
+    _check_cooling(assembly, racks)
+    if not assembly.requirement.site.floor_kg_m2 and racks.floor_kg_m2 > raised_kg_m2:
+        assembly.trace.warn(
+            "floor_unconfirmed",
+            f"{_heaviest(racks)}, more than the {number(raised_kg_m2)} that a standard raised floor takes.",
+            "Have a structural engineer confirm the floor in writing.",
         )
-        trace.warn("floor_unconfirmed", message, "Have a structural engineer confirm the floor in writing.")
+
+
+def _heaviest(racks: Racks) -> str:
+    return f"The heaviest rack puts {number(racks.floor_kg_m2)} kg/m² on its footprint"
 
 
 def air_kw(kind: RackType, racks: Racks) -> float:
@@ -101,31 +113,34 @@ def _check_supplies(assembly: Assembly) -> None:
             )
 
 
-def _check_power(assembly: Assembly, rack_plan: RackPlan, node: DeviceGroup, *, acts_as_one: bool) -> None:
+def _block_power(assembly: Assembly, rack_plan: RackPlan, compute: Compute) -> None:
     c, racks, trace = assembly.conventions, rack_plan.racks, assembly.trace
     limit = number(racks.limit_kw)
-    if rack_plan.least_kw > racks.limit_kw:
-        needed = number(round_up(rack_plan.least_kw * 10) / 10)
-        heaviest = max(assembly.devices.values(), key=lambda group: group.kw * group.sold_in)
-        one = (
-            f"one {assembly.part(heaviest.sku).name}"
-            if heaviest.sold_in > 1
-            else f"a rack with just one of the {heaviest.label}"
-        )
-        given = (
-            f"The site gives a rack {limit} kW"
-            if assembly.requirement.site.rack_kw
-            else f"A rack is assumed to have {limit} kW"
-        )
-        rented = max(c.rack_kw, round_up(rack_plan.least_kw))
-        trace.block(
-            "rack_power_too_low",
-            f"{given}, and {one} needs {number(rack_plan.least_kw)} kW.",
-            f"Upgrade the power to at least {needed} kW a rack, which takes quarters and not weeks; "
-            f"or move to colocation, where {number(rented)} kW racks can be rented"
-            f"{_lighter(assembly, rack_plan, acts_as_one=acts_as_one)}",
-        )
-        return
+    needed = number(round_up(rack_plan.least_kw * 10) / 10)
+    heaviest = max(assembly.devices.values(), key=lambda group: group.kw * group.sold_in)
+    one = (
+        f"one {assembly.part(heaviest.sku).name}"
+        if heaviest.sold_in > 1
+        else f"a rack with just one of the {heaviest.label}"
+    )
+    given = (
+        f"The site gives a rack {limit} kW"
+        if assembly.requirement.site.rack_kw
+        else f"A rack is assumed to have {limit} kW"
+    )
+    rented = max(c.rack_kw, round_up(rack_plan.least_kw))
+    trace.block(
+        "rack_power_too_low",
+        f"{given}, and {one} needs {number(rack_plan.least_kw)} kW.",
+        f"Upgrade the power to at least {needed} kW a rack, which takes quarters and not weeks; "
+        f"or move to colocation, where {number(rented)} kW racks can be rented"
+        f"{_lighter(assembly, rack_plan, compute)}",
+    )
+
+
+def _check_power(assembly: Assembly, rack_plan: RackPlan, node: DeviceGroup) -> None:
+    c, racks, trace = assembly.conventions, rack_plan.racks, assembly.trace
+    limit = number(racks.limit_kw)
     if assembly.requirement.site.rack_kw is None:
         densest = kilowatts(max(kind.kw for kind in racks.types))
         trace.warn(
@@ -146,7 +161,7 @@ def _check_power(assembly: Assembly, rack_plan: RackPlan, node: DeviceGroup, *, 
         )
 
 
-def _lighter(assembly: Assembly, rack_plan: RackPlan, *, acts_as_one: bool) -> str:
+def _lighter(assembly: Assembly, rack_plan: RackPlan, compute: Compute) -> str:
     """The end of the remedy: a lighter platform as one more way out, or why it is none."""
     catalog, room_kw = assembly.catalog, rack_plan.racks.limit_kw - rack_plan.oob_kw
     fitting = [
@@ -158,6 +173,7 @@ def _lighter(assembly: Assembly, rack_plan: RackPlan, *, acts_as_one: bool) -> s
         return ". No lighter platform that we recommend fits, though small work may suit a desk-side box."
     best = max(fitting, key=lambda each: (each.is_hgx, each.server.provisioned_kw))
     lighter = f"the {best.gpu.name} server at {number(best.server.provisioned_kw)} kW"
+    acts_as_one = any(plan.together > 1 for plan in compute.plans) or assembly.requirement.coupled
     if acts_as_one and not best.is_hgx:
         return (
             f". A lighter platform, {lighter}, would fit, but it can only run work that needs no more "

@@ -36,8 +36,7 @@ def longest_host_run_m(assembly: Assembly, limits: Limits) -> float:
 
 def plan_floor(assembly: Assembly, rows: Sequence[Row], limits: Limits) -> FloorPlan | None:
     c, site = assembly.conventions, assembly.requirement.site
-    racks = sum(row.racks for row in rows)
-    if not site.racks_per_row or racks > c.floor_plan_racks:
+    if not site.racks_per_row or (racks := sum(row.racks for row in rows)) > c.floor_plan_racks:
         return None
     places = racks + sum(loop.cdus for loop in limits.floor_loops)
     per_row, given = min(site.racks_per_row, places), assembly.trace.given

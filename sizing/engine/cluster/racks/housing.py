@@ -1,19 +1,30 @@
 """The racks of liquid-cooled servers and of rack-scale systems, and the CDUs that cool them."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from decimal import Decimal
-from typing import NamedTuple, cast
+from typing import Any, NamedTuple, cast
 
 from sizing.engine.catalog.parts import GpuServer, RackSystem
 from sizing.engine.catalog.rack_parts import Cdu, Manifold
 from sizing.engine.catalog.snapshot import CatalogGapError
 from sizing.engine.cluster.assembly import Assembly
 from sizing.engine.cluster.oob_switches import BUSBAR_SWITCHES
+from sizing.engine.cluster.racks.packing import Room
 from sizing.engine.cluster.racks.room import Housing, Limits
 from sizing.engine.common.exact import divide_up, exact, round_down, round_up
 from sizing.engine.common.words import kilowatts, say
 from sizing.engine.design.inventory import DeviceGroup, DeviceRole
 from sizing.engine.design.site import Loop
+
+_COUNTED_IN_TRAYS: dict[str, Any] = {
+    "kw": 0.0,
+    "typical_kw": 0.0,
+    "weight_kg": 0.0,
+    "mgmt_ports": 1,
+    "quoted": False,
+    "fittings": (),
+}
 
 
 class _Way(NamedTuple):
@@ -44,7 +55,16 @@ def with_housings(assembly: Assembly, limits: Limits, horizon: Sequence[Loop]) -
     )
     usual_kw, stated_kw = max([assembly.conventions.rack_kw, *systems_kw]), assembly.requirement.site.rack_kw
     kw = assembly.trace.given(stated_kw, usual_kw, "site.rack_kw", "Power a rack", "kW")
-    return limits._replace(housings=housings, kw=kw)
+    return Limits(
+        limits.cabinet,
+        float(kw),
+        limits.volts,
+        limits.oob,
+        limits.oob_kw,
+        limits.empty,
+        limits.feeds,
+        housings,
+    )
 
 
 def oob_switches_in(system: RackSystem, limits: Limits) -> int:
@@ -61,16 +81,15 @@ def _add_built_in(assembly: Assembly, trays: DeviceGroup, system: RackSystem, li
         ("shelf", "power shelves", "power_shelf", system.power_shelves),
     )
     for suffix, label, role, each in parts:
-        name, nothing = f"{trays.id}-{suffix}", dict.fromkeys(("kw", "typical_kw", "weight_kg"), 0.0)
-        fields = {"id": name, "label": label, "role": role, "count": racks * each, "mgmt_ports": 1}
         if each:
-            assembly.devices[name] = trays.model_copy(
-                update=nothing | fields | {"quoted": False, "fittings": ()}
+            name = f"{trays.id}-{suffix}"
+            assembly.devices[name] = replace(
+                trays, id=name, label=label, role=role, count=racks * each, **_COUNTED_IN_TRAYS
             )
     if limits.oob:
         name, label = f"{trays.id}-{BUSBAR_SWITCHES}", "out-of-band switches on a busbar"
-        assembly.add(name, label, "oob", limits.oob, "management", racks * oob_switches_in(system, limits))
-        assembly.amend(name, on_busbar=True)
+        switches = racks * oob_switches_in(system, limits)
+        assembly.add(name, label, "oob", limits.oob, "management", switches, on_busbar=True)
 
 
 def _housing(
@@ -80,15 +99,14 @@ def _housing(
     empty, cdu_kw = limits.empty, cdu.power_w / 1000 if cdu else 0
     if isinstance(server, RackSystem):
         beside_kw = cdu_kw + oob_switches_in(server, limits) * limits.oob_kw
-        return Housing(server.trays, empty._replace(ru=0), None, server, beside_kw)
-    kg = divide_up(max(1, empty.holds(group)), manifold.servers) * manifold.weight_kg if manifold else 0
-    room = empty._replace(kg=empty.kg - kg)
+        return Housing(server.trays, Room(0, empty.kw, empty.kg, empty.ports), None, server, beside_kw)
+    size = limits.size(group)
+    kg = divide_up(max(1, empty.holds(size)), manifold.servers) * manifold.weight_kg if manifold else 0
+    room = Room(empty.ru, empty.kw, empty.kg - kg, empty.ports)
     if cdu:
-        # Its management port, and its share of the PDUs'.
-        room = room._replace(
-            ru=room.ru - cdu.height_ru, kw=room.kw - cdu_kw, kg=room.kg - cdu.weight_kg, ports=room.ports - 2
-        )
-    return Housing(max(1, room.holds(group)), room, None, None, cdu_kw + limits.oob_kw)
+        # It takes a management port, and one more for its share of the PDUs'.
+        room = Room(room.ru - cdu.height_ru, room.kw - cdu_kw, room.kg - cdu.weight_kg, room.ports - 2)
+    return Housing(max(1, room.holds(size)), room, None, None, cdu_kw + limits.oob_kw)
 
 
 def _ways(
@@ -103,14 +121,16 @@ def _ways(
     flow_lpm = (
         system.coolant_lpm / system.trays if system and system.coolant_lpm else heat_kw * c.coolant_lpm_a_kw
     )
+    oob_ru = limits.oob.height_ru * oob_switches_in(system, limits) if system and limits.oob else 0
+    rack_usd = limits.cabinet.price + manifold.price + 2 * limits.feeds[-1].pdu.price if manifold else 0
+    without_cdu = _housing(group, server, limits, None, manifold)
     for cdu in cdus:
         in_rack = cdu.placement == "rack"
-        housing = _housing(group, server, limits, cdu if in_rack else None, manifold)
+        housing = _housing(group, server, limits, cdu, manifold) if in_rack else without_cdu
         cooled = round_down(min(cdu.capacity_kw / heat_kw, cdu.flow_lpm / flow_lpm))
         if cooled < housing.each and not system:
-            housing = housing._replace(each=max(1, cooled))
+            housing = replace(housing, each=max(1, cooled))
         served = min(1 if in_rack else cdu.racks_served, cooled // min(housing.each, group.count))
-        oob_ru = limits.oob.height_ru * oob_switches_in(system, limits) if system and limits.oob else 0
         if not served or (
             system and in_rack and system.filled_ru + oob_ru + cdu.height_ru > system.height_ru
         ):
@@ -127,17 +147,15 @@ def _ways(
             needs_water=cdu.needs_water,
             manifold=manifold.sku if manifold else None,
             heat_kw=exact(group.count * heat_kw),
-            flow_lpm=round_up(group.count * flow_lpm),
-            floor_kw=0 if in_rack else exact(working * cdu.power_w / 1000),
+            flow_lpm=float(round_up(group.count * flow_lpm)),
+            floor_kw=0.0 if in_rack else exact(working * cdu.power_w / 1000),
         )
-        feed = limits.feeds[-1]
-        rack_usd = limits.cabinet.price + manifold.price + 2 * feed.pdu.price if manifold else 0
         yield _Way(
             cdu.needs_water and not has_water,
             exact(group.kw * group.sold_in + housing.beside_kw) > limits.kw,
             not cdu.needs_water,
             loop.cdus * cdu.price + racks * rack_usd,
-            housing._replace(loop=loop),
+            Housing(housing.each, housing.room, loop, housing.system, housing.beside_kw),
         )
 
 
@@ -160,8 +178,13 @@ def _cooled(
             "Bring water to the racks, use colocation that has it, or choose an air-cooled server.",
         )
     if loop.in_rack:
-        assembly.add(f"{group.id}-cdu", "CDUs", "cdu", cdu, "cooling", loop.cdus)
-        assembly.amend(f"{group.id}-cdu", on_busbar=group.on_busbar)
+        assembly.add(f"{group.id}-cdu", "CDUs", "cdu", cdu, "cooling", loop.cdus, on_busbar=group.on_busbar)
+    if assembly.trace.explains:
+        _explain(assembly, loop, cdu)
+    return way.housing
+
+
+def _explain(assembly: Assembly, loop: Loop, cdu: Cdu) -> None:
     inputs = {
         "Heat in the coolant": kilowatts(loop.heat_kw),
         "Coolant flow": say(loop.flow_lpm, "l/min"),
@@ -170,4 +193,3 @@ def _cooled(
     }
     rule = "The cheapest that carry each rack's heat and flow, and one spare where they serve a row"
     assembly.trace.step("facilities.cdus", "Coolant distribution units", rule, inputs, loop.cdus)
-    return way.housing

@@ -1,49 +1,47 @@
 """First-fit packing over runs of identical racks, so that its cost does not grow with the cluster."""
 
 from collections.abc import Iterable, Mapping
-from typing import NamedTuple
+from dataclasses import replace
 
 from sizing.engine.cluster.racks.feeds import Feed
-from sizing.engine.common.exact import divide_up, exact, round_down
+from sizing.engine.common.exact import divide_up, round_down
+from sizing.engine.common.records import record
 from sizing.engine.design.inventory import DeviceGroup
 from sizing.engine.design.site import RackRole
 
+_FLOAT_ERROR = 1e-9
 
-class Room(NamedTuple):
-    """What a rack has left."""
+
+@record
+class Room:
+    """What a rack has left, or what a device takes of that."""
 
     ru: float
     kw: float
     kg: float
-    ports: float  # on its out-of-band switch
-    feed: Feed  # the largest at the site, by which a device's share of the PDUs is judged
+    ports: float  # on the rack's out-of-band switch
 
-    def _ports_for(self, group: DeviceGroup) -> float:
-        """A device's own management ports, and its share of those of the A and B PDUs."""
-        outlets = max(1, self.feed.pdu.outlets(group.outlet))
-        return group.mgmt_ports + 2 * max(group.kw / self.feed.kw, group.cords_a_feed / outlets)
+    def holds(self, size: "Room") -> int:
+        most = min(self.ru / size.ru, self.kw / size.kw, self.kg / size.kg, self.ports / size.ports)
+        return round_down(most) if most > 0.5 else 0
 
-    def holds(self, group: DeviceGroup) -> int:
-        by_size = self.ru / group.height_ru, self.kw / group.kw, self.kg / group.weight_kg
-        return max(0, round_down(min(*by_size, self.ports / self._ports_for(group))))
-
-    def without(self, group: DeviceGroup, devices: int) -> "Room":
+    def without(self, size: "Room", devices: int) -> "Room":
         return Room(
-            self.ru - devices * group.height_ru,
-            round(self.kw - devices * group.kw, 9),
-            self.kg - devices * group.weight_kg,
-            self.ports - devices * self._ports_for(group),
-            self.feed,
+            self.ru - devices * size.ru,
+            self.kw - devices * size.kw,
+            self.kg - devices * size.kg,
+            self.ports - devices * size.ports,
         )
 
-    def holds_all(self, groups: Iterable[DeviceGroup]) -> bool:
-        room = self
-        for group in groups:
-            room = room.without(group, group.count)
-        return exact(min(room.ru, room.kw, room.kg, room.ports)) >= 0
+
+def room_taken(group: DeviceGroup, feed: Feed) -> Room:
+    """By one device. Its ports include its share of the PDUs', which is judged by the largest `feed`."""
+    pdus = max(group.kw / feed.kw, group.cords_a_feed / (feed.pdu.outlets(group.outlet) or 1))
+    return Room(group.height_ru, group.kw, group.weight_kg, group.mgmt_ports + 2 * pdus)
 
 
-class Row(NamedTuple):
+@record
+class Row:
     """Identical racks. `contents` is the devices of each group in one of them."""
 
     role: RackRole
@@ -54,47 +52,58 @@ class Row(NamedTuple):
     low_us: dict[str, int] | None = None  # likewise, the lowest U of each group
     horizon_first: int = 0  # in a first tranche, the number that its first rack has at the horizon
 
-    def adding(self, group: DeviceGroup, devices: int, racks: int) -> "Row":
-        contents = self.contents | {group.id: self.contents.get(group.id, 0) + devices}
-        return Row(self.role, racks, self.room.without(group, devices), contents)
-
 
 class Hall:
     """The racks filled so far. `empty` is the room in a new one, and `together` is `Assembly.together`."""
 
-    def __init__(self, empty: Room, together: Mapping[str, int]) -> None:
-        self.empty, self._together = empty, together
+    def __init__(self, empty: Room, feed: Feed, together: Mapping[str, int]) -> None:
+        self.empty, self._feed, self._together = empty, feed, together
         self.rows: list[Row] = []
 
-    def open(self, group: DeviceGroup, each: int, room: Room, beside: Mapping[str, int]) -> None:
+    def fit_one_rack(self, groups: Iterable[DeviceGroup]) -> bool:
+        room = self.empty
+        for group in groups:
+            room = room.without(room_taken(group, self._feed), group.count)
+            if min(room.ru, room.kw, room.kg, room.ports) < -_FLOAT_ERROR:
+                return False
+        return True
+
+    def open(self, group: DeviceGroup, each: int, room: Room, beside: dict[str, int]) -> None:
         """New compute racks, each with up to `each` servers and with the devices `beside` them."""
-        self.rows += _fill(
-            Row("compute", divide_up(group.count, each), room, dict(beside)), group, each, group.count
-        )
+        row = Row("compute", divide_up(group.count, each), room, beside)
+        self.rows += _fill(row, group.id, room_taken(group, self._feed), each, group.count)
 
     def place(
         self, group: DeviceGroup, role: RackRole, beside: Iterable[RackRole] = (), devices: int = 0
     ) -> None:
         """Fill racks of the `beside` roles in that order, then open racks of `role`."""
-        left, unit = devices or group.count, self._together.get(group.id, 1)
-        for row in [row for wanted in beside for row in self.rows if row.role == wanted]:
-            if left and (each := row.room.holds(group) // unit * unit):
-                at = next(place for place, other in enumerate(self.rows) if other is row)
-                self.rows[at : at + 1] = _fill(row, group, each, left)
-                left -= min(left, each * row.racks)
-        if left:
-            each = max(unit, self.empty.holds(group) // unit * unit)
-            self.rows += _fill(Row(role, divide_up(left, each), self.empty, {}), group, each, left)
+        left, unit, rows = devices or group.count, self._together.get(group.id, 1), self.rows
+        size = room_taken(group, self._feed)
+        for wanted in beside:
+            added = 0
+            for at, row in enumerate(rows[:]):
+                if row.role == wanted and (each := row.room.holds(size) // unit * unit):
+                    rows[at + added : at + added + 1] = split = _fill(row, group.id, size, each, left)
+                    added, left = added + len(split) - 1, left - each * row.racks
+                    if left <= 0:
+                        return
+        each = max(unit, self.empty.holds(size) // unit * unit)
+        rows += _fill(Row(role, divide_up(left, each), self.empty, {}), group.id, size, each, left)
 
 
-def _fill(row: Row, group: DeviceGroup, each: int, devices: int) -> list[Row]:
+def _fill(row: Row, name: str, size: Room, each: int, devices: int) -> list[Row]:
     """Split a row into the racks that take `each` more, one that takes the rest, and those left alone."""
     full = min(row.racks, devices // each)
     rest = devices - full * each if full < row.racks else 0
-    partly = 1 if rest else 0
-    filled = [row.adding(group, added, racks) for added, racks in ((each, full), (rest, partly)) if racks]
-    untouched = row.racks - full - partly
-    return [*filled, row._replace(racks=untouched)] if untouched else filled
+    rows, untouched = [], row.racks
+    for added, racks in (each, full), (rest, 1):
+        if added and racks:
+            contents = {**row.contents, name: row.contents.get(name, 0) + added}
+            rows.append(Row(row.role, racks, row.room.without(size, added), contents))
+            untouched -= racks
+    if untouched:
+        rows.append(Row(row.role, untouched, row.room, row.contents))
+    return rows
 
 
 def first_tranche(rows: Iterable[Row], counts: Mapping[str, int]) -> list[Row]:
@@ -111,7 +120,7 @@ def first_tranche(rows: Iterable[Row], counts: Mapping[str, int]) -> list[Row]:
             for name, each in contents.items():
                 left[name] -= each * (end - start)
             if contents:
-                kept.append(row._replace(racks=end - start, contents=contents, horizon_first=first + start))
+                kept.append(replace(row, racks=end - start, contents=contents, horizon_first=first + start))
             start = end
         first += row.racks
     return kept

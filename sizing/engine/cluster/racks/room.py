@@ -1,7 +1,6 @@
 """What one empty rack can take at this site."""
 
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple
 
 from sizing.engine.catalog.network_parts import Switch
 from sizing.engine.catalog.parts import RackSystem
@@ -9,8 +8,9 @@ from sizing.engine.catalog.rack_parts import Pdu, Rack
 from sizing.engine.catalog.snapshot import CatalogGapError
 from sizing.engine.cluster.assembly import Assembly
 from sizing.engine.cluster.racks.feeds import Feed, feeds_at, pinned_feed
-from sizing.engine.cluster.racks.packing import Room
+from sizing.engine.cluster.racks.packing import Room, room_taken
 from sizing.engine.common.exact import round_down
+from sizing.engine.common.records import record
 from sizing.engine.design.inventory import DeviceGroup
 from sizing.engine.design.site import Loop
 
@@ -18,7 +18,8 @@ from sizing.engine.design.site import Loop
 _KEPT_PORTS = 1 + 4
 
 
-class Housing(NamedTuple):
+@record
+class Housing:
     """How servers that are liquid-cooled, or come as a whole rack, fill theirs."""
 
     each: int
@@ -28,26 +29,29 @@ class Housing(NamedTuple):
     beside_kw: float  # what the rack's CDU and out-of-band switches draw
 
 
-class Limits(NamedTuple):
+@record
+class Limits:
     cabinet: Rack
     kw: float
     volts: int
     oob: Switch | None
+    oob_kw: float
     empty: Room  # what is left beside the out-of-band switch
     feeds: Sequence[Feed]
     housings: Mapping[str, Housing]  # by the id of the group
 
+    def size(self, group: DeviceGroup) -> Room:
+        return room_taken(group, self.feeds[-1])
+
     def holds(self, group: DeviceGroup) -> int:
-        return self.housings[group.id].each if group.id in self.housings else self.empty.holds(group)
+        return (
+            self.housings[group.id].each if group.id in self.housings else self.empty.holds(self.size(group))
+        )
 
     @property
     def floor_loops(self) -> list[Loop]:
         """Those whose CDUs stand beside the racks."""
         return [each.loop for each in self.housings.values() if each.loop and not each.loop.in_rack]
-
-    @property
-    def oob_kw(self) -> float:
-        return self.oob.power_w / 1000 if self.oob else 0
 
 
 def nodes_per_rack(node: DeviceGroup, rack_kw: float, usable_ru: int, oob_kw: float = 0) -> tuple[int, bool]:
@@ -63,7 +67,7 @@ def footprint_m2(cabinet: Rack | RackSystem) -> float:
 def rack_limits(assembly: Assembly, node: DeviceGroup, oob: Switch | None) -> Limits:
     """`node` is the server of the largest pool."""
     c, site, trace = assembly.conventions, assembly.requirement.site, assembly.trace
-    limit_kw = site.rack_kw or c.rack_kw
+    limit_kw = float(site.rack_kw or c.rack_kw)
     pdu = assembly.pinned("pdu", Pdu)
     pinned, usual_volts = pinned_feed(assembly.catalog, pdu, site.voltage) if pdu else (None, c.voltage)
     volts: int = trace.given(site.voltage, usual_volts, "site.voltage", "Site voltage", "V")
@@ -81,5 +85,5 @@ def rack_limits(assembly: Assembly, node: DeviceGroup, oob: Switch | None) -> Li
         most_kg = min(most_kg, max(floor_kg, node.weight_kg * max(1, min(per_rack, node.count))))
     ports = oob.ports - _KEPT_PORTS if oob else float("inf")
     feeds = [pinned] if pinned else feeds_at(assembly.catalog, volts)
-    empty = Room(c.rack_usable_ru, limit_kw - oob_kw, most_kg, ports, feeds[-1])
-    return Limits(cabinet, limit_kw, volts, oob, empty, feeds, {})
+    empty = Room(c.rack_usable_ru, limit_kw - oob_kw, most_kg, ports)
+    return Limits(cabinet, limit_kw, volts, oob, oob_kw, empty, feeds, {})

@@ -1,5 +1,8 @@
 """A tier on storage nodes of its own, with its working and its caveats."""
 
+from typing import cast
+
+from sizing.engine.catalog.parts import StorageNode
 from sizing.engine.cluster.assembly import Assembly
 from sizing.engine.cluster.storage import ceph
 from sizing.engine.cluster.storage.demand import Demand
@@ -12,6 +15,7 @@ from sizing.engine.design.storage import Tier
 from sizing.engine.request.requirement import Protection
 
 PARALLEL = "a parallel file system (WEKA, BeeGFS, Lustre or IBM Storage Scale)"
+_NAMES = {"storage": "fast tier", "archive": "object tier"}
 _BOUNDS = {
     "protection": "the fewest that protect the data",
     "read": "set by reads",
@@ -30,11 +34,11 @@ def built_tier(
     parallel: bool = False,
 ) -> Tier:
     """`key` is the tier's name in the design: `storage` or `archive`."""
-    c, node, drive, nodes = assembly.conventions, fill.node, fill.drive, fill.nodes
-    name = "fast tier" if key == "storage" else "object tier"
+    c, node, drive, nodes = assembly.conventions, fill.filled.node, fill.filled.drive, fill.nodes
+    name = _NAMES[key]
     drives = Fitting(sku=drive.sku, quantity=node.drive_count, group="storage")
     assembly.add(key, f"{name} nodes", "storage", node, "storage", nodes, drives)
-    read, write = node.rates_gb_s(protection)
+    read, write = fill.filled.read_gb_s, fill.filled.write_gb_s
     is_ceph = protection in ("erasure", "replica3") and not parallel
     tier = Tier(
         read_gb_s=demand.read_gb_s,
@@ -59,12 +63,13 @@ def built_tier(
     )
     if assembly.trace.explains:
         _explain(assembly, key, name, tier, fill)
-    _note(assembly, name, tier, fill)
     return tier
 
 
-def _note(assembly: Assembly, name: str, tier: Tier, fill: Fill) -> None:
-    c, node = assembly.conventions, fill.node
+def note_tier(assembly: Assembly, key: str, tier: Tier) -> None:
+    if not (tier.node and tier.bound_by):
+        return
+    c, name, node = assembly.conventions, _NAMES[key], cast(StorageNode, assembly.part(tier.node))
     if tier.layout and (short := ceph.shortfalls(node, c)):
         assembly.trace.warn(
             "ceph_node_short",
@@ -81,12 +86,12 @@ def _note(assembly: Assembly, name: str, tier: Tier, fill: Fill) -> None:
         assembly.trace.note(
             "storage_oversized",
             f"The {name} holds {number(round(tier.plannable_tb))} TB, and {need}. Its node count, "
-            f"{fill.nodes:,}, is {_BOUNDS[fill.bound_by]}, and every bay is filled.",
+            f"{tier.nodes:,}, is {_BOUNDS[tier.bound_by]}, and every bay is filled.",
         )
 
 
 def _explain(assembly: Assembly, key: str, name: str, tier: Tier, fill: Fill) -> None:
-    read, write = fill.node.rates_gb_s(tier.protection)
+    read, write = fill.filled.read_gb_s, fill.filled.write_gb_s
     assembly.trace.step(
         f"{key}.nodes",
         f"Nodes in the {name}",

@@ -32,9 +32,9 @@ def checkpoint_costs(assembly: Assembly, compute: Compute, tier: Tier) -> Checkp
     )
     costs = Checkpoints(
         write_s=exact(write_s),
-        interval_min=interval_min,
+        interval_min=float(interval_min),
         lost_fraction=exact(waiting_s / (interval_min * 60 + waiting_s)),
-        best_interval_min=max(1, round(best_min)),
+        best_interval_min=float(max(1, round(best_min))),
     )
     if assembly.trace.explains:
         _explain(assembly, costs, tier, compute.pools[0].nodes)

@@ -1,5 +1,6 @@
 """A parallel file system on drives added to the GPU servers themselves."""
 
+from dataclasses import replace
 from typing import cast
 
 from sizing.engine.catalog.parts import Drive, Host, StorageNode
@@ -43,19 +44,18 @@ def converged_tier(
         return None
     drive, bays = min(kits, key=lambda kit: kit[0].price * kit[1])
     assembly.fit(node.name, Fitting(sku=drive.sku, quantity=bays, group="storage"))
-    return demand.model_copy(
-        update={
-            "description": (
-                f"{bays} x {number(drive.capacity_tb)} TB added to each of the {servers:,} GPU servers, "
-                f"for {demand.description} that also takes some of their cores and RAM."
-            ),
-            "protection": "erasure",
-            "quoted": True,
-            "drive": drive.sku,
-            "drive_tb": drive.capacity_tb,
-            "raw_tb": exact(servers * bays * drive.capacity_tb),
-            "plannable_tb": plannable_tb("erasure", servers, bays, drive.capacity_tb, c),
-            "built_read_gb_s": exact(read * bays),
-            "built_write_gb_s": exact(write * bays),
-        }
+    return replace(
+        demand,
+        description=(
+            f"{bays} x {number(drive.capacity_tb)} TB added to each of the {servers:,} GPU servers, "
+            f"for {demand.description} that also takes some of their cores and RAM."
+        ),
+        protection="erasure",
+        quoted=True,
+        drive=drive.sku,
+        drive_tb=drive.capacity_tb,
+        raw_tb=exact(servers * bays * drive.capacity_tb),
+        plannable_tb=plannable_tb("erasure", servers, bays, drive.capacity_tb, c),
+        built_read_gb_s=exact(read * bays),
+        built_write_gb_s=exact(write * bays),
     )

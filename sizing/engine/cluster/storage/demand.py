@@ -1,27 +1,29 @@
 """What the work reads, writes and keeps."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
 
 from sizing.engine.catalog.conventions import Conventions
 from sizing.engine.cluster.assembly import Assembly
 from sizing.engine.common.exact import divide_up, exact
+from sizing.engine.common.records import record
 from sizing.engine.common.words import number, say
 from sizing.engine.compute.jobs.checkpoints import checkpoint_write_gb_s, read_rate_gb_s
 from sizing.engine.compute.memory import weights_gb
+from sizing.engine.compute.plans import Plan
 from sizing.engine.compute.pools import Compute, PoolPlan
 from sizing.engine.compute.tasks import ModelTask
 from sizing.engine.request.requirement import StorageAnswers
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Demand:
-    read_gb_s: float = 0
-    write_gb_s: float = 0
-    needed_tb: float = 0
-    checkpoint_gb: float = 0
-    training_gpus: float = 0  # a fine-tuning GPU counts for its fraction
-    serving_gb_s: float = 0
-    weights_tb: float = 0
+    read_gb_s: float = 0.0
+    write_gb_s: float = 0.0
+    needed_tb: float = 0.0
+    checkpoint_gb: float = 0.0
+    training_gpus: float = 0.0  # a fine-tuning GPU counts for its fraction
+    serving_gb_s: float = 0.0
+    weights_tb: float = 0.0
 
     @property
     def peak_gb_s(self) -> float:
@@ -31,66 +33,79 @@ class Demand:
 def _training_gpus(pool: PoolPlan, assembly: Assembly) -> float:
     if not pool.plans:
         return min(pool.needed_gpus, pool.working_gpus) if assembly.requirement.coupled else 0
-    c = assembly.conventions
-    reading = [(plan, min(plan.gpus, pool.working_gpus) * plan.task.read_fraction(c)) for plan in pool.plans]
-    queued = max((gpus for plan, gpus in reading if plan.turn < 1), default=0)
-    gpus = queued + sum(gpus for plan, gpus in reading if plan.turn == 1)
-    return min(gpus * pool.load_scale, pool.working_gpus)
+    c, working_gpus = assembly.conventions, pool.working_gpus
+    reading = [min(plan.gpus, working_gpus) * plan.task.read_fraction(c) for plan in pool.plans]
+    return min(_at_once(pool.plans, reading) * pool.load_scale, working_gpus)
+
+
+def _at_once(plans: Sequence[Plan], amounts: Sequence[float]) -> float:
+    """The sum of an amount for each plan. Of the jobs in a queue, only the largest counts."""
+    queued = others = 0.0
+    for plan, amount in zip(plans, amounts, strict=True):
+        if plan.turn == 1:
+            others += amount
+        elif amount > queued:
+            queued = amount
+    return queued + others
 
 
 def _serving_gb(pool: PoolPlan) -> float:
     """One copy of the weights for each node that serves them."""
-    return pool.load_scale * sum(
-        plan.task.served_weights_gb * min(divide_up(plan.gpus, pool.platform.server_gpus), pool.working_nodes)
-        for plan in pool.plans
-    )
+    gb, server_gpus = 0.0, pool.platform.server_gpus
+    for plan in pool.plans:
+        gb += plan.task.served_weights_gb * min(divide_up(plan.gpus, server_gpus), pool.working_nodes)
+    return pool.load_scale * gb
 
 
 def _dataset_tb(answers: StorageAnswers, compute: Compute, c: Conventions) -> float:
     if answers.dataset_tb is not None:
         return answers.dataset_tb
-    return exact(sum(plan.task.dataset_tb(c) for plan in compute.plans))
-
-
-def _checkpointed_gb(compute: Compute, c: Conventions) -> float:
-    """A job in a queue needs its checkpoints only while it runs."""
-    queued = max((plan.task.checkpoint_gb(c) for plan in compute.plans if plan.turn < 1), default=0)
-    return queued + sum(plan.task.checkpoint_gb(c) for plan in compute.plans if plan.turn == 1)
+    return exact(sum([plan.task.dataset_tb(c) for plan in compute.plans]))
 
 
 def archive_tb(answers: StorageAnswers, compute: Compute, c: Conventions) -> float:
     """Milestone checkpoints are kept for good, so they go to the object tier."""
-    checkpoints_gb = sum(plan.task.checkpoint_gb(c) for plan in compute.plans)
-    return exact((answers.archive_tb or 0) + (answers.milestone_checkpoints or 0) * checkpoints_gb / 1000)
+    milestones = answers.milestone_checkpoints
+    checkpoints_gb = (
+        milestones * sum(plan.task.checkpoint_gb(c) for plan in compute.plans) if milestones else 0
+    )
+    return exact((answers.archive_tb or 0) + checkpoints_gb / 1000)
 
 
-def storage_demand(assembly: Assembly, compute: Compute) -> Demand:
+def _weights_tb(compute: Compute) -> float:
+    tasks = [plan.task for plan in compute.plans if isinstance(plan.task, ModelTask)]
+    models = {(task.model.name, task.model.params_b, task.precision) for task in tasks}
+    return sum([weights_gb(params_b, precision) for _, params_b, precision in models]) / 1000
+
+
+def storage_needed_tb(assembly: Assembly, compute: Compute) -> float:
+    """A job in a queue needs its checkpoints only while it runs."""
     c, answers = assembly.conventions, assembly.requirement.storage
-    training_gpus = sum(_training_gpus(pool, assembly) for pool in compute.working_pools)
-    serving_gb_s = sum(_serving_gb(pool) for pool in compute.pools) / (c.model_load_minutes * 60)
+    checkpoints_gb = _at_once(compute.plans, [plan.task.checkpoint_gb(c) for plan in compute.plans])
+    return exact(
+        _dataset_tb(answers, compute, c)
+        + (answers.growth_tb or 0)
+        + (answers.retained_checkpoints or c.retained_checkpoints) * checkpoints_gb / 1000
+        + _weights_tb(compute) * (answers.model_versions or 1)
+    )
+
+
+def storage_demand(assembly: Assembly, compute: Compute, needed_tb: float) -> Demand:
+    c, answers = assembly.conventions, assembly.requirement.storage
+    training_gpus = sum([_training_gpus(pool, assembly) for pool in compute.working_pools])
+    serving_gb_s = sum([_serving_gb(pool) for pool in compute.pools]) / (c.model_load_minutes * 60)
     read = max(training_gpus * read_rate_gb_s(answers.data_kind, c) + serving_gb_s, answers.read_gb_s or 0)
     if answers.read_gb_s and compute.build.only_what_is_used:
         read = answers.read_gb_s
 
-    checkpoints = [plan.task.checkpoint_gb(c) for plan in compute.plans]
-    largest = max(checkpoints, default=0)
+    largest = max([0.0, *[float(plan.task.checkpoint_gb(c)) for plan in compute.plans]])
     interval = (
         (answers.checkpoint_interval_min or c.checkpoint_interval_min) if answers.async_checkpoints else None
     )
     pause_s = answers.checkpoint_pause_s or c.checkpoint_pause_s
     write = max(c.write_fraction * read, checkpoint_write_gb_s(largest, pause_s, interval, c))
-
-    tasks = [plan.task for plan in compute.plans if isinstance(plan.task, ModelTask)]
-    models = {(task.model.name, task.model.params_b, task.precision) for task in tasks}
-    weights_tb = sum(weights_gb(params_b, precision) for _, params_b, precision in models) / 1000
-    needed_tb = (
-        _dataset_tb(answers, compute, c)
-        + (answers.growth_tb or 0)
-        + (answers.retained_checkpoints or c.retained_checkpoints) * _checkpointed_gb(compute, c) / 1000
-        + weights_tb * (answers.model_versions or 1)
-    )
     return Demand(
-        exact(read), exact(write), exact(needed_tb), largest, training_gpus, serving_gb_s, weights_tb
+        exact(read), exact(write), needed_tb, largest, training_gpus, serving_gb_s, _weights_tb(compute)
     )
 
 

@@ -12,7 +12,7 @@ from sizing.engine.design.storage import Tier
 def check_storage_links(assembly: Assembly, fast: Tier) -> None:
     demand_gb_s = max(fast.read_gb_s, fast.write_gb_s)
     sides = [
-        (assembly.with_role("gpu_node"), assembly.storage_port, "GPU server"),
+        (assembly.with_role("gpu_node"), assembly.ports.get(("gpu", "storage")), "GPU server"),
         ([group for group in assembly.with_role("storage") if group.id == "storage"], None, "storage node"),
     ]
     for groups, added_port, noun in sides:

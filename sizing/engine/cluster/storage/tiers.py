@@ -1,9 +1,8 @@
 """Whether a design has a fast tier and an object tier, and of what kind."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from decimal import Decimal
-from typing import NamedTuple
 
 from sizing.engine.catalog.conventions.storage import FEWEST_NODES
 from sizing.engine.catalog.memo import once_per_catalog
@@ -14,10 +13,17 @@ from sizing.engine.cluster.nodes import Node
 from sizing.engine.cluster.storage.built import PARALLEL, built_tier
 from sizing.engine.cluster.storage.checkpoints import checkpoint_costs
 from sizing.engine.cluster.storage.converged import converged_tier
-from sizing.engine.cluster.storage.demand import Demand, archive_tb, explain_demand, storage_demand
+from sizing.engine.cluster.storage.demand import (
+    Demand,
+    archive_tb,
+    explain_demand,
+    storage_demand,
+    storage_needed_tb,
+)
 from sizing.engine.cluster.storage.nodes import Fill, cheapest_fill, fill_for
 from sizing.engine.cluster.storage.protection import PROTECTION_NAMES
 from sizing.engine.common.exact import exact
+from sizing.engine.common.records import record
 from sizing.engine.common.words import number
 from sizing.engine.compute.pools import Compute
 from sizing.engine.design.storage import Tier
@@ -25,14 +31,7 @@ from sizing.engine.request.requirement import Protection, Requirement
 from sizing.engine.values import ZERO
 
 
-class StorageTraffic(NamedTuple):
-    """All that the networks need to know of storage, besides its nodes."""
-
-    own_network: bool
-    supplied_gb_s: float | None  # where the customer supplies it
-
-
-@dataclass(frozen=True, slots=True)
+@record
 class Storage:
     fast: Tier | None = None
     archive: Tier | None = None
@@ -40,16 +39,16 @@ class Storage:
     own_network: bool = False
 
     @property
-    def traffic(self) -> StorageTraffic:
+    def supplied_gb_s(self) -> float | None:
+        """The demand, where the customer supplies the storage."""
         tier = self.fast or self.archive
-        supplied_gb_s = max(tier.read_gb_s, tier.write_gb_s) if tier and not tier.quoted else None
-        return StorageTraffic(self.own_network, supplied_gb_s)
+        return max(tier.read_gb_s, tier.write_gb_s) if tier and not tier.quoted else None
 
 
 def add_storage(assembly: Assembly, compute: Compute, nodes: list[Node], horizon: Storage | None) -> Storage:
     answers, c = assembly.requirement.storage, assembly.conventions
-    demand = storage_demand(assembly, compute)
-    wanted = _wants_fast_tier(assembly, compute, nodes, demand) or _starts_a_tier(compute, horizon)
+    needed_tb = storage_needed_tb(assembly, compute)
+    wanted = _wants_fast_tier(assembly, compute, nodes, needed_tb) or _starts_a_tier(compute, horizon)
     archived_tb = archive_tb(answers, compute, c)
     if not wanted and answers.supplied_by == "upstation":
         _warn_of_homeless_checkpoints(assembly, compute)
@@ -60,6 +59,7 @@ def add_storage(assembly: Assembly, compute: Compute, nodes: list[Node], horizon
         assembly.trace.assume("storage.protection", "Storage protection", PROTECTION_NAMES[protection])
     storage = Storage(own_network=bool(horizon and horizon.own_network))
     if wanted:
+        demand = storage_demand(assembly, compute, needed_tb)
         explain_demand(demand, assembly, compute)
         own_network = (
             demand.peak_gb_s
@@ -68,12 +68,8 @@ def add_storage(assembly: Assembly, compute: Compute, nodes: list[Node], horizon
             else horizon.own_network
         )
         fast, fill = _fast_tier(assembly, compute, nodes[0], demand, protection, horizon)
-        fast = fast.model_copy(
-            update={
-                "checkpoints": checkpoint_costs(assembly, compute, fast),
-                "advice": tuple(_advice(compute, demand, quoted=fast.quoted)),
-            }
-        )
+        advice = tuple(_advice(compute, demand, quoted=fast.quoted))
+        fast = replace(fast, checkpoints=checkpoint_costs(assembly, compute, fast), advice=advice)
         storage = Storage(fast, None, fill, own_network)
     if archived_tb:
         storage = replace(storage, archive=_archive(assembly, Demand(needed_tb=archived_tb), protection))
@@ -103,14 +99,14 @@ def _warn_of_homeless_checkpoints(assembly: Assembly, compute: Compute) -> None:
         )
 
 
-def _wants_fast_tier(assembly: Assembly, compute: Compute, nodes: list[Node], demand: Demand) -> bool:
+def _wants_fast_tier(assembly: Assembly, compute: Compute, nodes: list[Node], needed_tb: float) -> bool:
     answers = assembly.requirement.storage
     # Without a shared tier, every node needs its own copy.
-    local_tb = min(node.nvme_tb for node in nodes)
-    outgrown = demand.needed_tb > local_tb
+    local_tb = min([node.nvme_tb for node in nodes])
+    outgrown = needed_tb > local_tb
     if answers.fast_tier is False and outgrown:
         message = (
-            f"The fast tier is left out, but {number(demand.needed_tb)} TB of data outgrows a server's "
+            f"The fast tier is left out, but {number(needed_tb)} TB of data outgrows a server's "
             f"{number(local_tb)} TB."
         )
         assembly.trace.warn(
@@ -172,7 +168,7 @@ def _fast_tier(
             return tier, None
     fewest = c.parallel_min_nodes if parallel else 1
     if kept:
-        fill = fill_for(kept.node, kept.drive, demand, protection, fewest, c)
+        fill = fill_for(kept.filled, demand, fewest, c)
     else:
         fill = cheapest_fill("nvme", demand, protection, fewest, assembly)
     return built_tier(assembly, "storage", fill, demand, protection, parallel=parallel), fill

@@ -1,11 +1,12 @@
 """Training that is no language model's: vision, video and the rest, given as GPU-hours on a named card."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any, Self
 
 from sizing.engine.catalog.conventions import Conventions
 from sizing.engine.catalog.parts import Gpu
 from sizing.engine.catalog.snapshot import Catalog
+from sizing.engine.common.records import record
 from sizing.engine.common.words import number, rough, say
 from sizing.engine.compute.jobs.deadline import meeting_deadline
 from sizing.engine.compute.jobs.timed import TimedPlan, TimedTask, schedule_fields
@@ -21,7 +22,7 @@ from sizing.engine.values import RequestError
 _UNNAMED = "Your own model"
 
 
-@dataclass(frozen=True, kw_only=True)
+@record(kw_only=True)
 class HoursTask(TimedTask):
     gpu_hours: float
     card: Gpu
@@ -46,7 +47,7 @@ class HoursTask(TimedTask):
         return {"One run": work} | self.schedule_answers()
 
 
-@dataclass(frozen=True, kw_only=True)
+@record(kw_only=True)
 class HoursPlan(TimedPlan):
     task: HoursTask
 

@@ -1,9 +1,9 @@
 """A job on a language model, sized on one kind of GPU."""
 
-from dataclasses import dataclass
 from typing import Any
 
 from sizing.engine.common.exact import figure
+from sizing.engine.common.records import record
 from sizing.engine.common.words import count, duration, say
 from sizing.engine.compute.jobs.task import JobTask
 from sizing.engine.compute.jobs.timed import TimedPlan
@@ -16,7 +16,7 @@ from sizing.engine.prediction.whole_runs import hours_a_billion
 from sizing.engine.request.patch import Patch
 
 
-@dataclass(frozen=True, kw_only=True)
+@record(kw_only=True)
 class JobPlan(TimedPlan, ModelPlan):
     """Its pace is for a billion tokens."""
 

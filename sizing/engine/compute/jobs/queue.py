@@ -66,8 +66,13 @@ def usual_spares(plans: Sequence[Plan], c: Conventions) -> int:
     long = [
         plan
         for plan in plans
-        if isinstance(plan, TimedPlan) and (plan.task.days or 0) > c.spares_after_days and _is_tight(plan, c)
+        if plan.task.trains
+        and isinstance(plan, TimedPlan)
+        and (plan.task.days or 0) > c.spares_after_days
+        and _is_tight(plan, c)
     ]
+    if not long:
+        return 0
     queued = [job for job in long if job.turn < 1]
     nodes = (divide_up(job.gpus, job.server_gpus) for job in [*(j for j in long if j.turn == 1), *queued[:1]])
     return round_up(c.spare_fraction * sum(each for each in nodes if each >= c.spares_from_nodes))

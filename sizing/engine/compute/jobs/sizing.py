@@ -1,10 +1,8 @@
 """The fewest GPUs whose memory holds a job, and those that meet its deadline."""
 
-from bisect import bisect_left
-
 from sizing.engine.catalog.snapshot import Catalog
 from sizing.engine.common.exact import round_up
-from sizing.engine.compute.jobs.deadline import meeting_deadline
+from sizing.engine.compute.jobs.deadline import fewest_that, meeting_deadline
 from sizing.engine.compute.jobs.plan import JobPlan
 from sizing.engine.compute.jobs.task import JobTask
 from sizing.engine.compute.memory import gpus_to_hold, whole_group
@@ -29,8 +27,8 @@ def held_job(task: JobTask, cards: Cards, catalog: Catalog) -> JobPlan:
     c, gpu = catalog.sizing, cards.gpu
     job = job_for(task, gpu)
     shards = _sequence_shards(job)
-    holding = bisect_left(range(MAX_GPUS + 1), True, lo=1, key=lambda gpus: job.fits(gpus, shards))
-    gpus = max(shards, whole_group(holding, cards.per_server))
+    holding = fewest_that(lambda gpus: job.fits(gpus, shards), 1, MAX_GPUS, cards.per_server)
+    gpus = max(shards, holding or whole_group(MAX_GPUS + 1, cards.per_server))
     if task.method == "full":
         least_gb = c.job_memory_multiple * task.planning_gb(c)
         gpus = max(gpus, gpus_to_hold(least_gb, gpu.memory_gb, cards.per_server))

@@ -1,6 +1,6 @@
 """A training or fine-tuning workload, completed from the catalog's defaults."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 from typing import Self
 
@@ -8,6 +8,7 @@ from sizing.engine.catalog.conventions import Conventions
 from sizing.engine.catalog.parts import Gpu
 from sizing.engine.catalog.snapshot import Catalog
 from sizing.engine.common.exact import exact
+from sizing.engine.common.records import record
 from sizing.engine.common.words import maybe, say
 from sizing.engine.compute.jobs.timed import TimedTask, schedule_fields
 from sizing.engine.compute.model_choice import model_fields
@@ -22,7 +23,7 @@ from sizing.engine.values import Method, Objective
 _OBJECTIVES = {"preference": "preference tuning (DPO)", "reinforcement": "reinforcement learning (GRPO)"}
 
 
-@dataclass(frozen=True, kw_only=True)
+@record(kw_only=True)
 class JobTask(TimedTask, ModelTask):
     method: Method
     objective: Objective

@@ -1,13 +1,14 @@
 """What all jobs share, with a model or without: an amount of work, a deadline, and the days that it takes."""
 
 from abc import abstractmethod
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from math import inf
 from typing import Any, ClassVar, Self
 
 from sizing.engine.catalog.conventions import Conventions
 from sizing.engine.catalog.parts import Gpu
 from sizing.engine.common.exact import divide_up, exact, figure, round_up
+from sizing.engine.common.records import lazy, record
 from sizing.engine.common.words import count, duration, maybe, number, say
 from sizing.engine.compute.jobs.checkpoints import Losses
 from sizing.engine.compute.plans import SIZING_RULES, Plan
@@ -22,7 +23,7 @@ from sizing.engine.request.workloads import MAX_DAYS, Scheduled
 MONTH_DAYS = 30
 
 
-@dataclass(frozen=True, kw_only=True)
+@record(kw_only=True)
 class TimedTask(Task):
     trains: ClassVar[bool] = True
 
@@ -97,7 +98,7 @@ def schedule_fields(work: Scheduled) -> dict[str, Any]:
     }
 
 
-@dataclass(frozen=True, kw_only=True)
+@record(kw_only=True)
 class TimedPlan(Plan):
     """Its runs go in turn on `together` GPUs. With more `gpus` than that, several go side by side."""
 
@@ -151,7 +152,7 @@ class TimedPlan(Plan):
     def done_by_day(self) -> float:
         return self.start_day + divide_up(self.task.runs, self.replicas) * self.days * self.allowance.margin
 
-    @property
+    @lazy
     def is_late(self) -> bool:
         return not self.is_in_time(self.together, self.replicas)
 

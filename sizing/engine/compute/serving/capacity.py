@@ -1,19 +1,18 @@
 """What one replica carries inside the latency limits, with the safety margin."""
 
-from collections.abc import Callable
 from dataclasses import replace
-from functools import cached_property, lru_cache
 from math import inf, sqrt
 
 from sizing.engine.common.exact import exact, round_down, round_up
+from sizing.engine.common.records import lazy
 from sizing.engine.common.search import RUNG, highest_within, root
 from sizing.engine.compute.serving.task import Limits, ServingTask
 from sizing.engine.prediction.arrivals import LEAST_OTHERS, Arrivals, Keeping, Traffic, overloaded
 from sizing.engine.prediction.serving import Replica
-from sizing.engine.values import Percentile
 
 # With the phases split, the share of the wait for the first token that each side may use.
 _TTFT_SHARES = {"both": 1.0, "prefill": 0.75, "decode": 0.25}
+_LOADS_KEPT = 32
 
 
 class Capacity:
@@ -30,13 +29,16 @@ class Capacity:
         self._task, self.replica, self.memory_batch, self.keeping = task, replica, memory_batch, keeping
         self.layout, self.width, self.limits = replica.layout, replica.layout.gpus, task.limits
         self.margin, self.headroom = replica.spread.itl_margin, headroom
+        self._most_ttft_ms = (self.limits.ttft_ms or inf) * _TTFT_SHARES[self.layout.phase]
+        self._most_itl_ms = self.limits.itl_ms or inf
+        self._in_flight: dict[tuple[float, bool], Traffic] = {}
         self.by_rate = bool(task.requests_per_s) or self.layout.phase == "prefill"
 
     def under(self, limits: Limits) -> "Capacity":
         task = replace(self._task, max_ttft_ms=limits.ttft_ms, max_itl_ms=limits.itl_ms)
         return type(self)(task, self.replica, self.memory_batch, self.keeping, self.headroom)
 
-    @cached_property
+    @lazy
     def arrivals(self) -> Arrivals:
         # Work that nobody waits for is fed to a replica as it has room.
         return Arrivals(self.replica, self.keeping, bounded=not (self.by_rate and self.limits.ttft_ms))
@@ -46,17 +48,17 @@ class Capacity:
         """A replica that meets the limits only while it stands all but idle does not count."""
         return self.arrivals.light_load if self.by_rate else LEAST_OTHERS
 
-    @cached_property
+    @lazy
     def _most_others(self) -> float:
         most = self.arrivals.most_others
         return most if self.layout.phase == "prefill" else min(self.memory_batch, most)
 
-    @cached_property
+    @lazy
     def others(self) -> float:
         """At the highest load inside the limits; 0 if there is none. See `Arrivals`."""
         return highest_within(self._strain_at, self._least_others, self._most_others)
 
-    @cached_property
+    @lazy
     def carries(self) -> float:
         if not self.others:
             return 0
@@ -106,12 +108,13 @@ class Capacity:
         return self.with_in_flight(load, tail=tail)
 
     def with_in_flight(self, requests: float, *, tail: bool = False) -> Traffic:
-        return self._in_flight(requests, self.limits.at if tail else "mean")
-
-    @cached_property
-    def _in_flight(self) -> Callable[[float, Percentile], Traffic]:
-        """A design's chart asks for the same few loads after every edit."""
-        return lru_cache(maxsize=32)(self.arrivals.with_in_flight)
+        """A design's chart asks for the same few loads after every edit, so the latest are kept."""
+        if not (state := self._in_flight.get((requests, tail))):
+            if len(self._in_flight) >= _LOADS_KEPT:
+                self._in_flight.clear()
+            state = self.arrivals.with_in_flight(requests, self.limits.at if tail else "mean")
+            self._in_flight[requests, tail] = state
+        return state
 
     def room_needed(self, load: float) -> float:
         """Requests whose cache it must hold. Arrivals come in bunches: three deviations over the mean."""
@@ -135,9 +138,9 @@ class Capacity:
         )
 
     def _strains(self, state: Traffic) -> tuple[float, float]:
-        ttft_ms = (self.limits.ttft_ms or inf) * _TTFT_SHARES[self.layout.phase]
-        return self.headroom * state.ttft_ms / ttft_ms, self.margin * state.itl_ms / (
-            self.limits.itl_ms or inf
+        return (
+            self.headroom * state.ttft_ms / self._most_ttft_ms,
+            self.margin * state.itl_ms / self._most_itl_ms,
         )
 
     def _strains_at(self, others: float) -> tuple[float, float]:
@@ -145,7 +148,7 @@ class Capacity:
 
     def _strain_at(self, others: float) -> float:
         state = self.arrivals.at(others, self.limits.at)
-        strain = self.strain(state)
+        strain = max(self._strains(state))
         # Running requests push out the caches of pausing ones, so past some point more of them finish fewer.
         may_thrash = strain <= 1 and self.by_rate and state.kept_share < 1
         thrashes = may_thrash and self.arrivals.at(others * RUNG).requests_per_s > state.requests_per_s
@@ -162,12 +165,12 @@ class MeasuredCapacity(Capacity):
         self.margin = self.headroom = 1.0
         self.tokens_per_s = (task.measured_tokens_per_s_per_gpu or 0) * self.width
 
-    @cached_property
+    @lazy
     def _streams(self) -> float:
         """The requests that it answers at once: each must get a token within the limit, and fit in memory."""
         return min(self.memory_batch, self.tokens_per_s * (self.limits.itl_ms or inf) / 1000)
 
-    @cached_property
+    @lazy
     def carries(self) -> float:
         if self.by_rate:
             return self.tokens_per_s / self.replica.output_tokens
@@ -196,7 +199,7 @@ class MeasuredCapacity(Capacity):
         state = self.with_in_flight(self._streams * rate / self.carries)
         running = rate * state.itl_ms * self.replica.output_tokens / 1000
         return overloaded(
-            state._replace(requests_per_s=rate, in_flight=1 + running, running=1 + running), load
+            replace(state, requests_per_s=rate, in_flight=1 + running, running=1 + running), load
         )
 
     def with_in_flight(self, requests: float, *, tail: bool = False) -> Traffic:

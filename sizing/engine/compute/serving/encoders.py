@@ -1,10 +1,10 @@
 """Models that read a prompt and write no tokens, such as embedders. They keep no KV cache."""
 
-from dataclasses import dataclass
 from typing import Any
 
 from sizing.engine.catalog.snapshot import Catalog
 from sizing.engine.common.exact import figure, round_down, round_up
+from sizing.engine.common.records import record
 from sizing.engine.common.words import rough
 from sizing.engine.compute.memory import gpus_to_hold
 from sizing.engine.compute.plans import Cards, MissedLimit
@@ -16,7 +16,7 @@ from sizing.engine.prediction.encoders import UNMEASURED, Encoder
 from sizing.engine.prediction.shipped import FITTED
 
 
-@dataclass(frozen=True, kw_only=True)
+@record(kw_only=True)
 class EncoderPlan(InferencePlan):
     encoder: Encoder
     requests_per_s: float

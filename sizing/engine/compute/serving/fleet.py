@@ -1,15 +1,17 @@
 """The replicas that serve one workload."""
 
-from typing import NamedTuple
+from dataclasses import replace
 
 from sizing.engine.common.exact import round_up
+from sizing.engine.common.records import lazy, record
 from sizing.engine.common.search import root
 from sizing.engine.compute.serving.capacity import Capacity
 from sizing.engine.compute.serving.task import ServingTask
 from sizing.engine.prediction.arrivals import LEAST_OTHERS, Traffic
 
 
-class Fleet(NamedTuple):
+@record
+class Fleet:
     """`replicas` write the answers. They read the prompts too, unless `readers` do."""
 
     capacity: Capacity
@@ -21,7 +23,7 @@ class Fleet(NamedTuple):
     def reader_gpus(self) -> int:
         return self.reading.width * self.readers if self.reading else 0
 
-    @property
+    @lazy
     def gpus(self) -> int:
         return self.capacity.width * self.replicas + self.reader_gpus
 
@@ -68,7 +70,8 @@ class Fleet(NamedTuple):
 
     def _joined(self, state: Traffic, read: Traffic) -> Traffic:
         readers_each = self.readers / self.replicas
-        return state._replace(
+        return replace(
+            state,
             requests_per_s=min(state.requests_per_s, read.requests_per_s * readers_each),
             in_flight=state.in_flight + (read.in_flight - 1) * readers_each,
             ttft_ms=state.ttft_ms + read.ttft_ms,

@@ -1,7 +1,9 @@
 """The ways to lay a model on one kind of server, each with what a replica of it carries."""
 
+from bisect import bisect_right
 from collections.abc import Iterator
 from dataclasses import fields
+from functools import cache
 from itertools import chain
 from math import inf
 from operator import attrgetter
@@ -21,6 +23,7 @@ _EXPERT_WIDTHS = (2, 4, 8, 16, 32, 64)
 _MOST_PIPELINES_TRIED = 2
 _NOT_OF_A_REPLICA = {"label", "share", "concurrent_requests", "requests_per_s", "people", "utilization"}
 _replica_figures = attrgetter(*(f.name for f in fields(ServingTask) if f.name not in _NOT_OF_A_REPLICA))
+_layout = cache(Layout)  # there are few, and each is asked for again and again
 _capacities = Recent[dict[Layout, Capacity]](1024)
 
 
@@ -33,7 +36,8 @@ class Layouts:
         self._host_gb = catalog.sizing.host_cache_share * cards.ram_gb / cards.per_server  # for each GPU
         alike = cards.gpu.sku, self._host_gb, bool(task.requests_per_s), _replica_figures(task)
         self._known = _capacities.get(catalog, alike, dict)
-        self.fewest_gpus = gpus_to_hold(task.planning_gb(self._c), cards.gpu.memory_gb, cards.per_server)
+        self._planning_gb = task.planning_gb(self._c)
+        self.fewest_gpus = gpus_to_hold(self._planning_gb, cards.gpu.memory_gb, cards.per_server)
         self._widths = [width for width in cards.widths if width >= self.fewest_gpus]
         self._measured = bool(task.measured(cards.gpu.sku))
         self._tunes = task.software == "tuned" and not self._measured and cards.gpu.interconnect != "pcie"
@@ -53,15 +57,14 @@ class Layouts:
         """Those that hold the model, narrowest first. Stages add memory and no speed, so they are tried only
         while it is short."""
         widest = min(self.cards.per_server * self.cards.linked_servers, WIDTHS[-1])
-        tensor_widths = [width for width in self._task.tensor_widths if width <= widest]
-        last, pipelines = None, 0
+        tensor_widths, last, pipelines = self._task.tensor_widths, None, 0
         for width in self._widths:
-            tensor = max(each for each in tensor_widths if each <= width)
+            tensor = tensor_widths[bisect_right(tensor_widths, min(width, widest)) - 1]
             # Inside a server, more replicas serve as well as stages and are simpler to run.
             enough = last and tensor < width and not (last.width >= widest and last.short_of_memory)
             if enough or width >= below or pipelines == _MOST_PIPELINES_TRIED:
                 return
-            layout = Layout(tensor, width // tensor, phase=phase)
+            layout = _layout(tensor, width // tensor, phase=phase)
             if (capacity := self.capacity(layout)).memory_batch:
                 yield capacity
                 last, pipelines = capacity, pipelines + (tensor < width)
@@ -76,19 +79,19 @@ class Layouts:
                 and experts % width == 0
                 and (width <= cards.per_server or cards.has_fabric)
             ):
-                capacity = self.capacity(Layout(width, 1, width, dp_attention=True, phase=phase))
+                capacity = self.capacity(_layout(width, 1, width, dp_attention=True, phase=phase))
                 if capacity.memory_batch:
                     yield capacity
 
     def capacity(self, layout: Layout) -> Capacity:
-        if layout not in self._known:
-            self._known[layout] = self._work_out(layout)
-        return self._known[layout]
+        if not (capacity := self._known.get(layout)):
+            capacity = self._known[layout] = self._work_out(layout)
+        return capacity
 
     def _work_out(self, layout: Layout) -> Capacity:
         task, gpu, c = self._task, self.cards.gpu, self._c
         replica = replica_for(task, gpu, layout, c.memory_utilization)
-        planning_room_gb = layout.gpus * gpu.memory_gb - task.planning_gb(c)
+        planning_room_gb = layout.gpus * gpu.memory_gb - self._planning_gb
         by_planning_rule = round_down(planning_room_gb / max(replica.kv_gb_per_request, 1e-6))
         by_real_fit = max(1, round_down(replica.max_requests * c.kv_fill))
         holds = by_planning_rule >= 1 and replica.holds(task.max_context_tokens)

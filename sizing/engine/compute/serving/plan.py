@@ -1,11 +1,11 @@
 """Serving, sized on one kind of GPU."""
 
-from dataclasses import dataclass, replace
-from functools import cached_property
+from dataclasses import replace
 from typing import Any, Self, cast
 
 from sizing.engine.catalog.conventions import Conventions
 from sizing.engine.common.exact import figure, round_up
+from sizing.engine.common.records import lazy, record
 from sizing.engine.common.words import count, number, percent, say
 from sizing.engine.compute.plans import MissedLimit, ModelPlan
 from sizing.engine.compute.serving.fleet import Fleet
@@ -23,7 +23,7 @@ _CURVE_POINTS = 16
 _NEARLY_ALL = 0.95
 
 
-@dataclass(frozen=True, kw_only=True)
+@record(kw_only=True)
 class InferencePlan(ModelPlan):
     """What models that write tokens have in common with encoders."""
 
@@ -58,7 +58,7 @@ class InferencePlan(ModelPlan):
         }
 
 
-@dataclass(frozen=True, kw_only=True)
+@record(kw_only=True)
 class ServingPlan(InferencePlan):
     layouts: Layouts
     fleet: Fleet | None = None  # None where no layout holds the model
@@ -77,14 +77,14 @@ class ServingPlan(InferencePlan):
     def is_measured(self) -> bool:
         return bool(self.task.measured(self.gpu.sku))
 
-    @cached_property
+    @lazy
     def running(self) -> Fleet | None:
         """What runs on the hardware that is quoted, which every speed describes."""
         if self.fleet and self.quoted_gpus is not None:
             return fleet_within(self.task, self.layouts, self.fleet, self.quoted_gpus)
         return self.fleet
 
-    @cached_property
+    @lazy
     def peak(self) -> Traffic:
         """One replica's mean state, if the model runs."""
         return self._state(tail=False)

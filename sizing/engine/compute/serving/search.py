@@ -39,7 +39,9 @@ def _split_fleets(task: ServingTask, layouts: Layouts, to_beat: Fleet | None) ->
     left = most - min(fleet.gpus for fleet in fleets) if fleets else 0
     for reading in (each for each in layouts.every("prefill", left) if each.carries):
         for fleet in fleets:
-            yield fleet._replace(reading=reading, readers=reading.replicas_for(fleet.prompts_per_s(task)))
+            yield Fleet(
+                fleet.capacity, fleet.replicas, reading, reading.replicas_for(fleet.prompts_per_s(task))
+            )
 
 
 def nearest_capacity(layouts: Layouts) -> Capacity | None:
@@ -64,7 +66,7 @@ def fleet_within(task: ServingTask, layouts: Layouts, needed: Fleet, gpus: int) 
     if needed.reading:
         readers = max(1, needed.readers * gpus // needed.gpus)
         if (replicas := (gpus - readers * needed.reading.width) // needed.capacity.width) > 0:
-            fleets.append(needed._replace(replicas=replicas, readers=readers))
+            fleets.append(Fleet(needed.capacity, replicas, needed.reading, readers))
 
     def carried(fleet: Fleet) -> tuple[float, int]:
         share = fleet.replicas * fleet.capacity.carries / task.load

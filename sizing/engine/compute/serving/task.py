@@ -1,7 +1,7 @@
 """A serving workload, completed from its preset and the catalog's defaults."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 from typing import Any, ClassVar, NamedTuple, Self
 
@@ -9,6 +9,7 @@ from sizing.engine.catalog.conventions import Conventions
 from sizing.engine.catalog.parts import Gpu
 from sizing.engine.catalog.snapshot import Catalog
 from sizing.engine.common.exact import exact, round_up
+from sizing.engine.common.records import lazy, record
 from sizing.engine.common.words import count, maybe, number, percent, say
 from sizing.engine.compute.memory import weights_gb
 from sizing.engine.compute.model_choice import model_fields
@@ -51,7 +52,7 @@ class People(NamedTuple):
         return exact(self.users * self.each_an_hour * self.burst / 3600)
 
 
-@dataclass(frozen=True, kw_only=True)
+@record(kw_only=True)
 class ServingTask(ModelTask):
     """Exactly one of `concurrent_requests` and `requests_per_s` is set. A limit of None is no limit."""
 
@@ -80,11 +81,11 @@ class ServingTask(ModelTask):
     def requests_per_user_hour(self) -> float | None:
         return self.people.each_an_hour if self.people else None
 
-    @property
+    @lazy
     def limits(self) -> Limits:
         return Limits(self.max_ttft_ms, self.max_itl_ms, self.latency_at)
 
-    @property
+    @lazy
     def tensor_widths(self) -> list[int]:
         """Those that its heads and its quantisation groups both allow."""
         return [w for w in usable_widths(self.model) if not split_fault(self.model, self.precision, w)]
@@ -103,7 +104,7 @@ class ServingTask(ModelTask):
     def average_load(self) -> float:
         return self.utilization
 
-    @property
+    @lazy
     def served_weights_gb(self) -> float:
         return weights_gb(self.model.params_b, self.precision)
 

@@ -1,5 +1,6 @@
 """The last stage of a sizing: the box offer, the cost of ownership and the comparison."""
 
+from dataclasses import replace
 from decimal import Decimal
 
 from sizing.engine.box.offer import offer_box
@@ -39,7 +40,7 @@ def at_price(design: Design, total: Decimal, support: Support | None = None) -> 
             e.model_copy(update=said) if e.field == "ownership.support_fraction" else e for e in basis.inputs
         )
         basis = basis.model_copy(update={"inputs": tuple(inputs)})
-    headline = design.headline.model_copy(update={"support": support or listed})
+    headline = replace(design.headline, support=support or listed)
     return _costed(design.model_copy(update={"headline": headline}), total, basis)
 
 
