@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from decimal import Decimal
+from operator import itemgetter
 
 from sizing.engine.bill.specification import specification
 from sizing.engine.catalog.network_parts import LinkPart
@@ -43,7 +44,8 @@ class BillBuilder:
     def parts(self) -> dict[str, Part]:
         """By SKU. Nothing is added to a bill once it has been read."""
         listed, made = self._catalog.by_sku, self._made_parts
-        return {sku: made[sku] if sku in made else listed[sku] for _, sku, _, _, _ in self._entries}
+        skus = dict.fromkeys(map(itemgetter(1), self._entries))
+        return {sku: made[sku] if sku in made else listed[sku] for sku in skus}
 
     def bought(self, group: BillGroup | None = None) -> list[tuple[Part, int]]:
         """Each part that is paid for, in one group or in all, and how many."""
@@ -55,12 +57,10 @@ class BillBuilder:
 
     def subtotal(self, group: BillGroup | None = None) -> Decimal:
         """Without the cost of writing out the lines."""
-        usd, prices = ZERO, self._catalog.prices
+        usd, prices, made = ZERO, self._catalog.prices, self._made_parts
         for its_group, sku, quantity, _, included in self._entries:
             if not included and (group is None or group == its_group):
-                usd += quantity * (
-                    prices[sku] if sku not in self._made_parts else self._made_parts[sku].price
-                )
+                usd += quantity * (made[sku].price if sku in made else prices[sku])
         return usd
 
     @lazy

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple, cast
 
 from sizing.engine.catalog.builds import Build, builds_of
+from sizing.engine.catalog.memo import once_per_catalog
 from sizing.engine.catalog.platform import Platform
 from sizing.engine.catalog.snapshot import Catalog
 from sizing.engine.choice.candidates import Candidate
@@ -81,8 +82,11 @@ class Brief:
     @lazy
     def platforms(self) -> list[Platform]:
         """Those that are weighed: the build's, and others where it has none of those that are asked for."""
-        servers, takes = self.catalog.servers.values(), self.build.takes
-        taken = list(filter(takes, servers))
+        servers, takes, taken = (
+            self.catalog.servers.values(),
+            self.build.takes,
+            _taken(self.catalog, self.build),
+        )
         if any(map(takes, self.pinned)) if self.pinned else taken:
             return taken
         return [each for each in servers if takes(each) or each in (self.pinned or servers)]
@@ -149,9 +153,7 @@ class Brief:
 
     def shares_gpu(self, platform: Platform) -> bool:
         """Whether naming its GPU might give another server."""
-        servers = self.catalog.platforms.get(platform.gpu.sku, ())
-        given = list(filter(self.build.recommends, servers)) or list(filter(self.build.takes, servers))
-        return given != [platform]
+        return _named_by(self.catalog, self.build, platform.gpu.sku) != [platform]
 
     def pinning(self, candidate: Candidate) -> Patch:
         """What makes a candidate with one pool the design, with all else as it was sized."""
@@ -183,3 +185,15 @@ class Brief:
             for index, work in enumerate(self.requirement.workloads)
             if isinstance(work, ModelWork) and work.measured_tokens_per_s_per_gpu and not work.measured_on
         }
+
+
+@once_per_catalog
+def _taken(catalog: Catalog, build: Build) -> list[Platform]:
+    return list(filter(build.takes, catalog.servers.values()))
+
+
+@once_per_catalog
+def _named_by(catalog: Catalog, build: Build, gpu: str) -> list[Platform]:
+    """Those that a request for this GPU may be given."""
+    servers = catalog.platforms.get(gpu, ())
+    return list(filter(build.recommends, servers)) or list(filter(build.takes, servers))

@@ -1,7 +1,7 @@
 """One way to meet a requirement: its platforms, built for day one and for the horizon."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import replace
+from dataclasses import field, replace
 from decimal import ROUND_DOWN, Decimal
 from functools import partial
 
@@ -34,6 +34,7 @@ class Candidate:
     placement: Placement
     planner: Planner
     spends_budget: bool = False  # its nodes are the most that the budget buys
+    _built: list[Cluster] = field(default_factory=list, init=False, compare=False)  # see `_clusters`
 
     @lazy
     def compute(self) -> Compute:
@@ -78,39 +79,39 @@ class Candidate:
         block_unfit(compute, self.requirement, self.planner.catalog.sizing, trace)
         return trace.findings
 
-    def _clusters(self, trace: Trace) -> tuple[Cluster, Cluster | None]:
-        """Day one and the horizon, which is sized first and keeps a trace of its own."""
-        catalog, horizon = self.planner.catalog, None
-        if self.horizon_compute:
-            later = Trace(explains=trace.explains)
-            later.findings += self.unfit_later
-            horizon = build_cluster(Assembly(self.requirement, catalog, later), self.horizon_compute)
-        trace.findings += self.unfit
-        return build_cluster(Assembly(self.requirement, catalog, trace), self.compute, horizon), horizon
+    def _clusters(self, *, explains: bool) -> list[Cluster]:
+        """Day one and then any horizon, which is sized first. Each has a trace of its own."""
+        built: list[Cluster] = []
+        for compute, unfit in (self.horizon_compute, self.unfit_later), (self.compute, self.unfit):
+            if compute:
+                trace = Trace(explains=explains)
+                trace.findings += unfit
+                assembly = Assembly(self.requirement, self.planner.catalog, trace)
+                built.insert(0, build_cluster(assembly, compute, *built))
+        return built
 
     def recorded_in(self, trace: Trace) -> tuple[Cluster, Cluster | None]:
         """Day one and the horizon, with day one's findings and working added to `trace`."""
         if trace.explains:
-            day_one, horizon = self._clusters(trace)
-        else:  # the search has built them already, and with no working to record, those will do
-            built, later = self._unexplained
-            day_one, horizon = _moved_to(trace, built), later and _moved_to(Trace(explains=False), later)
+            self._built[:] = self._clusters(explains=True)
+        # With no working to record, those that the search has built will do.
+        day_one = _moved_to(trace, self.day_one)
+        horizon = _moved_to(Trace(explains=trace.explains), self.final) if self.horizon_compute else None
         for cluster in filter(None, (day_one, horizon)):
             note_hardware(cluster)
         return day_one, horizon
 
-    @lazy
-    def _unexplained(self) -> tuple[Cluster, Cluster | None]:
-        return self._clusters(Trace(explains=False))
-
-    @lazy
+    @property
     def day_one(self) -> Cluster:
-        return self._unexplained[0]
+        if not self._built:
+            self._built[:] = self._clusters(explains=False)
+        return self._built[0]
 
     @property
     def final(self) -> Cluster:
         """The horizon, or day one where nothing grows."""
-        return self._unexplained[1] or self._unexplained[0]
+        day_one = self.day_one
+        return self._built[1] if self.horizon_compute else day_one
 
     @lazy
     def fewest_servers_usd(self) -> Decimal:
@@ -182,7 +183,7 @@ class Candidate:
 
 
 def _moved_to(trace: Trace, cluster: Cluster) -> Cluster:
-    trace.findings += cluster.trace.findings
+    trace.add(cluster.trace)
     return replace(cluster, assembly=replace(cluster.assembly, trace=trace))
 
 

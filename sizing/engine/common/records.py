@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any, Generic, TypeVar, dataclass_transform, overload
 
 Value = TypeVar("Value")
@@ -17,7 +18,10 @@ def record(cls: Any = None, /, *, kw_only: bool = False) -> Any:
 
     A pydantic model writes, reads and describes one as it does a model, but takes a ready one unchecked.
     """
-    return dataclass(cls, unsafe_hash=True, kw_only=kw_only)
+    if cls is None:
+        return partial(record, kw_only=kw_only)
+    needs_dict = cls.__base__ is not object or any(isinstance(each, lazy) for each in vars(cls).values())
+    return dataclass(cls, unsafe_hash=True, kw_only=kw_only, slots=not needs_dict)
 
 
 class lazy(Generic[Value]):  # noqa: N801

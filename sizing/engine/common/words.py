@@ -1,9 +1,10 @@
 """Figures as they are said in findings and in the working."""
 
 from collections.abc import Sequence
-from decimal import ROUND_HALF_UP, Decimal, localcontext
+from decimal import MAX_PREC, ROUND_HALF_UP, Context, Decimal
 from functools import lru_cache
 
+_DOLLAR, _CENT, _HALF_UP = Decimal(1), Decimal("0.01"), Context(MAX_PREC, ROUND_HALF_UP)
 _TERMS = {name: name.upper() for name in ("fp32", "bf16", "fp16", "fp8", "int8", "fp4", "int4")} | {
     "default": "stock, untuned",
     "lora": "LoRA",
@@ -77,8 +78,7 @@ def dollars(amount: Decimal | float, *, cents: bool = False) -> str:
     >>> dollars(Decimal("1234.50")), dollars(1234.5, cents=True), dollars(-3)
     ('$1,235', '$1,234.50', '−$3')
     """
-    with localcontext(rounding=ROUND_HALF_UP):
-        digits = f"{abs(Decimal(str(amount))):,.{2 if cents else 0}f}"
+    digits = f"{_HALF_UP.quantize(abs(Decimal(str(amount))), _CENT if cents else _DOLLAR):,f}"
     return f"−${digits}" if amount < 0 and digits.strip("0.") else f"${digits}"
 
 
@@ -99,14 +99,16 @@ def listing(items: Sequence[str], joint: str = "and") -> str:
 
 
 def say(value: object, unit: str = "") -> str:
-    if isinstance(value, bool):
+    if isinstance(value, str):
+        text = _TERMS.get(value, value)
+    elif isinstance(value, bool):
         text = "yes" if value else "no"
-    elif isinstance(value, int | float):
+    elif isinstance(value, (int, float)):
         text = number(value)
     elif isinstance(value, Decimal):
         text = dollars(value, cents=True)
     else:
-        text = _TERMS.get(str(value), str(value))
+        text = str(value)
     return f"{text} {unit}".rstrip()
 
 

@@ -7,7 +7,6 @@ from pydantic import Field
 from sizing.engine.common.records import record
 from sizing.engine.design.changes import Change
 from sizing.engine.design.codes import FindingCode
-from sizing.engine.values import Frozen
 
 Severity = Literal["blocker", "warning", "note"]
 
@@ -23,19 +22,22 @@ class Finding:
     ] = ()
 
 
-class Assumption(Frozen):
-    field: str = Field(description="The request field that would replace it, if there is one")
+@record
+class Assumption:
+    field: Annotated[str, Field(description="The request field that would replace it, if there is one")]
     label: str
     value: str
 
 
-class Input(Frozen):
+@record
+class Input:
     name: str
     value: str
 
 
-class Step(Frozen):
-    key: str = Field(description="The path of the figure in the design, such as `pools.0.nodes`")
+@record
+class Step:
+    key: Annotated[str, Field(description="The path of the figure in the design, such as `pools.0.nodes`")]
     title: str
     inputs: tuple[Input, ...]
     rule: str

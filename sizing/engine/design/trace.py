@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 from sizing.engine.common.words import say
 from sizing.engine.design.changes import Change
 from sizing.engine.design.codes import FindingCode
-from sizing.engine.design.notes import Assumption, Finding, Severity, Step
+from sizing.engine.design.notes import Assumption, Finding, Input, Severity, Step
 
 Value = TypeVar("Value")
 
@@ -46,9 +46,8 @@ class Trace:
     ) -> None:
         """`key` is the path of the figure in the design, such as `networks.gpu_fabric.leaves`."""
         if self.explains:
-            # Plain fields, which pydantic turns into the inputs far sooner than Python does one at a time.
-            said: Any = [{"name": name, "value": say(value)} for name, value in inputs.items()]
-            self.steps.append(Step(key=key, title=title, rule=rule, inputs=said, result=say(result, unit)))
+            said = tuple([Input(name, say(value)) for name, value in inputs.items()])
+            self.steps.append(Step(key, title, said, rule, say(result, unit)))
 
     def assume(self, field: str, label: str, value: object, unit: str = "") -> None:
         if self.explains:
@@ -84,6 +83,12 @@ class Trace:
 
     def note(self, code: FindingCode, message: str, remedy: str = "") -> None:
         self.find("note", code, message, remedy)
+
+    def add(self, other: "Trace") -> None:
+        self.findings += other.findings
+        if self.explains:
+            self.steps += other.steps
+            self.assumptions += other.assumptions
 
     def checkpoint(self) -> tuple[int, int, int]:
         return len(self.steps), len(self.assumptions), len(self.findings)

@@ -111,7 +111,8 @@ class Arrivals:
 
     def with_in_flight(self, requests: float, percentile: Percentile = "mean") -> Traffic:
         """So many at once, each replaced as it ends. Those that memory can't hold wait for a turn."""
-        others = root(lambda n: self.at(n).in_flight - requests, LEAST_OTHERS, self.most_others)
+        most = min(self.most_others, requests) if self._writes else self.most_others  # the others are fewer
+        others = root(lambda n: self.at(n).in_flight - requests, LEAST_OTHERS, most)
         state, places = self.at(others, percentile), self.replica.most_running
         is_full = others == self.most_others or state.running == places
         held = min(requests, state.in_flight, places) if is_full else requests

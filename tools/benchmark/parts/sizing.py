@@ -22,20 +22,25 @@ def _sizing_ms(request: Request) -> float:
     return time_ms(lambda: size(parse(Requirement, request), starter_catalog()))
 
 
-def _against_release(run: Run) -> Figure:
-    """In CPU time, and by turns, so that a busy machine slows both alike."""
+def _against_release(run: Run) -> Iterator[Figure]:
+    """In CPU time, and by turns. Each request counts at its best round, which takes out the host's noise."""
     work = "A whole sizing, against the release"
     if not (release := unpack_release(run.folder)):
-        return Figure(work, 0, "times", beside=f"not measured: Git has no commit {RELEASE}")
-    loads = run.rounds(6, 1)
-    requests = [request for n in range(loads + 1) for request in varied(n).values()]
-    now, then = [], []
-    for _ in range(run.rounds(3, 1)):
-        # The first load only warms the process up.
-        now += cpu_ms_in(ROOT, requests)[len(varied(0)) :]
-        then += cpu_ms_in(release, requests)[len(varied(0)) :]
-    both = f"{median(now):.1f} ms against {median(then):.1f} ms"
-    return Figure(work, median(now) / median(then), "times", 2, both)
+        yield Figure(work, 0, "times", beside=f"not measured: Git has no commit {RELEASE}")
+        return
+    requests = [request for n in range(run.rounds(6, 1) + 1) for request in varied(n).values()]
+    rounds = [[cpu_ms_in(tree, requests) for tree in (ROOT, release)] for _ in range(run.rounds(5, 1))]
+    # The first load only warms the process up.
+    now, then = (
+        [min(each) for each in zip(*tree, strict=True)][len(varied(0)) :]
+        for tree in zip(*rounds, strict=True)
+    )
+    yield Figure(
+        work, median(now) / median(then), "times", 2, f"{median(now):.1f} ms against {median(then):.1f} ms"
+    )
+    ratios = [ms / before_ms for ms, before_ms in zip(now, then, strict=True)]
+    spread = f"from {min(ratios):.1f} to {max(ratios):.1f}"
+    yield Figure("  each request against its own time, median", median(ratios), "times", beside=spread)
 
 
 def measure(run: Run) -> Iterator[Figure]:
@@ -51,6 +56,6 @@ def measure(run: Run) -> Iterator[Figure]:
     slowest = max(times, key=lambda name: median(times[name]))
     yield Figure("A whole sizing with alternatives, median", median(every), "ms", beside=run.bare_median)
     yield Figure("  the slowest request, median", median(times[slowest]), "ms", beside=slowest)
-    yield _against_release(run)
+    yield from _against_release(run)
     both = f"{median(large):.1f} ms against {median(small):.1f} ms"
     yield Figure("Sizing 65,536 GPUs against 64", median(large) / median(small), "times", 3, both)

@@ -132,7 +132,7 @@ def all_link_groups(assembly: Assembly, wirings: Iterable[Wiring], racks: Racks)
     places, groups, before = Places(racks, assembly.devices.values()), [], None
     for wiring in wirings:
         twins, billed = wiring.has_twin_ports, BILL_GROUPS[wiring.network]
-        # Hosts have a link to each leaf of a pair, and the pair shares a rack. Only a floor plan parts the two.
+        # A pair of leaves shares a rack, so without a floor plan a host's links to both are alike.
         if not (before and wiring.lower is before.lower and wiring.role == "host") or places.floor:
             need = need_of(assembly, wiring)
             found = reaches(wiring, places, assembly.conventions)

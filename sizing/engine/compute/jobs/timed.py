@@ -130,9 +130,9 @@ class TimedPlan(Plan):
     def is_in_time(self, gpus: int, lanes: int = 1) -> bool:
         """With `lanes` runs side by side, each on `gpus`."""
         task, days = self.task, self.promised_days(gpus)
-        if exact((task.runs_per_month or 0) * days / lanes) > MONTH_DAYS:
+        if task.runs_per_month and exact(task.runs_per_month * days / lanes) > MONTH_DAYS:
             return False
-        return exact(divide_up(task.runs, lanes) * days) <= (task.days or inf)
+        return not task.days or exact(divide_up(task.runs, lanes) * days) <= task.days
 
     @property
     def days(self) -> float:

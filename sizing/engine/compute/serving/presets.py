@@ -32,7 +32,7 @@ def preset_figures(preset: Preset, c: Conventions) -> PresetFigures:
         return PresetFigures(
             c.batch_input_tokens, c.batch_output_tokens, user_hour_requests=c.chat_user_hour_requests
         )
-    return PresetFigures(*(getattr(c, f"{preset}_{name}") for name in PresetFigures._fields))
+    return PresetFigures(*[getattr(c, f"{preset}_{name}") for name in PresetFigures._fields])
 
 
 def user_hour_requests(preset: Preset, users: int, c: Conventions) -> float:

@@ -2,8 +2,8 @@
 
 import math
 from decimal import ROUND_HALF_UP, Decimal
-from typing import NamedTuple
 
+from sizing.engine.common.records import lazy, record
 from sizing.engine.design.advice import Headline
 from sizing.engine.design.ownership import CostBasis, Monthly, Period, Rental, RentalTerms, UnitCost
 from sizing.engine.values import CENT
@@ -25,7 +25,8 @@ def used_gpus(headline: Headline) -> int:
     return min(headline.gpus, headline.needed_gpus) or headline.gpus
 
 
-class Owned(NamedTuple):
+@record
+class Owned:
     """Hardware bought at `price`."""
 
     basis: CostBasis
@@ -43,9 +44,12 @@ class Owned(NamedTuple):
         idle = self.basis.idle_power_fraction
         return self.headline.typical_kw * (idle + (1 - idle) * busy) * self.basis.pue
 
-    def monthly(self, utilization: float | None = None) -> Monthly:
-        basis = self.basis
-        kw = self.mean_kw(basis.utilization if utilization is None else utilization)
+    @lazy
+    def monthly(self) -> Monthly:
+        return self.monthly_at(self.basis.utilization)
+
+    def monthly_at(self, utilization: float) -> Monthly:
+        basis, kw = self.basis, self.mean_kw(utilization)
         # A design that was stored before support was offered has only the fraction.
         offered = self.headline.support
         support = cents(
@@ -57,7 +61,7 @@ class Owned(NamedTuple):
         return Monthly(support=support, electricity=electricity, colocation=colocation, total=total)
 
     def total(self, years: int = COMPARED_YEARS) -> Decimal:
-        return self.purchase + 12 * years * self.monthly().total
+        return self.purchase + 12 * years * self.monthly.total
 
 
 def hourly_rent_usd(basis: CostBasis, terms: RentalTerms) -> float | None:
@@ -99,7 +103,7 @@ def break_even_month(purchase: Decimal, own_monthly: Decimal, rent_monthly: Deci
 
 
 def rentals(owned: Owned) -> tuple[Rental, ...]:
-    own = owned.monthly().total
+    own = owned.monthly.total
 
     def rental(terms: RentalTerms) -> Rental:
         rent = monthly_rent(owned.basis, terms)
@@ -119,9 +123,9 @@ def _unit_costs(basis: CostBasis, total: Decimal, months: int) -> tuple[UnitCost
 
 
 def periods(owned: Owned) -> tuple[Period, ...]:
-    basis, monthly = owned.basis, owned.monthly()
+    basis, monthly = owned.basis, owned.monthly
     on_demand, long_term = monthly_rent(basis, "on_demand"), monthly_rent(basis, "long_term")
-    idle, busy = float(owned.monthly(0).total), float(owned.monthly(1).total)
+    idle, busy = float(owned.monthly_at(0).total), float(owned.monthly_at(1).total)
     rent_idle, rent_busy = (monthly_rent(basis, "on_demand", share) for share in (0, 1))
 
     def rent_wins_below(months: int) -> float | None:

@@ -107,7 +107,7 @@ def cost_of_ownership(owned: Owned) -> Ownership:
     return Ownership.model_validate(
         {
             "purchase": owned.purchase,
-            "monthly": owned.monthly(),
+            "monthly": owned.monthly,
             "mean_kw": owned.mean_kw(basis.utilization),
             "periods": spans,
             "rentals": offers,
