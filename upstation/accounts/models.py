@@ -138,12 +138,13 @@ class Company(models.Model):
     @classmethod
     def current(cls) -> "Company":
         """The saved settings, or the defaults. The logo is read only when it is asked for."""
-        return cls.objects.defer("logo").first() or cls(pk=1)
+        return next(iter(cls.objects.defer("logo")), None) or cls(pk=1)
 
     @classmethod
     def current_region(cls) -> str:
         """Every edit asks for it, and reading one column takes a fraction of the time."""
-        return next(iter(cls.objects.values_list("region", flat=True)), cls().region)
+        saved = list(cls.objects.values_list("region", flat=True))
+        return saved[0] if saved else cls().region
 
     @property
     def logo_png(self) -> bytes:

@@ -59,7 +59,7 @@ class Access:
 
 def by_link(token: str, *, edit: bool = False) -> Access:
     """A link gives the same rights to everyone, so staff who open it see what the customer sees."""
-    links = Link.objects.select_related("project__main__catalog_version", "project__owner")
+    links = Link.objects.select_related("project__main__catalog_version")
     link = get_object_or_404(
         links.defer(*without_bulk("project__main__catalog_version")), token=token, revoked_at=None
     )

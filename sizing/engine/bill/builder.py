@@ -6,6 +6,7 @@ from decimal import Decimal
 from operator import itemgetter
 
 from sizing.engine.bill.specification import specification
+from sizing.engine.catalog.memo import once_per_catalog
 from sizing.engine.catalog.network_parts import LinkPart
 from sizing.engine.catalog.parts import Host, Part, PricedPart
 from sizing.engine.catalog.rack_parts import Cdu, Pdu, Whip
@@ -77,8 +78,7 @@ class BillBuilder:
     def _line(self, group: BillGroup, sku: str, included: bool, purposes: dict[str, int]) -> Line:
         part = self.parts[sku]
         basis = [f"{count:,} {purpose}" for purpose, count in purposes.items() if purpose]
-        circuit = self._catalog.by_sku.get(part.circuit) if isinstance(part, Pdu | Whip) else None
-        line = line_of(group, part, sum(purposes.values()), basis, circuit, included=included)
+        line = line_of(self._catalog, group, part, sum(purposes.values()), basis, included=included)
         return _for_busbars(line, part, self.on_busbars[sku]) if sku in self.on_busbars else line
 
 
@@ -95,14 +95,32 @@ def _for_busbars(line: Line, part: Part, units: int) -> Line:
 
 
 def line_of(
+    catalog: Catalog,
     group: BillGroup,
     part: Part,
     quantity: int,
     basis: Iterable[str] = (),
-    circuit: Part | None = None,
     *,
     included: bool = False,
 ) -> Line:
+    is_listed = catalog.by_sku.get(part.sku) is part
+    one = (
+        _listed_line(catalog, group, part.sku, included)
+        if is_listed
+        else _line_for_one(catalog, group, part, included)
+    )
+    return one.model_copy(
+        update={"quantity": quantity, "total": one.unit_price * quantity, "basis": tuple(basis)}
+    )
+
+
+@once_per_catalog
+def _listed_line(catalog: Catalog, group: BillGroup, sku: str, included: bool) -> Line:
+    return _line_for_one(catalog, group, catalog.by_sku[sku], included)
+
+
+def _line_for_one(catalog: Catalog, group: BillGroup, part: Part, included: bool) -> Line:
+    circuit = catalog.by_sku.get(part.circuit) if isinstance(part, Pdu | Whip) else None
     price = ZERO if included else part.price or ZERO
     return Line(
         group=group,
@@ -115,11 +133,10 @@ def line_of(
         generic=not (part.manufacturer or part.part_number or group in ("support", "installation")),
         specification=specification(part, circuit),
         included=included,
-        quantity=quantity,
+        quantity=1,
         unit_price=price,
-        total=price * quantity,
+        total=price,
         price_estimated="price" in part.estimated and not included,
-        basis=tuple(basis),
     )
 
 

@@ -54,7 +54,7 @@ def _support(purchase: Purchase) -> tuple[str, list[Line]]:
         sku="support", name="Hardware support, a year", price=support.a_year, estimated=("price",)
     )
     basis = f"{term} at {rate} of {dollars(purchase.hardware.total)}"
-    lines = [line_of("support", year, support.years, [basis])] if support.a_year else []
+    lines = [line_of(purchase.catalog, "support", year, support.years, [basis])] if support.a_year else []
     return f"{term}, at {rate} of the hardware's list price a year", lines
 
 
@@ -72,7 +72,9 @@ def _spares(purchase: Purchase) -> tuple[str, list[Line]]:
         if fraction:
             kinds[noun] = f"{number(fraction * 100)}% of {noun}"
             basis = f"{number(fraction * 100)}% of {used:,}, and at least {fewest}"
-            lines.append(line_of("spares", part, max(fewest, round_up(used * fraction)), [basis]))
+            lines.append(
+                line_of(purchase.catalog, "spares", part, max(fewest, round_up(used * fraction)), [basis])
+            )
     return f"{listing(list(kinds.values()))}, rounded up for each type", lines
 
 
@@ -96,7 +98,9 @@ def _installation(purchase: Purchase) -> tuple[str, list[Line]]:
         service.unit: service for service in reversed(purchase.catalog.on_sale(Service))
     }
     lines = [
-        line_of("installation", cheapest[unit], n) for unit, n in units.items() if n and unit in cheapest
+        line_of(purchase.catalog, "installation", cheapest[unit], n)
+        for unit, n in units.items()
+        if n and unit in cheapest
     ]
     return "racking, cabling, burn-in and the acceptance test", lines
 
@@ -109,7 +113,7 @@ def _licences(purchase: Purchase) -> tuple[str, list[Line]]:
     for stack, gpus in (+stacks).items():
         fitting = (each for each in purchase.catalog.on_sale(Licence) if each.software_stack == stack)
         if licence := min(fitting, key=lambda each: abs(each.term_years - years), default=None):
-            lines.append(line_of("licences", licence, gpus, ["one for each GPU"]))
+            lines.append(line_of(purchase.catalog, "licences", licence, gpus, ["one for each GPU"]))
     names = listing([line.description.removesuffix(", a GPU") for line in lines])
     return f"{names}. The suggested software runs without it", lines
 
@@ -119,7 +123,13 @@ def _fabric_manager(purchase: Purchase) -> tuple[str, list[Line]]:
     fabric, models = purchase.networks.gpu_fabric, purchase.catalog.on_sale(FabricManager)
     if not (fabric and fabric.protocol == "infiniband" and models):
         return "", []
-    line = line_of("fabric_manager", models[0], purchase.catalog.sizing.fabric_managers, ["for the fabric"])
+    line = line_of(
+        purchase.catalog,
+        "fabric_manager",
+        models[0],
+        purchase.catalog.sizing.fabric_managers,
+        ["for the fabric"],
+    )
     words = "appliances that run and watch the InfiniBand fabric, with their cords on top"
     return f"{words}. Without them, OpenSM runs it", [line]
 

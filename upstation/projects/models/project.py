@@ -107,7 +107,8 @@ class Project(Totalled):
     @property
     def hand_back(self) -> "Change | None":
         """Who gave it back to the customer, and when; None unless that is how it stands."""
-        return None if self.taken_over else self.changes.filter(column="owner").last()
+        may_have_been = self.kept and not self.taken_over
+        return self.changes.filter(column="owner").last() if may_have_been else None
 
     @property
     def expires(self) -> bool:
