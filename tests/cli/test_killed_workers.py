@@ -14,6 +14,8 @@ from urllib.parse import urlencode
 
 import pytest
 
+from sizing.documents.pdf.renderer import PROCESSORS
+
 CSRF = "a" * 32
 PATIENCE_S = 240
 
@@ -64,6 +66,13 @@ def until(condition):
     return result
 
 
+def children_of(pid):
+    return [
+        int(each)
+        for each in subprocess.run(["pgrep", "-P", str(pid)], capture_output=True, check=False).stdout.split()
+    ]
+
+
 class Site:
     def __init__(self, server, upstation):
         self.server, self.upstation = server, upstation
@@ -93,10 +102,9 @@ class Site:
             connection.close()
 
     def kill_workers(self):
-        children = subprocess.run(["pgrep", "-P", str(self.server.pid)], capture_output=True, check=True)
-        for pid in children.stdout.split():
+        for pid in children_of(self.server.pid):
             with suppress(ProcessLookupError):
-                os.kill(int(pid), signal.SIGKILL)
+                os.kill(pid, signal.SIGKILL)
 
 
 @pytest.fixture
@@ -164,3 +172,19 @@ def test_no_proposal_is_half_made(site):
     assert until(lambda: site.post("proposal/issue/", shown))[0] == 302
     site.kill_workers()
     assert standing() == whole
+
+
+@pytest.mark.skipif(len(PROCESSORS) < 2, reason="Takes Linux, and two processors")
+def test_workers_keep_to_processors_of_their_own_and_so_does_a_replacement(serving):
+    def settled(server, gone=None):
+        """A worker starts its renderer once it has taken its place."""
+        workers = children_of(server.pid)
+        return len(workers) == 2 and gone not in workers and all(map(children_of, workers)) and workers
+
+    with serving(UPSTATION_WORKERS="2") as server:
+        kept, killed = until(lambda: settled(server))
+        os.kill(killed, signal.SIGKILL)
+        workers = until(lambda: settled(server, gone=killed))
+        first, second = map(os.sched_getaffinity, workers)
+        assert (first & second, first | second) == (set(), PROCESSORS)
+        until(lambda: os.sched_getaffinity(children_of(kept)[0]) == PROCESSORS)

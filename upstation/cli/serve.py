@@ -22,6 +22,7 @@ from upstation import environment
 from upstation.accounts import first_run
 from upstation.cli.pango import pango_problem
 from upstation.cli.prepare import prepare_database, share_secret_key
+from upstation.cli.processors import give_place, take_place
 from upstation.core import housekeeping
 from upstation.core.logs import PrivateFormatter
 from upstation.core.mail import courier
@@ -32,7 +33,7 @@ MAX_DEFAULT_WORKERS = 4
 DISCARD_FOR_S = 5
 # Python's 700 would collect many times in each request, whose objects nearly all free themselves.
 COLLECT_AFTER_OBJECTS = 20_000
-# A sizing leaves cycles that have outlived those collections. At Python's 10 and 10, a gigabyte piles up.
+# At Python's 10 and 10, the cycles that outlive those collections would pile up for too long.
 OLDER_AFTER_COLLECTIONS = 1, 2
 
 
@@ -124,6 +125,8 @@ def serve(host: str, port: int) -> None:
             "forwarded_allow_ips": "",
             "on_starting": _prepare_arbiter,
             "when_ready": lambda arbiter: print(greeting, flush=True),
+            "pre_fork": give_place,
+            "post_fork": take_place,
             "post_worker_init": _start_worker,
             "worker_exit": lambda arbiter, worker: courier.stop(),
             "post_request": _finish_reading,

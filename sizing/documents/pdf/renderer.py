@@ -26,6 +26,8 @@ RENDERS_PER_CHILD = 100
 # Each one that waits holds a thread of the web server, and pages need the rest.
 MAX_QUEUED = 6
 _MAX_NAMED_CHARACTERS = 8
+# Those that the program started with, on Linux. A worker keeps to some of them, and its child takes any.
+PROCESSORS = os.sched_getaffinity(0) if sys.platform == "linux" else set()
 
 logger = logging.getLogger(__name__)
 
@@ -74,6 +76,9 @@ class _Child:
                 # but Linux shares the processors equally between sessions, whatever their niceness.
                 process_group=0,
             )
+        if PROCESSORS:
+            with suppress(OSError):  # it has left already
+                os.sched_setaffinity(self.process.pid, PROCESSORS)
 
     def render(self, job: tuple[object, ...], timeout_s: float) -> Pdf:
         self.renders += 1

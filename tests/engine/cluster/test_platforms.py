@@ -134,6 +134,13 @@ def test_a_gap_in_the_catalog_is_a_finding(missing):
     assert (result.buildable, result.findings[0].code, result.pools[0].nodes) == (False, "catalog_gap", 8)
 
 
+def test_a_design_with_a_gap_says_nothing_of_the_parts_that_it_lacks():
+    result = h200s(8, catalog=catalog_with(without=["400g-sr4", "400g-dr4-flat"]))
+    assert (result.storage, result.networks.gpu_fabric) == (None, None)
+    assert not [step.key for step in result.working if step.key.startswith(("storage", "networks"))]
+    assert "storage_provisional" not in findings(result)
+
+
 def test_a_catalog_with_no_server_is_a_finding():
     result = design(gpus=8, catalog=catalog_with(without=starter_catalog().servers))
     assert (result.buildable, result.findings[0].code) == (False, "catalog_gap")

@@ -14,8 +14,9 @@ def check(answers, design):
         assert design.pools
         assert design.bom.total > 0
         assert len(design.workloads) >= len(answers.get("workloads", ()))
-    # This also refuses NaN and infinity, wherever they are.
-    assert Design.model_validate_json(design.model_dump_json()).bom == design.bom
+    # Records are not checked when they are made. Reading them back refuses a wrong type, NaN and infinity.
+    stored = design.model_dump_json(warnings="error")
+    assert Design.model_validate_json(stored).model_dump_json() == stored
 
 
 @searching

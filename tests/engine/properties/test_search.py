@@ -1,15 +1,17 @@
 """The shortcuts that make sizing quick never change its answer."""
 
+import gc
 from unittest.mock import patch
 
 import pytest
-from hypothesis import example, given
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from sizing.engine.catalog.memo import Recent
 from sizing.engine.catalog.parts import Drive
 from sizing.engine.catalog.snapshot import Catalog
 from sizing.engine.common.search import RUNG, highest_within, ranked
+from sizing.engine.design.inventory import End
 from sizing.engine.request.requirement import Requirement
 from sizing.engine.size import size
 from sizing.engine.values import parse
@@ -111,3 +113,40 @@ def test_of_parts_with_the_same_figures_only_the_cheapest_is_a_best_buy():
     assert {drive.sku for drive in LARGER.best_buys(Drive)} == {
         f"{drive.sku}-v2" for drive in CATALOG.on_sale(Drive)
     }
+
+
+@pytest.mark.parametrize("name", varied(0))
+def test_a_sizing_leaves_nothing_for_the_collector(name):
+    sized(varied(0)[name])
+    gc.collect()
+    gc.disable()
+    try:
+        sized(varied(1)[name])
+        assert gc.collect() == 0
+    finally:
+        gc.enable()
+
+
+@pytest.mark.parametrize("usd", [400_000, 1_000_000, 2_010_000, 9_000_000])
+def test_a_budget_buys_the_most_servers_that_it_covers(usd):
+    def total(nodes):
+        return sized({"nodes": nodes, "platform": "h200"}, explain=False).bom.total
+
+    nodes = sized({"budget_usd": usd, "platform": "h200"}, explain=False).pools[0].nodes
+    assert total(nodes) <= usd < total(nodes + 1)
+
+
+small = st.integers(1, 5)
+shared = {"first": st.integers(0, 3), "shift": st.integers(0, 7), "step": st.integers(1, 2)}
+in_runs = st.builds(End, st.just("leaf"), st.just("port"), every=small, **shared)
+in_turn = st.builds(End, st.just("leaf"), st.just("port"), cycle=small, block=st.none() | small, **shared)
+ranges = st.builds(range, st.integers(0, 12), st.integers(0, 40))
+
+
+@settings(derandomize=True, max_examples=300)
+@given(in_runs | in_turn, ranges.filter(len), ranges)
+def test_links_are_counted_as_following_each_one_would(end, devices, links):
+    landing = [link for link in links if end.device(link) in devices]
+    assert end.count_at(devices, links) == len(landing)
+    if not end.cycle:
+        assert [link for link in end.run_at(devices, links.stop) if link in links] == landing
