@@ -82,14 +82,11 @@ class Brief:
     @lazy
     def platforms(self) -> list[Platform]:
         """Those that are weighed: the build's, and others where it has none of those that are asked for."""
-        servers, takes, taken = (
-            self.catalog.servers.values(),
-            self.build.takes,
-            _taken(self.catalog, self.build),
-        )
-        if any(map(takes, self.pinned)) if self.pinned else taken:
+        taken = _taken(self.catalog, self.build)
+        wanted = self.pinned or taken or self.catalog.servers.values()
+        if any(map(self.build.takes, wanted)):
             return taken
-        return [each for each in servers if takes(each) or each in (self.pinned or servers)]
+        return [each for each in self.catalog.servers.values() if each in taken or each in wanted]
 
     @lazy
     def pinned(self) -> Sequence[Platform]:
@@ -124,9 +121,9 @@ class Brief:
         """Always the same candidate for a placement, so that none is built twice."""
         if not (found := self.known.candidates.get(placement)):
             found = Candidate(self._completed, self.tasks, placement, self.planner)
-            found = self.known.candidates[placement] = (
-                beside_owned(found, self.owned) if self.owned else found
-            )
+            if self.owned:
+                found = beside_owned(found, self.owned)
+            self.known.candidates[placement] = found
         return found
 
     def changed(self, patch: Patch) -> "Brief":

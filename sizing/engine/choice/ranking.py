@@ -35,11 +35,9 @@ def _for_its_build(brief: Brief) -> Choice:
         return _recommend(brief)
     usual = recommend(brief.as_build("standard")).chosen
     found = _recommend(brief, like=usual)
-    return (
-        found
-        if brief.build.survives_a_server
-        else found._replace(chosen=_no_dearer(brief, found.chosen, usual))
-    )
+    if brief.build.survives_a_server:
+        return found
+    return found._replace(chosen=_no_dearer(brief, found.chosen, usual))
 
 
 def _no_dearer(brief: Brief, lean: Candidate, usual: Candidate) -> Candidate:

@@ -50,7 +50,7 @@ class Assembly:
     devices: dict[str, DeviceGroup] = field(default_factory=dict)
     wirings: list[Wiring] = field(default_factory=list)
     made_parts: dict[str, Dimm | Appliance] = field(default_factory=dict)
-    ports: dict[tuple[str, Bank], Port] = field(default_factory=dict)  # by group; else the catalog's
+    ports: dict[tuple[str, Bank], Port] = field(default_factory=dict)  # see `port`
     appliance_ports: dict[str, int] = field(default_factory=dict)  # how many each device of a group has
     fabric_protocol: Protocol = "ethernet"
     together: dict[str, int] = field(default_factory=dict)  # so many devices of a group must share a rack
@@ -118,7 +118,7 @@ class Assembly:
             self.fit(group.id, *standard_fittings(self.catalog, group.sku, group.group, fabric))
 
     def port(self, name: str, bank: Bank) -> Port:
-        """One of a bank, on each device of a group."""
+        """One of a bank, on each device of a group: the catalog's, unless a stage has set another."""
         if bank == "mgmt":
             return MANAGEMENT_PORT
         if not (port := self.ports.get((name, bank))):

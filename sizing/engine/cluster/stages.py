@@ -125,15 +125,13 @@ def _stages(assembly: Assembly, compute: Compute, horizon: Cluster | None) -> Cl
     rack_plan = plan_racks(assembly, node, limits, planned_racks)
     racks = rack_plan.racks
     block_site(assembly, rack_plan, compute)
-    networks = Networks(
-        fabric, hosts.frontend, hosts.storage, wire_oob(assembly, oob, racks) if oob else None
-    )
+    out_of_band = wire_oob(assembly, oob, racks) if oob else None
+    networks = Networks(fabric, hosts.frontend, hosts.storage, out_of_band)
     customer_ports += (management_ports(assembly, racks, has_oob=bool(oob)),)
 
     assembly.fit_gpu_servers()
-    inventory = Inventory(
-        tuple(assembly.devices.values()), all_link_groups(assembly, assembly.wirings, racks)
-    )
+    links = all_link_groups(assembly, assembly.wirings, racks)
+    inventory = Inventory(tuple(assembly.devices.values()), links)
     bill = BillBuilder(catalog, assembly.made_parts)
     add_inventory(bill, inventory)
     add_racks(bill, rack_plan)

@@ -20,6 +20,7 @@ def record(cls: Any = None, /, *, kw_only: bool = False) -> Any:
     """
     if cls is None:
         return partial(record, kw_only=kw_only)
+    # Slots are quicker still, but leave no room for what is `lazy`.
     needs_dict = cls.__base__ is not object or any(isinstance(each, lazy) for each in vars(cls).values())
     return dataclass(cls, unsafe_hash=True, kw_only=kw_only, slots=not needs_dict)
 

@@ -54,7 +54,7 @@ class PoolPlan:
     def bought_nodes(self) -> int:
         return self.nodes - self.owned_nodes
 
-    @lazy
+    @property
     def server(self) -> GpuServer:
         return self.platform.server
 
@@ -204,19 +204,18 @@ def size_compute(
                 spares = max(spares, 1)
         working = divide_up(min(gpus, MAX_GPUS), size)
         nodes = max(have, divide_up(working + spares, platform.sold_in) * platform.sold_in)
-        scale = 1 if takes_extra else gpus / (gpus - extra)
         pools.append(
             PoolPlan(
-                platform,
-                build,
-                tuple(own),
-                saved[platform],
-                needed,
-                gpus,
-                nodes - spares,
-                spares,
-                scale,
-                have,
+                platform=platform,
+                build=build,
+                plans=tuple(own),
+                cards_saved=saved[platform],
+                needed_gpus=needed,
+                wanted_gpus=gpus,
+                working_nodes=nodes - spares,
+                spare_nodes=spares,
+                load_scale=1 if takes_extra else gpus / (gpus - extra),
+                owned_nodes=have,
             )
         )
     return Compute(tuple(plans), (*pools, *idle), outright, stated)

@@ -61,11 +61,8 @@ def stacks_of(kind: RackType, groups: dict[str, DeviceGroup], cabinet_ru: int) -
         group, next_u = groups[slot.devices], slot.low_u or next_u
         if slot is kind.contents[-1] and group.role == "oob":
             next_u = max(next_u, (kind.height_ru or cabinet_ru) + 1 - slot.count * group.height_ru)
-        stacks.append(
-            Stack(
-                slot.devices, kind, slot.first, slot.count, next_u, group.height_ru, slot.count == group.count
-            )
-        )
+        is_all = slot.count == group.count
+        stacks.append(Stack(slot.devices, kind, slot.first, slot.count, next_u, group.height_ru, is_all))
         next_u += slot.count * group.height_ru
     return stacks
 
@@ -80,11 +77,8 @@ def pdu_name(rack: int, index: int) -> str:
 
 class Places:
     def __init__(self, racks: Racks, devices: Iterable[DeviceGroup]) -> None:
-        self.floor, self._racks, self._groups = (
-            racks.floor_plan,
-            racks,
-            {group.id: group for group in devices},
-        )
+        self.floor, self._racks = racks.floor_plan, racks
+        self._groups = {group.id: group for group in devices}
         self._spots: dict[str, list[Spot]] = {}
         self._positions = {rack: at for at, rack in enumerate(self.floor.positions)} if self.floor else {}
         self._holding: dict[str, set[int]] = defaultdict(set)  # the types of rack that hold each group

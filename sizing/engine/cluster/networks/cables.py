@@ -16,12 +16,6 @@ from sizing.engine.design.inventory import BillGroup, Fitting, LinkGroup
 from sizing.engine.design.places import U_M, Places, Stack
 from sizing.engine.design.site import Racks
 
-_PLANNED_M = {
-    "host_to_leaf": "host_to_leaf_m",
-    "leaf_to_spine": "leaf_to_spine_m",
-    "oob_uplink": "oob_uplink_m",
-}
-
 
 @record
 class Reach:
@@ -34,12 +28,8 @@ class Reach:
 
 
 def need_of(assembly: Assembly, wiring: Wiring) -> Need:
-    lower, upper, is_fabric, twins = (
-        wiring.lower,
-        wiring.upper,
-        wiring.network == "gpu_fabric",
-        wiring.has_twin_ports,
-    )
+    lower, upper, twins = wiring.lower, wiring.upper, wiring.has_twin_ports
+    is_fabric = wiring.network == "gpu_fabric"
     # Dense nodes spread over many racks, so a fabric is planned on copper only when that is asked for.
     copper = not is_fabric or (assembly.requirement.options.copper and not twins)
     return Need(
@@ -49,10 +39,10 @@ def need_of(assembly: Assembly, wiring: Wiring) -> Need:
         wiring.fanout * upper.per_cage,
         lower.per_cage,
         assembly.fabric_protocol if is_fabric else "ethernet",
-        wiring.role == "host",
-        wiring.may_split and not twins,
-        is_fabric,
-        copper,
+        to_server=wiring.role == "host",
+        may_split=wiring.may_split and not twins,
+        fabric=is_fabric,
+        copper=copper,
     )
 
 
@@ -66,7 +56,8 @@ def reaches(wiring: Wiring, places: Places, c: Conventions) -> list[Reach]:
         found, outside = [Reach(_inside_m(shared, c), inside, in_rack=True)], outside - inside
     if outside and places.floor:
         return found + _measured(wiring, places)
-    return [*found, Reach(getattr(c, _PLANNED_M[wiring.run]), outside)] if outside else found
+    # Without a floor plan, each kind of run has a convention of its name.
+    return [*found, Reach(getattr(c, f"{wiring.run}_m"), outside)] if outside else found
 
 
 def _links_inside(wiring: Wiring, shared: Sequence[tuple[Stack, Stack]]) -> int:
@@ -109,9 +100,9 @@ def _kitted(
     """Runs between racks that take the same parts go together, as the longest of them."""
     kitted: list[tuple[Kit, Reach]] = []
     # Any two links may share a twin-port module, so all take the one that the longest run needs.
-    longest = (
-        join(catalog, need, max([reach.length_m for reach in found])) if one_module and found[1:] else None
-    )
+    longest = None
+    if one_module and len(found) > 1:
+        longest = join(catalog, need, max(reach.length_m for reach in found))
     for reach in found:
         if not (kit := join(catalog, need, reach.length_m, longest)):
             raise CatalogGapError(need.described(found[-1].length_m))

@@ -28,18 +28,14 @@ def rack_types(assembly: Assembly, rows: Sequence[Row], limits: Limits) -> tuple
     placed = dict.fromkeys(groups, 0)
     cabinet_kg, cabinet_m2 = limits.cabinet.weight_kg, footprint_m2(limits.cabinet)
     for row in rows:
-        system, liquid_kw, manifolds, manifolds_kg = (
-            _housed(assembly, row, limits) if limits.housings else _PLAIN
-        )
+        system, liquid_kw, manifolds, manifolds_kg = _housed(assembly, row, limits)
         contents = {**row.contents, RACK_SWITCHES: 1} if limits.oob and not system else row.contents
         used_ru, kw, kg, slots, loads = 0, 0.0, 0.0, [], []
         for name in sorted(contents, key=levels.__getitem__):
             group, each = groups[name], contents[name]
-            used_ru, kw, kg = (
-                used_ru + group.height_ru * each,
-                kw + group.kw * each,
-                kg + group.weight_kg * each,
-            )
+            used_ru += group.height_ru * each
+            kw += group.kw * each
+            kg += group.weight_kg * each
             slots.append(Slot(name, placed[name], each, row.low_us.get(name) if row.low_us else None))
             loads.append(Cords(group.outlet, group.cords_a_feed * each, group.kw * each))
             placed[name] += each * row.racks
@@ -71,9 +67,6 @@ def rack_types(assembly: Assembly, rows: Sequence[Row], limits: Limits) -> tuple
         feeds.append(feed)
         first += row.racks
     return types, feeds
-
-
-_PLAIN = None, 0.0, 0, 0.0
 
 
 def _housed(assembly: Assembly, row: Row, limits: Limits) -> tuple[RackSystem | None, float, int, float]:

@@ -66,10 +66,7 @@ def usual_spares(plans: Sequence[Plan], c: Conventions) -> int:
     long = [
         plan
         for plan in plans
-        if plan.task.trains
-        and isinstance(plan, TimedPlan)
-        and (plan.task.days or 0) > c.spares_after_days
-        and _is_tight(plan, c)
+        if isinstance(plan, TimedPlan) and (plan.task.days or 0) > c.spares_after_days and _is_tight(plan, c)
     ]
     if not long:
         return 0
