@@ -4,7 +4,7 @@ from functools import partial
 from itertools import chain, groupby, islice
 
 from sizing.engine.catalog.snapshot import Catalog
-from sizing.engine.choice.candidates import Candidate, cheapest_first
+from sizing.engine.choice.candidates import Candidate, by_price, cheapest_first
 from sizing.engine.choice.ranking import Recommendation, best_of
 from sizing.engine.cluster.headline import headline
 from sizing.engine.common.exact import figure
@@ -26,7 +26,7 @@ def alternatives(
     enough = (
         each
         for _, alike in groupby(sorted(others, key=standing), standing)
-        for each in cheapest_first(list(alike))
+        for each in (cheapest_first if most else by_price)(list(alike))
         if each.shortfall_gpus <= recommendation.chosen.shortfall_gpus
     )
     serving = list(islice(enough, most))

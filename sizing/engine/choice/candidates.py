@@ -102,6 +102,10 @@ class Candidate:
         return day_one, horizon
 
     @property
+    def is_built(self) -> bool:
+        return bool(self._built)
+
+    @property
     def day_one(self) -> Cluster:
         if not self._built:
             self._built[:] = self._clusters(explains=False)
@@ -199,6 +203,11 @@ def cheapest_first(candidates: Sequence[Candidate], under: Decimal = _NEVER) -> 
         yield candidate
 
 
+def by_price(candidates: Sequence[Candidate]) -> list[Candidate]:
+    """`cheapest_first`, where all are wanted and bounds would save nothing."""
+    return sorted((each for each in candidates if _built_usd(each) < _NEVER), key=_built_usd)
+
+
 def _price_or_limit(
     price: Callable[[Candidate], Decimal], limit: Decimal, candidate: Candidate | None
 ) -> Rank:
@@ -210,6 +219,8 @@ def _unplanned_usd(candidate: Candidate) -> Decimal:
 
 
 def _unbuilt_usd(candidate: Candidate) -> Decimal:
+    if candidate.is_built:
+        return _built_usd(candidate)
     return _NEVER if candidate.jobs_need_links else candidate.least_usd
 
 

@@ -1,14 +1,15 @@
 """The inventory of one cluster while its stages add to it."""
 
 from dataclasses import dataclass, field
-from typing import Any, Literal
+from typing import Any, Literal, cast
 
 from sizing.engine.catalog.builds import Build, builds_of
 from sizing.engine.catalog.conventions import Conventions
+from sizing.engine.catalog.memo import once_per_catalog
 from sizing.engine.catalog.network_parts import FabricManager, Switch
 from sizing.engine.catalog.parts import Appliance, Dimm, Host, Part
 from sizing.engine.catalog.ports import MANAGEMENT_PORT, Port, Protocol
-from sizing.engine.catalog.rack_parts import OUTLET_FOR, Cdu
+from sizing.engine.catalog.rack_parts import OUTLET_FOR, Cdu, Outlet
 from sizing.engine.catalog.snapshot import Catalog, Kind
 from sizing.engine.cluster.fittings import cords, listed_port, standard_fittings
 from sizing.engine.common.exact import divide_up
@@ -20,6 +21,9 @@ from sizing.engine.request.overrides import PinName
 from sizing.engine.request.requirement import Requirement
 
 Run = Literal["in_rack", "to_rack_top", "host_to_leaf", "leaf_to_spine", "oob_uplink"]
+
+Device = Host | Switch | Appliance | Cdu | FabricManager
+_Figures = tuple[int, float, float, float, int, Outlet, int]
 
 
 @record
@@ -76,7 +80,7 @@ class Assembly:
         name: str,
         label: str,
         role: DeviceRole,
-        part: Host | Switch | Appliance | Cdu | FabricManager,
+        part: Device,
         group: BillGroup,
         count: int,
         *fittings: Fitting,
@@ -85,21 +89,24 @@ class Assembly:
         """`label` is a plural, as it would stand inside a sentence. GPU servers get cards and cords last."""
         if not count:
             return
-        if isinstance(part, Host):
-            kw, typical_kw, mgmt_ports = part.provisioned_kw, part.typical_kw, part.oob_ports
-        else:
-            kw = typical_kw = part.power_w / 1000
-            mgmt_ports = 1
         if (sku := part.sku) in self.made_parts:
-            fittings += cords(self.catalog, part, group)
-        elif role != "gpu_node" and not on_busbar:
-            fittings += standard_fittings(self.catalog, sku, group, None)
-        height_ru, weight_kg, outlet = part.height_ru, part.weight_kg, OUTLET_FOR[part.psu_inlet]
-        cords_a_feed, quoted = divide_up(part.psu_count, 2) * part.inlets_per_psu, self.is_quoted(group)
+            figures, standard = _figures(part), cords(self.catalog, part, group)
+        elif role == "gpu_node" or on_busbar:
+            figures, standard = _figures(part), ()
+        else:
+            figures, standard = _as_listed(self.catalog, sku, group)
         self.devices[name] = DeviceGroup(
-            name, label, role, sku, group, count, height_ru, kw, typical_kw, weight_kg, mgmt_ports, outlet,
-            cords_a_feed, fittings, quoted, on_busbar=on_busbar,
-        )  # fmt: skip
+            name,
+            label,
+            role,
+            sku,
+            group,
+            count,
+            *figures,
+            fittings + standard,
+            self.is_quoted(group),
+            on_busbar=on_busbar,
+        )
 
     def amend(self, name: str, **fields: Any) -> None:
         """A group is changed in place, since nothing else has it until the inventory is made."""
@@ -128,3 +135,26 @@ class Assembly:
 
     def with_role(self, *roles: DeviceRole) -> list[DeviceGroup]:
         return [devices for devices in self.devices.values() if devices.role in roles]
+
+
+def _figures(part: Device) -> _Figures:
+    """The fields of a `DeviceGroup` from its height to its cords."""
+    if isinstance(part, Host):
+        kw, typical_kw, mgmt_ports = part.provisioned_kw, part.typical_kw, part.oob_ports
+    else:
+        kw, typical_kw, mgmt_ports = part.power_w / 1000, part.power_w / 1000, 1
+    cords_a_feed = divide_up(part.psu_count, 2) * part.inlets_per_psu
+    return (
+        part.height_ru,
+        kw,
+        typical_kw,
+        part.weight_kg,
+        mgmt_ports,
+        OUTLET_FOR[part.psu_inlet],
+        cords_a_feed,
+    )
+
+
+@once_per_catalog
+def _as_listed(catalog: Catalog, sku: str, group: BillGroup) -> tuple[_Figures, tuple[Fitting, ...]]:
+    return _figures(cast(Device, catalog.by_sku[sku])), standard_fittings(catalog, sku, group, None)

@@ -1,5 +1,6 @@
 """The stages after the GPUs: nodes, storage, networks, racks, cables and the bill."""
 
+from collections.abc import Callable
 from dataclasses import field
 from decimal import Decimal
 
@@ -49,9 +50,17 @@ class Cluster:
     management_nodes: int = 0
     storage: Storage = field(default_factory=Storage)
     networks: Networks = field(default_factory=Networks)
-    customer_ports: tuple[str, ...] = ()
+    host_ports: Callable[[], tuple[str, ...]] = tuple  # see `customer_ports`
     rack_plan: RackPlan | None = None  # None where the catalog lacks a part
     purchase: Purchase | None = None  # what the extras are worked out from
+
+    @property
+    def customer_ports(self) -> tuple[str, ...]:
+        """What the customer's own network must provide."""
+        if not self.rack_plan:
+            return ()
+        has_oob = bool(self.networks.oob)
+        return *self.host_ports(), management_ports(self.assembly, self.rack_plan.racks, has_oob=has_oob)
 
     @property
     def requirement(self) -> Requirement:
@@ -120,14 +129,13 @@ def _stages(assembly: Assembly, compute: Compute, horizon: Cluster | None) -> Cl
     add_fabric_managers(assembly, fabric)
     loops = planned_racks.racks.loops if planned_racks else ()
     limits = with_housings(assembly, rack_limits(assembly, node, oob), loops)
-    hosts, customer_ports = add_host_networks(assembly, storage, planned, limits)
+    hosts, host_ports = add_host_networks(assembly, storage, planned, limits)
 
     rack_plan = plan_racks(assembly, node, limits, planned_racks)
     racks = rack_plan.racks
     block_site(assembly, rack_plan, compute)
     out_of_band = wire_oob(assembly, oob, racks) if oob else None
     networks = Networks(fabric, hosts.frontend, hosts.storage, out_of_band)
-    customer_ports += (management_ports(assembly, racks, has_oob=bool(oob)),)
 
     assembly.fit_gpu_servers()
     links = all_link_groups(assembly, assembly.wirings, racks)
@@ -139,5 +147,5 @@ def _stages(assembly: Assembly, compute: Compute, horizon: Cluster | None) -> Cl
     purchase = Purchase(requirement, catalog, bill, gpus, inventory, racks, networks)
     return Cluster(
         assembly, compute, nodes, inventory, bill, total_of(purchase), management_nodes, storage, networks,
-        customer_ports, rack_plan, purchase,
+        host_ports, rack_plan, purchase,
     )  # fmt: skip

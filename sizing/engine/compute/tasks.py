@@ -9,9 +9,9 @@ from typing import Any, ClassVar, Self
 
 from sizing.engine.catalog.conventions import Conventions
 from sizing.engine.catalog.parts import Gpu
-from sizing.engine.common.records import record
+from sizing.engine.common.records import lazy, record
 from sizing.engine.common.words import maybe, number, say
-from sizing.engine.compute.memory import planning_gb
+from sizing.engine.compute.memory import planning_gb, weights_gb
 from sizing.engine.design.changes import LighterCode
 from sizing.engine.design.notes import Input, said
 from sizing.engine.models.shape import AiModel
@@ -88,6 +88,11 @@ class Task(ABC):
         """What each of its GPUs reads from shared storage, against a training GPU."""
         return 0
 
+    @lazy
+    def stored_model(self) -> tuple[str, str, float]:
+        """Its name, its precision and its GB."""
+        return "", "", 0
+
     @property
     def served_weights_gb(self) -> float:
         """What each of its servers loads from storage when it starts."""
@@ -106,6 +111,10 @@ class ModelTask(Task):
     @abstractmethod
     def longest_tokens(self) -> int:
         """The most that the model holds in its context at once."""
+
+    @lazy
+    def stored_model(self) -> tuple[str, str, float]:
+        return self.model.name, self.precision, weights_gb(self.model.params_b, self.precision)
 
     @property
     def model_name(self) -> str:

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from math import inf, log, sqrt
 
-from sizing.engine.common.records import record
+from sizing.engine.common.records import lazy, record
 from sizing.engine.common.search import root
 from sizing.engine.prediction.serving import Replica
 from sizing.engine.prediction.tails import TAILS, itl_tail
@@ -112,8 +112,14 @@ class Arrivals:
     def with_in_flight(self, requests: float, percentile: Percentile = "mean") -> Traffic:
         """So many at once, each replaced as it ends. Those that memory can't hold wait for a turn."""
         most = min(self.most_others, requests) if self._writes else self.most_others  # the others are fewer
-        others = root(lambda n: self.at(n).in_flight - requests, LEAST_OTHERS, most)
-        state, places = self.at(others, percentile), self.replica.most_running
+        tried = {LEAST_OTHERS: self._idle}
+
+        def excess(others: float) -> float:
+            tried[others] = tried.get(others) or self.at(others)
+            return tried[others].in_flight - requests
+
+        others, places = root(excess, LEAST_OTHERS, most), self.replica.most_running
+        state = tried[others] if percentile == "mean" else self.at(others, percentile)
         is_full = others == self.most_others or state.running == places
         held = min(requests, state.in_flight, places) if is_full else requests
         request_ms = state.ttft_ms + (self.replica.output_tokens - 1) * state.itl_ms
@@ -121,6 +127,10 @@ class Arrivals:
         return Traffic(
             1e3 * held / request_ms, requests, state.running, ttft_ms, state.itl_ms, state.kept_share
         )
+
+    @lazy
+    def _idle(self) -> Traffic:
+        return self.at(LEAST_OTHERS)
 
     def _kept_share(self, keeping: Keeping, others: float, own_ms: float, prompts: float) -> float:
         """Room for caches over the conversations that are pausing, which are the rate times the pause.

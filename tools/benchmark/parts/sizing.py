@@ -29,7 +29,7 @@ def _against_release(run: Run) -> Iterator[Figure]:
         yield Figure(work, 0, "times", beside=f"not measured: Git has no commit {RELEASE}")
         return
     requests = [request for n in range(run.rounds(6, 1) + 1) for request in varied(n).values()]
-    rounds = [[cpu_ms_in(tree, requests) for tree in (ROOT, release)] for _ in range(run.rounds(5, 1))]
+    rounds = [[cpu_ms_in(tree, requests) for tree in (ROOT, release)] for _ in range(run.rounds(9, 1))]
     # The first load only warms the process up.
     now, then = (
         [min(each) for each in zip(*tree, strict=True)][len(varied(0)) :]

@@ -1,5 +1,6 @@
 """Which hosts go on the front-end, and which on a storage network of their own."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from decimal import Decimal
 from functools import partial
@@ -55,8 +56,8 @@ def _appliances(assembly: Assembly) -> list[Hosts]:
 
 def add_host_networks(
     assembly: Assembly, storage: Storage, horizon: Networks, limits: Limits
-) -> tuple[Networks, tuple[str, ...]]:
-    """The front-end and the storage network, and the ports that the customer must provide for them."""
+) -> tuple[Networks, Callable[[], tuple[str, ...]]]:
+    """The front-end and the storage network, and a way to list the ports that the customer must provide."""
     servers = [_hosts(assembly, group, limits) for group in assembly.with_role("gpu_node")]
     others = assembly.with_role("management", "equipment")
     management = [
@@ -68,7 +69,7 @@ def add_host_networks(
     # A platform that will need switches starts with them, unless it starts as one server.
     switchless = 1 if horizon.frontend else assembly.build.switchless_servers
     if not storage_hosts and sum(each.hosts for each in (*servers, *management)) <= switchless:
-        return Networks(), _ports_in_place_of_switches(assembly, [*servers, *management])
+        return Networks(), partial(_ports_in_place_of_switches, assembly, [*servers, *management])
 
     clients = _with_storage_nic(assembly, servers) if storage.own_network else servers
     supplied = _supplied_storage(storage, max(each.gbps for each in clients))
@@ -80,7 +81,7 @@ def add_host_networks(
     )
     shared = [] if own else [*supplied, *storage_hosts]
     frontend = add("frontend", [*shared, *management, *servers], horizon.frontend)
-    return Networks(frontend=frontend, storage=own), _customer_ports(assembly, frontend, supplied)
+    return Networks(frontend=frontend, storage=own), partial(_customer_ports, assembly, frontend, supplied)
 
 
 def _ports_in_place_of_switches(assembly: Assembly, hosts: list[Hosts]) -> tuple[str, ...]:

@@ -8,10 +8,8 @@ from sizing.engine.common.exact import divide_up, exact
 from sizing.engine.common.records import record
 from sizing.engine.common.words import number, say
 from sizing.engine.compute.jobs.checkpoints import checkpoint_write_gb_s, read_rate_gb_s
-from sizing.engine.compute.memory import weights_gb
 from sizing.engine.compute.plans import Plan
 from sizing.engine.compute.pools import Compute, PoolPlan
-from sizing.engine.compute.tasks import ModelTask
 from sizing.engine.request.requirement import StorageAnswers
 
 
@@ -73,9 +71,8 @@ def archive_tb(answers: StorageAnswers, compute: Compute, c: Conventions) -> flo
 
 
 def _weights_tb(compute: Compute) -> float:
-    tasks = [plan.task for plan in compute.plans if isinstance(plan.task, ModelTask)]
-    models = {(task.model.name, task.model.params_b, task.precision) for task in tasks}
-    return sum([weights_gb(params_b, precision) for _, params_b, precision in models]) / 1000
+    """Each model is stored once, whatever uses it."""
+    return sum([gb for _, _, gb in {plan.task.stored_model for plan in compute.plans}]) / 1000
 
 
 def storage_needed_tb(assembly: Assembly, compute: Compute) -> float:

@@ -62,7 +62,7 @@ def fill_for(filled: Filled, demand: Demand, fewest: int, c: Conventions) -> Fil
 
     low = high = FEWEST_NODES[protection]
     while not holds(high):
-        low, high = high, high * 4
+        low, high = high + 1, high * 2
     needs: dict[StorageBound, int] = {
         "protection": max(fewest, FEWEST_NODES[protection]),
         "read": round_up(demand.read_gb_s / filled.read_gb_s),
