@@ -1,6 +1,6 @@
 """The bill of materials: one line a part in each group, read from the inventory."""
 
-from collections import defaultdict
+from collections import ChainMap, defaultdict
 from collections.abc import Iterable, Mapping
 from decimal import Decimal
 from operator import itemgetter
@@ -13,7 +13,7 @@ from sizing.engine.catalog.rack_parts import Cdu, Pdu, Whip
 from sizing.engine.catalog.snapshot import Catalog
 from sizing.engine.common.records import lazy
 from sizing.engine.design.bill import GROUP_NAMES, Bill, Line, Offer
-from sizing.engine.design.inventory import BillGroup, Inventory
+from sizing.engine.design.inventory import BillGroup, DeviceGroup, Fitting, Inventory, LinkGroup
 from sizing.engine.values import ZERO
 
 _ORDER = {group: place for place, group in enumerate(GROUP_NAMES)}
@@ -25,6 +25,7 @@ _LINK_NAMES = {
     "uplink": "uplinks",
     "core": "spine to super-spine links",
 }
+Purpose = str | LinkGroup | tuple[Fitting, DeviceGroup]  # the last two are put into words only for a line
 
 
 class BillBuilder:
@@ -32,14 +33,19 @@ class BillBuilder:
 
     def __init__(self, catalog: Catalog, made_parts: Mapping[str, PricedPart] | None = None) -> None:
         self._catalog, self._made_parts = catalog, made_parts or {}
-        self._entries: list[tuple[BillGroup, str, int, str, bool]] = []
+        self._entries: list[tuple[BillGroup, str, int, Purpose, bool]] = []
+        made_prices = {sku: part.price for sku, part in self._made_parts.items()}
+        self._prices = ChainMap(made_prices, catalog.prices) if made_prices else catalog.prices
+        self.total = ZERO
         self.on_busbars: dict[str, int] = {}  # by SKU: so many are bought without cords
 
     def add(
-        self, group: BillGroup, sku: str, quantity: int, purpose: str = "", *, included: bool = False
+        self, group: BillGroup, sku: str, quantity: int, purpose: Purpose = "", *, included: bool = False
     ) -> None:
         if quantity:
             self._entries.append((group, sku, quantity, purpose, included))
+            if not included:
+                self.total += quantity * self._prices[sku]
 
     @lazy
     def parts(self) -> dict[str, Part]:
@@ -56,22 +62,13 @@ class BillBuilder:
                 quantities[sku] = quantities.get(sku, 0) + quantity
         return [(self.parts[sku], quantity) for sku, quantity in quantities.items()]
 
-    def subtotal(self, group: BillGroup | None = None) -> Decimal:
-        """Without the cost of writing out the lines."""
-        usd, prices, made = ZERO, self._catalog.prices, self._made_parts
-        for its_group, sku, quantity, _, included in self._entries:
-            if not included and (group is None or group == its_group):
-                usd += quantity * (made[sku].price if sku in made else prices[sku])
-        return usd
-
-    @lazy
-    def total(self) -> Decimal:
-        return self.subtotal()
+    def subtotal(self, group: BillGroup) -> Decimal:
+        return sum([(part.price or ZERO) * quantity for part, quantity in self.bought(group)], ZERO)
 
     def priced(self, extras: Iterable[Line] = (), offers: tuple[Offer, ...] = ()) -> Bill:
         purposes: dict[tuple[BillGroup, str, bool], dict[str, int]] = defaultdict(lambda: defaultdict(int))
         for group, sku, quantity, purpose, included in self._entries:
-            purposes[group, sku, included][purpose] += quantity
+            purposes[group, sku, included][_in_words(purpose)] += quantity
         lines = [self._line(*key, each) for key, each in purposes.items()]
         return bill_of([*lines, *extras], self._catalog, offers)
 
@@ -156,23 +153,33 @@ def bill_of(lines: Iterable[Line], catalog: Catalog, offers: tuple[Offer, ...] =
 
 
 def add_inventory(bill: BillBuilder, inventory: Inventory) -> None:
-    quoted = [devices for devices in inventory.devices if devices.quoted]
-    for devices in quoted:
+    for devices in inventory.devices:
+        if not devices.quoted:
+            continue
         whole = f"racks of {devices.sold_in} " if devices.sold_in > 1 else ""
         bill.add(devices.group, devices.sku, devices.bought, whole + devices.label)
         if devices.on_busbar and devices.role != "gpu_node":
             bill.on_busbars[devices.sku] = bill.on_busbars.get(devices.sku, 0) + devices.bought
         for fitting in devices.fittings:
-            fitted = devices.count - devices.owned * fitting.standard
-            purpose = f"at {fitting.quantity} in each of {fitted:,} {devices.label}"
-            quantity = fitting.quantity * fitted
-            bill.add(fitting.group, fitting.sku, quantity, purpose, included=fitting.included)
+            quantity = fitting.quantity * _fitted(fitting, devices)
+            bill.add(fitting.group, fitting.sku, quantity, (fitting, devices), included=fitting.included)
     for links in inventory.links:
-        if links.quoted:
-            run = "inside a rack" if links.in_rack else f"of up to {links.length_m:g} m"
-            purpose = f"for {links.gbps}G {_LINK_NAMES[links.role]} {run}"
-            for fitting, quantity in links.quantities():
-                bill.add(fitting.group, fitting.sku, quantity, purpose)
+        for fitting, quantity in links.quantities() if links.quoted else ():
+            bill.add(fitting.group, fitting.sku, quantity, links)
+
+
+def _fitted(fitting: Fitting, devices: DeviceGroup) -> int:
+    return devices.count - devices.owned * fitting.standard
+
+
+def _in_words(purpose: Purpose) -> str:
+    if isinstance(purpose, LinkGroup):
+        run = "inside a rack" if purpose.in_rack else f"of up to {purpose.length_m:g} m"
+        return f"for {purpose.gbps}G {_LINK_NAMES[purpose.role]} {run}"
+    if isinstance(purpose, tuple):
+        fitting, devices = purpose
+        return f"at {fitting.quantity} in each of {_fitted(fitting, devices):,} {devices.label}"
+    return purpose
 
 
 def added_lines(later: Bill, earlier: Bill) -> list[Line]:

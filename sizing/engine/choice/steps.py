@@ -93,8 +93,5 @@ def _built(other: Candidate, chosen: Candidate) -> Cluster:
 
 
 def _step(cluster: Cluster, carries: float) -> Step:
-    subtotals: dict[BillGroup, Decimal] = {}
-    for line in cluster.bill.priced().lines:
-        subtotals[line.group] = subtotals.get(line.group, Decimal(0)) + line.total
     blocker = next((finding.message for finding in cluster.trace.blockers), "")
-    return Step(cluster.compute.nodes, carries, cluster.total, subtotals, blocker)
+    return Step(cluster.compute.nodes, carries, cluster.total, cluster.bill.priced().subtotals, blocker)

@@ -7,6 +7,9 @@ input has, and far fewer than the place where a short chain of float operations 
 import math
 from functools import lru_cache
 
+# Below _LARGE, 12 digits can't carry a figure over the last hundredth of the way to a whole number.
+_CLEAR, _LARGE = 0.99, 10**9
+
 
 @lru_cache(maxsize=4096)  # the candidates of one sizing round many of the same figures
 def exact(value: float) -> float:
@@ -22,7 +25,8 @@ def round_up(value: float) -> int:
     >>> round_up(50 * 1.1)
     55
     """
-    return math.ceil(exact(value))
+    whole = math.ceil(value)
+    return whole if whole - value < _CLEAR and whole < _LARGE else math.ceil(exact(value))
 
 
 def round_down(value: float) -> int:
@@ -30,7 +34,8 @@ def round_down(value: float) -> int:
     >>> round_down(30.6 / 10.2), round_down(0.3 / 0.1)
     (3, 3)
     """
-    return math.floor(exact(value))
+    whole = math.floor(value)
+    return whole if value - whole < _CLEAR and whole < _LARGE else math.floor(exact(value))
 
 
 def divide_up(count: int, size: int) -> int:
