@@ -20,8 +20,8 @@ except OSError:
     # Pango is missing. The parent knows this status as NO_PANGO.
     sys.exit(os.EX_UNAVAILABLE)
 
-# When the processors are all busy, Linux gives it about a fifth of what a web worker gets.
-NICENESS = 7
+# When the processors are all busy, Linux gives it two fifths of what a web worker gets.
+NICENESS = 4
 # Only a fallback for when the parent, which keeps the real time limit, has itself been killed.
 ORPHAN_LIMIT_S = 300
 
