@@ -21,7 +21,7 @@ def once_per_catalog(
 
     @wraps(work)
     def remembered(catalog: Catalog, /, *args: Question.args, **kwargs: Question.kwargs) -> Answer:
-        key = (work, args, *kwargs.items()) if kwargs else (work, args)
+        key = work, args, *kwargs.items()
         answer: Any = catalog.memo.get(key, _UNKNOWN)
         if answer is _UNKNOWN:
             answer = catalog.memo[key] = work(catalog, *args, **kwargs)

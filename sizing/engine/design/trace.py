@@ -65,10 +65,7 @@ class Trace:
         self, work: object, path: str, subject: str, name: str, default: object, label: str, unit: str = ""
     ) -> Any:
         """`given`, for one field of a workload."""
-        answer = getattr(work, name)
-        if answer is None and default is not None and self.explains:
-            self.assume(path + name, f"{subject}: {label}", default, unit)
-        return default if answer is None else answer
+        return self.given(getattr(work, name), default, path + name, f"{subject}: {label}", unit)
 
     def find(
         self, severity: Severity, code: FindingCode, message: str, remedy: str = "", *changes: Change

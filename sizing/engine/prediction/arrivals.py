@@ -141,7 +141,7 @@ class Arrivals:
         room = max(0, free) + self._in_host
         saved_ms = prompts * (miss_ms - self._hit.busy_ms)
         kept = room * (own_ms + prompts * miss_ms) / (1e3 * keeping.pause_s * others + room * saved_ms)
-        return kept if kept < 1 else 1.0
+        return min(1.0, kept)
 
     def _wait_for_memory(self, others: float, answer_ms: float) -> tuple[float, float]:
         """The chance that a request finds the cache full, and its mean wait then (Sakasegawa's M/M/c).

@@ -55,16 +55,7 @@ def with_housings(assembly: Assembly, limits: Limits, horizon: Sequence[Loop]) -
     )
     usual_kw, stated_kw = max([assembly.conventions.rack_kw, *systems_kw]), assembly.requirement.site.rack_kw
     kw = assembly.trace.given(stated_kw, usual_kw, "site.rack_kw", "Power a rack", "kW")
-    return Limits(
-        limits.cabinet,
-        float(kw),
-        limits.volts,
-        limits.oob,
-        limits.oob_kw,
-        limits.empty,
-        limits.feeds,
-        housings,
-    )
+    return replace(limits, housings=housings, kw=float(kw)) if housings else limits
 
 
 def oob_switches_in(system: RackSystem, limits: Limits) -> int:
@@ -155,7 +146,7 @@ def _ways(
             exact(group.kw * group.sold_in + housing.beside_kw) > limits.kw,
             not cdu.needs_water,
             loop.cdus * cdu.price + racks * rack_usd,
-            Housing(housing.each, housing.room, loop, housing.system, housing.beside_kw),
+            replace(housing, loop=loop),
         )
 
 
